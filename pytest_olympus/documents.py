@@ -1,0 +1,199 @@
+"""Reads users' text and YAML files within stated limits, and says on which line they go wrong."""
+
+from __future__ import annotations
+
+import difflib
+import re
+import stat
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import msgspec.inspect
+import yaml
+
+from pytest_olympus.errors import InputError
+
+MAX_BYTES = 4 * 1024 * 1024
+MAX_DEPTH = 64
+MAX_NODES = 250_000
+
+T = TypeVar("T")
+KeyPath = tuple[str | int, ...]
+Lines = dict[KeyPath, int]
+
+Loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    """The content of a regular file. A pipe or a device is refused unopened, since reading it could hang."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError("not a regular file", path)
+        if status.st_size > limit:
+            raise InputError(f"the file has {status.st_size:,} bytes; the limit is {limit:,}", path)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from None
+
+
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    """UTF-8 text without its BOM. Line ends stay as they are."""
+    try:
+        return read_bytes(path, limit).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError("the file is not UTF-8; save it as UTF-8", path, line) from None
+
+
+def check_yaml_limits(text: str, file: object = None) -> None:
+    """Refuse deep nesting and alias bombs from the event stream, before anything is built.
+
+    Raises `yaml.YAMLError` for bad syntax.
+    """
+    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    nodes = 0
+    for event in yaml.parse(text, Loader):
+        line = event.start_mark.line + 1 if event.start_mark else None
+        if isinstance(event, yaml.AliasEvent):
+            if any(anchor == event.anchor for anchor, _ in opened):
+                raise InputError(f"the alias *{event.anchor} refers to itself", file, line)
+            nodes += sizes.get(event.anchor, 1)
+        elif isinstance(event, yaml.ScalarEvent):
+            nodes += 1
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, nodes))
+            nodes += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = nodes - before
+        if len(opened) > MAX_DEPTH:
+            raise InputError(f"nested deeper than the limit of {MAX_DEPTH} levels", file, line)
+        if nodes > MAX_NODES:
+            raise InputError(f"more than the limit of {MAX_NODES:,} values, with aliases expanded", file, line)
+
+
+def line_of(lines: Lines, keys: Sequence[str | int]) -> int | None:
+    """The line of a key, or of the nearest key above it."""
+    return next((lines[path] for end in range(len(keys), 0, -1) if (path := tuple(keys[:end])) in lines), None)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing if no known name is close."""
+    return "".join(f" Did you mean {near!r}?" for near in difflib.get_close_matches(word, list(known), n=1))
+
+
+def load_yaml(path: Path, shape: type[T]) -> tuple[T, Lines]:
+    """Read one of our own YAML formats into a msgspec type. An empty file is an empty mapping."""
+    text = read_text(path)
+    lines: Lines = {}
+    try:
+        check_yaml_limits(text, path)
+        loader = Loader(text)
+        node = loader.get_single_node()
+        data = {} if node is None else _Builder(loader, path, lines).build(node, (), [msgspec.inspect.type_info(shape)])
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        problem = "; ".join(filter(None, (error.context, error.problem)))
+        raise InputError(f"not valid YAML: {problem}", path, mark.line + 1 if mark else None) from None
+    except yaml.YAMLError as error:
+        raise InputError(f"not valid YAML: {str(error).splitlines()[0]}", path) from None
+    try:
+        return msgspec.convert(data, shape), lines
+    except msgspec.ValidationError as error:
+        problem, _, where = str(error).partition(" - at `")
+        keys = _keys_in(where)
+        raise InputError(f"{_dotted(keys)}: {problem}" if keys else problem, path, line_of(lines, keys) or 1) from None
+
+
+class _Builder:
+    """Walks the YAML nodes beside the wanted type, since msgspec alone knows neither lines nor near names."""
+
+    def __init__(self, loader: Any, path: Path, lines: Lines) -> None:
+        self.loader, self.path, self.lines = loader, path, lines
+
+    def build(self, node: yaml.Node, keys: KeyPath, wanted: list[msgspec.inspect.Type]) -> object:
+        kinds = _alternatives(wanted)
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, keys, kinds)
+        if isinstance(node, yaml.SequenceNode):
+            items = [kind.item_type for kind in kinds if isinstance(kind, msgspec.inspect.CollectionType)]
+            self.lines.update({(*keys, index): item.start_mark.line + 1 for index, item in enumerate(node.value)})
+            return [self.build(item, (*keys, index), items) for index, item in enumerate(node.value)]
+        return self._scalar(node, keys, kinds)
+
+    def _mapping(self, node: yaml.MappingNode, keys: KeyPath, kinds: list[msgspec.inspect.Type]) -> object:
+        structs = [kind for kind in kinds if isinstance(kind, msgspec.inspect.StructType)]
+        fields = {field.encode_name: field.type for struct in structs for field in struct.fields}
+        values = [kind.value_type for kind in kinds if isinstance(kind, msgspec.inspect.DictType)]
+        closed = len(structs) == 1 and structs[0].forbid_unknown_fields and not structs[0].tag_field
+        seen = set()
+        for key, _ in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise self._error(key, keys, 'a key must be text. Put quotes around a value such as "{source}"')
+            if key.value in seen:
+                raise self._error(key, keys, f"the key {key.value!r} appears twice")
+            seen.add(key.value)
+        self.loader.flatten_mapping(node)
+        built = {}
+        for key, value in node.value:
+            name = key.value
+            if closed and name not in fields:
+                hint = did_you_mean(name, fields) or f" Valid keys: {', '.join(fields)}."
+                raise self._error(key, keys, f"unknown key {name!r}.{hint}")
+            self.lines[*keys, name] = key.start_mark.line + 1
+            inner = [fields[name]] if name in fields else values
+            # `checks:` with every entry commented out means the default.
+            if not (name in fields and value.tag.endswith(":null") and _is_container(inner)):
+                built[name] = self.build(value, (*keys, name), inner)
+        return built
+
+    def _scalar(self, node: yaml.Node, keys: KeyPath, kinds: list[msgspec.inspect.Type]) -> object:
+        given = [kind for kind in kinds if not isinstance(kind, msgspec.inspect.NoneType)]
+        scalars = [kind for kind in given if not _is_container([kind])]
+        is_null = node.tag.endswith(":null")
+        # Where only text is valid, `1.10`, `true` and `no` are the text that was typed.
+        if not is_null and scalars and all(isinstance(kind, msgspec.inspect.StrType) for kind in scalars):
+            return node.value
+        if not is_null and len(scalars) == 1 and isinstance(scalars[0], msgspec.inspect.LiteralType):
+            choices = {str(choice): choice for choice in scalars[0].values}
+            if node.value not in choices:
+                raise self._error(node, keys, f"{node.value!r} is not one of {', '.join(choices)}")
+            return choices[node.value]
+        try:
+            return self.loader.construct_object(node)
+        except (ValueError, KeyError) as error:
+            raise self._error(node, keys, f"{node.value!r} cannot be read: {error}") from None
+
+    def _error(self, node: yaml.Node, keys: KeyPath, problem: str) -> InputError:
+        return InputError(f"{_dotted(keys)}: {problem}" if keys else problem, self.path, node.start_mark.line + 1)
+
+
+def _alternatives(kinds: Iterable[msgspec.inspect.Type]) -> list[msgspec.inspect.Type]:
+    found: list[msgspec.inspect.Type] = []
+    for kind in kinds:
+        if isinstance(kind, msgspec.inspect.Metadata):
+            found += _alternatives([kind.type])
+        elif isinstance(kind, msgspec.inspect.UnionType):
+            found += _alternatives(kind.types)
+        else:
+            found.append(kind)
+    return found
+
+
+def _is_container(kinds: list[msgspec.inspect.Type]) -> bool:
+    containers = (msgspec.inspect.CollectionType, msgspec.inspect.DictType, msgspec.inspect.StructType)
+    return any(isinstance(kind, containers) for kind in _alternatives(kinds))
+
+
+def _keys_in(where: str) -> KeyPath:
+    """Turn msgspec's `$.a[0].b` into keys. It writes a mapping's key as `[...]`, so the path ends there."""
+    known = where.partition("[...]")[0]
+    return tuple(int(index) if index else name for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", known))
+
+
+def _dotted(keys: KeyPath) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")

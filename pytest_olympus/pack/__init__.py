@@ -1,0 +1,1 @@
+"""What a pack declares, read as the runtimes read it."""

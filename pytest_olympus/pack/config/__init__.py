@@ -1,0 +1,1 @@
+"""olympus.yaml: its keys, and how it is found and read."""

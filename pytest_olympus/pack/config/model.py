@@ -1,0 +1,57 @@
+"""The keys of olympus.yaml."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pytest_olympus.pack.config.expect import Expect
+from pytest_olympus.pack.config.installer import Installer, Render
+from pytest_olympus.pack.config.release import Release
+from pytest_olympus.pack.config.rules import Rules
+from pytest_olympus.pack.config.section import Argv, Seconds, Section, Text
+
+Layout = Literal["project", "opencode-home", "codex-home", "installed"]
+
+
+class CommandCheck(Section):
+    """An existing script, run in the source as one check."""
+
+    name: Text
+    run: Argv
+    profile: Text = "FAST"
+    suite: Text = "checks"
+    requires: list[Text] = []
+    platform: Text | None = None
+    inputs: list[Text] | None = None
+    env: dict[str, str] = {}
+    timeout: Seconds | None = None
+
+
+class Accept(Section):
+    """A finding that the pack lives with."""
+
+    code: Text
+    reason: Text
+    file: Text | None = None
+
+
+class Config(Section):
+    """How to qualify a pack. Every key is optional."""
+
+    source: str | None = None
+    root: str = "."
+    layout: Layout = "project"
+    files: dict[str, str] = {}
+    prepare: Argv | None = None
+    external: Literal["skip", "run"] | None = None
+    suites: list[Text] | Text = []
+    traces: list[Text] | Text = []
+    profiles: dict[str, Text] = {}
+    timeout: Seconds = 120
+    expect: Expect = Expect()
+    rules: Rules | None = None
+    render: Render | None = None
+    installer: Installer | list[Installer] | None = None
+    checks: list[CommandCheck] = []
+    release: Release | None = None
+    accept: list[Accept] = []

@@ -1,0 +1,36 @@
+"""An olympus.yaml together with the checkout that it describes."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pytest_olympus.documents import Lines, line_of
+from pytest_olympus.pack.config.model import Config
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`source` is the pack's checkout; `file` is the olympus.yaml, if there is one. Both are absolute."""
+
+    source: Path
+    config: Config = field(default_factory=Config)
+    file: Path | None = None
+    lines: Lines = field(default_factory=dict)
+
+    @property
+    def base(self) -> Path:
+        """The folder to which `suites` and `traces` are relative."""
+        return self.file.parent if self.file else self.source
+
+    def relative(self, path: Path) -> str:
+        """`path` as findings name it: relative to the source, also when it lies outside."""
+        try:
+            return Path(os.path.relpath(path, self.source)).as_posix()
+        except ValueError:  # on Windows, another drive
+            return path.as_posix()
+
+    def place(self, *keys: str | int) -> tuple[str | None, int | None]:
+        """The file and line of a key, such as `place("expect", "permissions", 0)`, for a finding."""
+        return (self.relative(self.file) if self.file else None), line_of(self.lines, keys)

@@ -1,0 +1,1 @@
+"""The part that talks to pytest: selection, the ledger, verdicts, times and reuse."""

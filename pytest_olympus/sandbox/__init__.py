@@ -1,0 +1,1 @@
+"""Disposable projects and homes, mock commands, owned processes and reservations."""
