@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
+import msgspec
+
 from pytest_olympus.pack.config.expect import Expect
 from pytest_olympus.pack.config.installer import Installer, Render
 from pytest_olympus.pack.config.release import Release
@@ -48,7 +50,7 @@ class Config(Section):
     traces: list[Text] | Text = []
     profiles: dict[str, Text] = {}
     timeout: Seconds = 120
-    expect: Expect = Expect()
+    expect: Expect = msgspec.field(default_factory=Expect)
     rules: Rules | None = None
     render: Render | None = None
     installer: Installer | list[Installer] | None = None

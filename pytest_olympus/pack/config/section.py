@@ -15,7 +15,7 @@ Seconds = Annotated[float, msgspec.Meta(gt=0, le=86_400)]
 Argv = Annotated[list[str], msgspec.Meta(min_length=1, description="An argument list, run without a shell")]
 
 
-class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Section(msgspec.Struct, forbid_unknown_fields=True):
     pass
 
 
