@@ -4,14 +4,71 @@ from __future__ import annotations
 
 from typing import Literal
 
-from pytest_olympus.pack.config.section import Argv, Section
+from pytest_olympus.pack.config.section import Argv, Seconds, Section, Text
+
+Scope = Literal["project", "global"]
 
 
 class Render(Section):
+    """The commands that compare generated files with their sources, and that write them."""
+
     check: Argv | None = None
     write: Argv | None = None
 
+    def __post_init__(self) -> None:
+        if not (self.check or self.write):
+            raise ValueError("give `check`, `write` or both")
+
+
+class MockAnswer(Section):
+    """What a mock says to a call whose arguments start with `args`."""
+
+    args: list[str] = []
+    stdout: str = ""
+    stderr: str = ""
+    exit: int = 0
+
+
+class EarlierRelease(Section):
+    """A ref, or a folder relative to olympus.yaml. `install` is its command, where that differs from today's."""
+
+    ref: Text | None = None
+    path: Text | None = None
+    install: Argv | None = None
+
+    def __post_init__(self) -> None:
+        if (self.ref is None) == (self.path is None):
+            raise ValueError("give either `ref` or `path`")
+
+    @property
+    def label(self) -> str:
+        return self.ref or self.path or ""
+
 
 class Installer(Section):
+    """One way to install the pack. Its commands run in a disposable Git project, with a disposable home."""
+
     install: Argv
-    scope: Literal["project", "global"] = "project"
+    name: Text | None = None
+    scope: Scope = "project"
+    dry_run: Argv | None = None
+    verify: Argv | None = None
+    update: Argv | None = None
+    uninstall: Argv | None = None
+    upgrade_from: list[Text | EarlierRelease] = []
+    stdin: str = ""
+    env: dict[str, str] = {}
+    mocks: dict[str, list[MockAnswer]] = {}
+    also_writes: list[Text] = []
+    requires: list[Text] = []
+    platform: Text | None = None
+    timeout: Seconds = 60
+
+    def __post_init__(self) -> None:
+        for pattern in self.also_writes:
+            if not pattern.startswith(("{home}/", "{target}/", "{source}/")):
+                raise ValueError(f"also_writes: {pattern!r} must start with {{home}}/, {{target}}/ or {{source}}/")
+
+    @property
+    def earlier_releases(self) -> list[EarlierRelease]:
+        return [EarlierRelease(ref=entry) if isinstance(entry, str) else entry for entry in self.upgrade_from]
