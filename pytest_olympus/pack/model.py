@@ -1,0 +1,67 @@
+"""What a pack declares, as the runtimes read it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pytest_olympus.errors import PackFault
+
+if TYPE_CHECKING:
+    from pytest_olympus.findings import Finding
+    from pytest_olympus.pack.codex.model import CodexPack
+    from pytest_olympus.pack.config.setup import Setup
+    from pytest_olympus.pack.files import PackFile
+    from pytest_olympus.pack.opencode.model import Agent, Command, OpenCodePack
+    from pytest_olympus.pack.opencode.permissions import Decision
+    from pytest_olympus.pack.skills.model import Skill
+
+
+@dataclass(frozen=True, repr=False)
+class Pack:
+    """`opencode` and `codex` are None when the pack has nothing for that runtime.
+
+    `declared` names each file and skill folder that was judged, and `findings` is all that was found in them.
+    """
+
+    setup: Setup
+    files: tuple[PackFile, ...] = ()
+    opencode: OpenCodePack | None = None
+    codex: CodexPack | None = None
+    codex_skills: tuple[Skill, ...] = ()
+    declared: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Pack of {len(self.files)} files in {self.source}>"
+
+    @property
+    def source(self) -> Path:
+        return self.setup.source
+
+    @property
+    def agents(self) -> Mapping[str, Agent]:
+        """The OpenCode agents that the pack declares or changes, by id. Codex's are in `codex.roles`."""
+        return self.opencode.agents if self.opencode else {}
+
+    @property
+    def commands(self) -> Mapping[str, Command]:
+        return self.opencode.commands if self.opencode else {}
+
+    @property
+    def skills(self) -> Mapping[str, Skill]:
+        """The skills that either runtime loads, by id. `opencode.skills` and `codex_skills` keep them apart."""
+        return {**{skill.id: skill for skill in self.codex_skills}, **(self.opencode.skills if self.opencode else {})}
+
+    def decide(self, agent: str, action: str, resource: str) -> Decision:
+        """OpenCode's answer, and the rule that gives it. Raises `PackFault` if there is no such agent."""
+        if self.opencode is None:
+            raise PackFault("The pack has no OpenCode files, and Codex roles have no permission rules.")
+        return self.opencode.decide(agent, action, resource)
+
+    def place(self, project: Path, home: Path) -> None:
+        """Copy the pack to where the runtimes read it."""
+        for file in self.files:
+            file.place(project, home)

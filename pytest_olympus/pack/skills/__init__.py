@@ -1,0 +1,1 @@
+"""Skills, which both runtimes read, each in its own way."""
