@@ -1,0 +1,262 @@
+"""The scripted model: a script for each session, and a record of what each was asked."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from textwrap import shorten
+
+from pytest_olympus.errors import HarnessError, OlympusError, PackFault
+from pytest_olympus.runtimes.dialect import Child, Dialect, Item, Request, strings_in
+from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.steps import (
+    Action,
+    Delegate,
+    Error,
+    Hold,
+    Repeat,
+    Step,
+    Summary,
+    Together,
+    Usage,
+    checked,
+)
+
+_SHOWN = 40
+
+
+@dataclass(frozen=True)
+class Reply:
+    items: Sequence[Item]
+    input_tokens: int = 1
+    output_tokens: int = 1
+
+
+@dataclass
+class _Exchange:
+    request: Request
+    answer: str = "(not answered yet)"
+
+
+@dataclass
+class _Script:
+    """`child` is the delegation that it was written for; `session` is None until a session takes it."""
+
+    steps: deque[Step] = field(default_factory=deque)
+    session: str | None = None
+    child: Child | None = None
+
+    def take(self) -> Step | None:
+        while len(self.steps) > 1 and isinstance(self.steps[0], Repeat):
+            self.steps.popleft()
+        if not self.steps:
+            return None
+        return self.steps[0].step if isinstance(self.steps[0], Repeat) else self.steps.popleft()
+
+
+class ScriptedModel:
+    """Plays the model's part in one test. An unscripted request or an unused step is a `PackFault`."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._exchanges: list[_Exchange] = []
+        self._scripts: list[_Script] = []
+        self._by_session: dict[str, _Script] = {}
+        self._holds: list[tuple[str, Hold]] = []
+        self._faults: list[OlympusError] = []
+        self._closed = False
+
+    @property
+    def requests(self) -> list[Request]:
+        """Every request received, in order."""
+        with self._lock:
+            return [exchange.request for exchange in self._exchanges]
+
+    def requests_of(self, agent: str) -> list[Request]:
+        return [request for request in self.requests if request.agent == agent]
+
+    def script(self, session: str, *steps: Step) -> None:
+        """Add steps to the script of a session."""
+        with self._lock:
+            if session not in self._by_session:
+                self._by_session[session] = self._add(_Script(session=session))
+            self._by_session[session].steps.extend(checked(*steps))
+
+    def script_next_root(self, *steps: Step) -> None:
+        """Script the next root session that has none, such as one that a pack's own launcher starts."""
+        self._add(_Script(deque(checked(*steps))))
+
+    def script_next_child(self, parent: str, *steps: Step) -> None:
+        """Script the next child of `parent` that no `delegate` step accounts for, such as a command's."""
+        with self._lock:
+            self._add(_Script(deque(checked(*steps)), child=Child(len(self._scripts), parent, None, "")))
+
+    def children(self, parent: str) -> list[Child]:
+        """The children that the script of `parent` has asked for, whether or not they came to be."""
+        with self._lock:
+            return [script.child for script in self._scripts if script.child and script.child.parent == parent]
+
+    def held(self) -> set[str]:
+        """The sessions that are waiting for a reply which the test has not released."""
+        with self._lock:
+            return {session for session, hold in self._holds if not hold.released}
+
+    def raise_faults(self) -> None:
+        """Raise what has gone wrong since the last call."""
+        __tracebackhide__ = True
+        with self._lock:
+            faults, self._faults = self._faults, []
+        if faults:
+            kind = HarnessError if any(isinstance(fault, HarnessError) for fault in faults) else PackFault
+            raise kind("\n".join([*dict.fromkeys(map(str, faults)), self.conversation()]))
+
+    def verify(self, sessions: Iterable[str] | None = None) -> None:
+        """Raise for an unscripted request or an unused step, of these sessions and their children or of all."""
+        __tracebackhide__ = True
+        within = None if sessions is None else set(sessions)
+        with self._lock:
+            for script in self._scripts:
+                unused = [step for step in script.steps if not isinstance(step, Repeat)]
+                owner = script.session or (script.child and script.child.parent)
+                if unused and (within is None or owner in within):
+                    listed = ", ".join(shorten(repr(step), 100) for step in unused)
+                    self._faults.append(PackFault(f"{self._owner(script)} left steps unused: {listed}."))
+                    script.steps.clear()
+        self.raise_faults()
+
+    def conversation(self) -> str:
+        """The latest requests and their answers, as a failure shows them."""
+        with self._lock:
+            lines = ["The conversation:" if self._exchanges else "The model received no request."]
+            for number, exchange in list(enumerate(self._exchanges, 1))[-_SHOWN:]:
+                request = exchange.request
+                route = "/".join(filter(None, (request.model, request.effort)))
+                lines.append(f"  {number}. {self._name(request.session)} on {route}, after: {_latest(request)}")
+                lines.append(f"     -> {exchange.answer}")
+            return "\n".join(lines)
+
+    def close(self) -> None:
+        """Refuse further requests and let every held one go."""
+        with self._lock:
+            self._closed = True
+            for _, hold in self._holds:
+                hold.release()
+
+    def report(self, fault: OlympusError) -> None:
+        """Keep a fault from another thread for the test's next wait."""
+        with self._lock:
+            self._faults.append(fault)
+        pulse.beat()
+
+    def answer(self, request: Request, dialect: Dialect) -> Reply | Error:
+        """The reply to one request. It blocks while the reply is held."""
+        exchange = _Exchange(request)
+        with self._lock:
+            self._exchanges.append(exchange)
+            script = self._by_session.get(request.session) or self._bind(request)
+        pulse.beat()
+        try:
+            if not request.compacting and (items := dialect.interject(request, self.children(request.session))):
+                exchange.answer = "(waits for a child)"
+                return Reply(items)
+            with self._lock:
+                step = script.take() if script else None
+            if step is None:
+                exchange.answer = "NO STEP LEFT"
+                wanted = "a compaction summary" if request.compacting else "a reply"
+                raise PackFault(f"{self._name(request.session)} asked for {wanted}, but its script has no step left.")
+            return self._play(step, exchange, dialect)
+        except OlympusError as fault:
+            self.report(fault)
+            return Error(400, str(fault))
+
+    def _play(self, step: Step, exchange: _Exchange, dialect: Dialect) -> Reply | Error:
+        request = exchange.request
+        exchange.answer = shorten(repr(step), 200)
+        if isinstance(step, Hold):
+            with self._lock:
+                self._holds.append((request.session, step))
+                if self._closed:
+                    step.release()
+            step.keep(request)
+            return Error(400, "the test has ended") if self._closed else self._play(step.step, exchange, dialect)
+        if isinstance(step, Usage):
+            reply = self._play(step.step, exchange, dialect)
+            return reply if isinstance(reply, Error) else Reply(reply.items, step.input_tokens, step.output_tokens)
+        if isinstance(step, Repeat):
+            raise PackFault("repeat() must be the outermost part of a step.")
+        if isinstance(step, Error):
+            return step
+        if callable(step):
+            try:
+                (chosen,) = checked(step(request))
+            except Exception as problem:
+                raise PackFault(f"A step of {self._name(request.session)} raised {problem!r}.") from problem
+            return self._play(chosen, exchange, dialect)
+        if request.compacting != isinstance(step, Summary):
+            wanted = "a compaction summary" if request.compacting else "an ordinary reply"
+            raise PackFault(f"{self._name(request.session)} asked for {wanted}, but its next step is {step!r}.")
+        actions = step.actions if isinstance(step, Together) else [step]
+        return Reply([self._item(action, request, dialect) for action in actions])
+
+    def _item(self, action: Action, request: Request, dialect: Dialect) -> Item:
+        if not isinstance(action, Delegate):
+            return dialect.item(action, request)
+        with self._lock:
+            number = len(self._scripts)
+            prompt = action.prompt or f"Scripted task {number}."
+            child = Child(number, request.session, action.agent, prompt, action.background)
+            if action.again:
+                earlier = [c for c in self.children(request.session) if c.agent == action.agent and c.session]
+                if not earlier:
+                    raise PackFault(f"{self._name(request.session)} has no child of {action.agent!r} to follow up.")
+                child.number, child.session = earlier[-1].number, earlier[-1].session
+                self.script(str(child.session), *action.steps)
+                self._add(_Script(session=child.session, child=child))
+            else:
+                self._add(_Script(deque(action.steps), child=child))
+        return dialect.delegation(action, child, request)
+
+    def _add(self, script: _Script) -> _Script:
+        with self._lock:
+            self._scripts.append(script)
+        return script
+
+    def _bind(self, request: Request) -> _Script | None:
+        """Find a new session's script. Its prompt is only needed this once, so compaction cannot lose it."""
+        text = request.text
+        free = [script for script in self._scripts if script.session is None and _fits(script.child, request, text)]
+        # A refused delegation leaves an empty script behind, which must not capture a retry with the same prompt.
+        script = max(free, key=lambda s: (len(s.child.prompt) if s.child else 0, bool(s.steps)), default=None)
+        if script:
+            script.session = request.session
+            self._by_session[request.session] = script
+            if script.child:
+                script.child.session = request.session
+                script.child.agent = script.child.agent or request.agent
+        return script
+
+    def _name(self, session: str) -> str:
+        seen = [exchange.request for exchange in self._exchanges if exchange.request.session == session]
+        agent = seen[-1].agent if seen else None
+        return f"{agent} ({session})" if agent else f"Session {session}"
+
+    def _owner(self, script: _Script) -> str:
+        if script.session:
+            return self._name(script.session)
+        if script.child:
+            return f"The child {script.child.agent or 'session'} of {self._name(script.child.parent)} never ran and"
+        return "The next root session never ran and"
+
+
+def _fits(child: Child | None, request: Request, text: str) -> bool:
+    if child is None:
+        return request.parent is None
+    same_agent = None in (child.agent, request.agent) or child.agent == request.agent
+    return child.parent == request.parent and same_agent and child.prompt in text
+
+
+def _latest(request: Request) -> str:
+    return repr(" ".join(strings_in(request.body.get("input", [])[-1:]))[:300])

@@ -1,0 +1,43 @@
+"""Wakes a waiting test when a runtime or the model has news, so that no wait has to poll."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# A runtime changes some state with no event, or just after the event that announces it.
+_FIRST_LOOK, _LONGEST_QUIET = 0.01, 0.25
+
+
+class Pulse:
+    def __init__(self) -> None:
+        self._condition = threading.Condition()
+        self._beats = 0
+
+    def beat(self) -> None:
+        """Say that something has happened. Drivers call it from the thread that reads the runtime's events."""
+        with self._condition:
+            self._beats += 1
+            self._condition.notify_all()
+
+    def until(self, probe: Callable[[], T | None], timeout: float) -> T | None:
+        """The first true result of `probe`, which is tried again at each beat; None at the deadline."""
+        __tracebackhide__ = True
+        deadline, quiet = time.monotonic() + timeout, _FIRST_LOOK
+        while True:
+            seen = self._beats
+            if found := probe():
+                return found
+            if (left := deadline - time.monotonic()) <= 0:
+                return None
+            with self._condition:
+                if self._beats == seen:
+                    self._condition.wait(min(left, quiet))
+            quiet = min(quiet * 2, _LONGEST_QUIET)
+
+
+pulse = Pulse()
