@@ -1,0 +1,1 @@
+"""Rules for a release's version, documents and notes, and the gate that applies them."""
