@@ -1,0 +1,41 @@
+"""Keeps a check that must not use a real runtime from finding one on PATH."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pytest_olympus.sandbox.mocks import Mocks
+
+RUNTIMES = ("opencode", "codex")
+
+_folders: set[str] = set()
+
+
+class Guard:
+    """Refusing shims in `folder`. `mocks.verify()` raises PackFault if one was called."""
+
+    def __init__(self, folder: Path) -> None:
+        self.mocks = Mocks(folder)
+        for name in RUNTIMES:
+            refusal = (
+                f"a FAST or FULL check may not run the real {name}; "
+                "mark it @pytest.mark.runtime (for a command check, `profile: RUNTIME`), or use a mock"
+            )
+            self.mocks.add(name, refusal)
+        _folders.add(str(self.mocks.bin))
+
+    @contextmanager
+    def on_path(self) -> Iterator[None]:
+        os.environ["PATH"] = self.mocks.first_on(os.environ.get("PATH", os.defpath))
+        try:
+            yield
+        finally:
+            os.environ["PATH"] = unguarded_path()
+
+
+def unguarded_path() -> str:
+    """PATH as it is without the guard."""
+    return os.pathsep.join(folder for folder in os.get_exec_path() if folder not in _folders)

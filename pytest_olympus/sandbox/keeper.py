@@ -1,0 +1,175 @@
+"""A program that owns one process tree at a time, and ends it when told to or when its socket closes.
+
+It runs under `python -IS` in a session of its own, so it survives whatever ends pytest. On Linux it adopts orphans,
+so no descendant can leave. It signals only the groups of children that it has not reaped, whose ids cannot have been
+reused. The socket is its standard input; `tree.py` holds the other end.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+TYPE_CHECKING = False  # importing typing would add a fifth to this program's start-up
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+GRACE = 1.0
+KILL_DEADLINE = 20.0
+_PR_SET_CHILD_SUBREAPER = 36
+_POLL = 0.05
+
+
+def send(channel: socket.socket, message: tuple[Any, ...], fds: Sequence[int] = ()) -> None:
+    body = marshal.dumps(message)
+    socket.send_fds(channel, [len(body).to_bytes(4)], fds)
+    channel.sendall(body)
+
+
+def receive(channel: socket.socket) -> tuple[tuple[Any, ...], list[int]]:
+    """The next message and the descriptors sent with it. Raises EOFError if the other end is gone."""
+    size, fds, _, _ = socket.recv_fds(channel, 4, 3)
+    body = b""
+    while missing := int.from_bytes(size) - len(body):
+        if not (chunk := channel.recv(missing)):
+            raise EOFError
+        body += chunk
+    return marshal.loads(body), fds
+
+
+class _Keeper:
+    def __init__(self, channel: socket.socket) -> None:
+        self._channel = channel
+        self._leader: subprocess.Popen[bytes] | None = None
+        # Where orphans cannot be adopted, the leader's process group is all that there is to hold on to.
+        self._group: int | None = None
+        self._adopts = _adopt_orphans()
+        self._woken, wake = os.pipe()
+        os.set_blocking(wake, False)
+        signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+        for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, lambda *_: None)
+
+    def serve(self) -> None:
+        try:
+            while True:
+                watching_group = self._group and not self._leader
+                ready = select.select([self._channel, self._woken], [], [], _POLL if watching_group else None)[0]
+                if self._woken in ready and set(os.read(self._woken, 4096)) != {signal.SIGCHLD}:
+                    return
+                self._reap()
+                if self._channel in ready:
+                    (verb, *details), fds = receive(self._channel)
+                    if verb == "start":
+                        self._start(fds, *details)
+                    else:
+                        self._tell("ended", self._end(*details))
+        except (EOFError, ConnectionError):
+            pass
+        finally:
+            self._end(GRACE)
+
+    def _start(self, fds: list[int], argv: list[bytes], cwd: bytes, env: dict[bytes, bytes], terminal: bool) -> None:
+        try:
+            self._leader = subprocess.Popen(
+                argv,
+                cwd=cwd,
+                env=env,
+                stdin=fds[0],
+                stdout=fds[1],
+                stderr=fds[2],
+                start_new_session=not terminal,
+                preexec_fn=(lambda: os.login_tty(0)) if terminal else None,  # noqa: PLW1509 (there are no threads here)
+            )
+        except (OSError, ValueError) as error:
+            self._tell("refused", getattr(error, "strerror", None) or str(error))
+        else:
+            self._group = None if self._adopts else self._leader.pid
+            self._tell("started", self._leader.pid)
+        finally:
+            for fd in fds:
+                os.close(fd)
+
+    def _reap(self) -> bool:
+        """Collect the dead, and say whether anything is left."""
+        try:
+            while (dead := os.waitpid(-1, os.WNOHANG))[0]:
+                if self._leader and dead[0] == self._leader.pid:
+                    self._leader.returncode = os.waitstatus_to_exitcode(dead[1])
+                    self._tell("exited", self._leader.returncode)
+                    self._leader = None
+        except ChildProcessError:
+            if self._group and not _signal_group(self._group, 0):
+                self._group = None
+            return self._group is not None
+        return True
+
+    def _end(self, grace: float) -> bool:
+        """Ask, then force after `grace` seconds. Each death may hand us more orphans, so go on until none is left."""
+        force_at = time.monotonic() + grace
+        asked: set[int] = set()
+        while self._reap():
+            now = time.monotonic()
+            if now > force_at + KILL_DEADLINE:
+                return False
+            for group in {self._group} if self._group else _groups_of_children():
+                if now >= force_at:
+                    _signal_group(group, signal.SIGKILL)
+                elif group not in asked:
+                    asked.add(group)
+                    _signal_group(group, signal.SIGTERM)
+            if select.select([self._woken], [], [], _POLL)[0]:
+                os.read(self._woken, 4096)
+        return True
+
+    def _tell(self, *message: object) -> None:
+        try:
+            send(self._channel, message)
+        except ConnectionError:
+            return  # pytest is gone, which the next read finds out
+
+
+def _adopt_orphans() -> bool:
+    if sys.platform != "linux":
+        return False
+    import ctypes
+
+    return bool(ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0)
+
+
+def _groups_of_children() -> set[int]:
+    me = os.getpid()
+    try:
+        with open(f"/proc/{me}/task/{me}/children") as listing:
+            children = [int(pid) for pid in listing.read().split()]
+    except FileNotFoundError:  # a kernel built without CONFIG_PROC_CHILDREN
+        children = [int(name) for name in os.listdir("/proc") if name.isdigit() and _is_child(int(name))]
+    return {os.getpgid(pid) for pid in children}
+
+
+def _is_child(pid: int) -> bool:
+    try:
+        os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def _signal_group(group: int, number: int) -> bool:
+    try:
+        os.killpg(group, number)
+    except (ProcessLookupError, PermissionError):
+        return False
+    return True
+
+
+if __name__ == "__main__":
+    _Keeper(socket.socket(fileno=0)).serve()
+    os._exit(0)
