@@ -1,0 +1,1 @@
+"""One model of a session family, its readers, and the rules that judge it."""

@@ -1,0 +1,61 @@
+"""Adds to a family what only a live driver saw."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+
+from pytest_olympus.traces.model import Call, Family
+
+
+class Ask(msgspec.Struct):
+    """A permission request, and what became of it.
+
+    `call` is OpenCode's `source.id` or Codex's `itemId`. Codex 0.147 leaves that id out of its rollout, so give
+    `at` too: the request's `startedAtMs`.
+    """
+
+    member: str
+    call: str
+    decision: Literal["pending", "approved", "rejected"]
+    at: int | None = None
+
+
+def name_root(family: Family, agent: str | None) -> Family:
+    """Give the root its role, unless the source shows one. Codex's root thread has none."""
+    if family.root.agent is None:
+        family.root.agent = agent
+        for call in family.calls:
+            if call.member == family.root.id:
+                call.agent = agent
+    return family
+
+
+def add_asks(family: Family, asks: Iterable[Ask]) -> Family:
+    """`asks` must be every request of the run, oldest first: a call that ran without one counts as "allowed"."""
+    calls: dict[str, list[Call]] = defaultdict(list)
+    for call in family.calls:
+        calls[call.member].append(call)
+    by_id = {(call.member, call.id): call for call in family.calls}
+    unmatched = set()
+    for ask in asks:
+        asked = by_id.get((ask.member, ask.call)) or _open_at(calls[ask.member], ask.at)
+        if asked is None:
+            unmatched.add(ask.member)
+        elif asked.decision != "denied":
+            asked.decision = ask.decision
+            if ask.decision != "approved" and asked.execution != "completed":
+                asked.execution = "none"
+    for call in family.calls:
+        if call.decision == "unknown" and call.execution == "completed" and call.member not in unmatched:
+            call.decision = "allowed"
+    return family
+
+
+def _open_at(calls: list[Call], at: int | None) -> Call | None:
+    writers = [call for call in calls if call.action in ("edit", "shell")]
+    found = [call for call in writers if at is not None and call.at <= at <= (call.ended or at)]
+    return found[0] if len(found) == 1 else None

@@ -1,0 +1,122 @@
+"""Reads a family from OpenCode's session exports: one for the root, and one for each descendant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from pytest_olympus.documents import read_text
+from pytest_olympus.errors import InputError
+from pytest_olympus.traces.lineage import MAX_FILE_BYTES, descendants, link
+from pytest_olympus.traces.model import Answer, Call, End, Exit, Family, Result, interleave
+from pytest_olympus.traces.opencode_export import Export
+from pytest_olympus.traces.opencode_session import Session
+
+_NOT_AN_EXPORT = "not a session export of OpenCode V2 in a form that this version reads"
+
+
+def read_exports(exports: Iterable[object], root: str | None = None) -> Family:
+    """From decoded replies of `GET /api/experimental/session/{id}/export`, with or without their `data` wrapper."""
+    try:
+        return _family([_session(msgspec.convert(export, Export), None) for export in exports], root, None)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{_NOT_AN_EXPORT}: {error}") from None
+
+
+def read_export_files(files: Iterable[Path], root: str | None = None, source: Path | None = None) -> Family:
+    """From saved exports. `source` is the folder to name in errors."""
+    return _family([_read(file) for file in files], root, source)
+
+
+def _read(file: Path) -> Session:
+    try:
+        return _session(msgspec.json.decode(read_text(file, MAX_FILE_BYTES), type=Export), file)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{_NOT_AN_EXPORT}: {error}", file) from None
+    except RecursionError:
+        raise InputError("nested too deeply to be a session export", file) from None
+    except msgspec.DecodeError as error:
+        advice = "If it is cut short, export it again straight to a file: OpenCode can cut what it writes to a pipe"
+        raise InputError(f"not valid JSON: {error}. {advice}", file) from None
+
+
+def _session(export: Export, file: Path | None) -> Session:
+    export = export.data or export
+    if export.info is None or export.messages is None:
+        raise InputError(f"{_NOT_AN_EXPORT}: it needs `info` and `messages`", file)
+    return Session(export.info, export.messages)
+
+
+def _family(read: list[Session], root: str | None, source: Path | None) -> Family:
+    by_id: dict[str, Session] = {}
+    for session in read:
+        if by_id.setdefault(session.info.id, session) is not session:
+            raise InputError(f"the session {session.info.id} is exported twice; keep the later export", source)
+    parents = {session.info.id: session.info.parent for session in read}
+    sessions = [by_id[found] for found in descendants(parents, root, source)]
+    family = Family(
+        "opencode",
+        [session.member for session in sessions],
+        interleave(session.events for session in sessions),
+        [gap for session in sessions for gap in session.gaps],
+    )
+    if root is None and len(sessions) < len(read):
+        family.gaps.append("some exports belong to a parent whose own export is missing")
+    link(family)
+    _find_commands(family)
+    _find_awaited(family)
+    if not any(call.background for call in family.calls):
+        _attribute_changes(sessions)
+    return family
+
+
+def _find_commands(family: Family) -> None:
+    """An export does not record a command. Its child is the one that reports back although no call started it."""
+    unlinked = {
+        call.member
+        for call in family.calls
+        if call.delegation and not call.delegation.child and call.execution != "none"
+    }
+    reported = {event.child for event in family.events if isinstance(event, Result)}
+    for member in family.children:
+        if member.entry is None and member.id in reported and member.parent not in unlinked and not family.gaps:
+            member.entry = "command"
+
+
+def _find_awaited(family: Family) -> None:
+    """Background work starts another turn of its owner when it ends, so an idle owner is not yet done."""
+    names = {member.id: member.name for member in family.members}
+    awaited: dict[object, str] = {}
+    told: dict[str, str] = {}
+    background = {member.id for member in family.children if member.entry != "delegation"}
+    for event in family.events:
+        match event:
+            case Call(background=True):
+                awaited[event.member, event.id] = f"a background command of {names[event.member]} has not reported back"
+            case Call(delegation=delegation) if delegation and delegation.child:
+                (background.add if event.execution == "completed" else background.discard)(delegation.child)
+            case Answer() if event.member in background:
+                awaited[event.member] = f"the result of {names[event.member]} has not reached its parent"
+            case Result():
+                awaited.pop(event.child, None)
+                background.discard(event.child)
+            case Exit():
+                awaited.pop((event.member, event.call), None)
+                told[event.member] = f"{names[event.member]} has not yet answered its background command"
+            case End():
+                told.pop(event.member, None)
+    family.doubts += [*awaited.values(), *told.values()]
+
+
+def _attribute_changes(sessions: list[Session]) -> None:
+    """Credit a step's changed files to its shell command, if nothing else could have changed them."""
+    steps = sorted((step for session in sessions for step in session.steps), key=lambda step: step[0])
+    busy_until = 0
+    for index, (start, end, calls, files) in enumerate(steps):
+        alone = start >= busy_until and (index + 1 == len(steps) or steps[index + 1][0] >= end)
+        writers = [call for call in calls if call.action in ("edit", "shell", "other") and call.execution != "none"]
+        if alone and len(writers) == 1 and writers[0].action == "shell":
+            writers[0].paths = tuple(files)
+        busy_until = max(busy_until, end)
