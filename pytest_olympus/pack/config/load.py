@@ -1,0 +1,55 @@
+"""Finds olympus.yaml and the source that it describes."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from pytest_olympus.documents import line_of, load_yaml
+from pytest_olympus.errors import InputError
+from pytest_olympus.pack.config.model import Config
+from pytest_olympus.pack.config.setup import Setup
+
+FILE_NAME = "olympus.yaml"
+
+
+def find_setup(cwd: Path, source: Path | None = None, file: Path | None = None) -> Setup:
+    """Resolve `--olympus-source` and `--olympus-config`, either of which may be absent or relative to `cwd`."""
+    cwd = cwd.resolve()
+    if source is not None:
+        source = (cwd / source).resolve()
+        if not source.is_dir():
+            raise InputError("the source is not a folder", source)
+    if file is not None:
+        file = cwd / file
+        file = file.parent.resolve() / file.name
+        return _read(file, source, cwd)
+    found = _file_in(source) if source else _nearest(cwd)
+    if found is None:
+        return Setup(source or cwd)
+    # A file that was found describes its own folder, or the one that it names, wherever the run starts.
+    return _read(found, None, found.parent)
+
+
+def _read(file: Path, source: Path | None, default: Path) -> Setup:
+    config, lines = load_yaml(file, Config)
+    if source is None:
+        source = default if config.source is None else (file.parent / config.source).resolve()
+        if not source.is_dir():
+            raise InputError(f"source: {config.source!r} is not a folder", file, line_of(lines, ["source"]))
+    return Setup(source, config, file, lines)
+
+
+def _nearest(start: Path) -> Path | None:
+    """Outside Git there is no root to stop at, so only `start` itself is looked in."""
+    folders = [start, *start.parents]
+    root = next((index for index, folder in enumerate(folders) if (folder / ".git").exists()), 0)
+    return next(filter(None, map(_file_in, folders[: root + 1])), None)
+
+
+def _file_in(folder: Path) -> Path | None:
+    file = folder / FILE_NAME
+    if file.exists() or file.is_symlink():
+        return file
+    if (misnamed := folder / "olympus.yml").exists():
+        raise InputError(f"this file would be ignored; rename it to {FILE_NAME}", misnamed)
+    return None
