@@ -20,7 +20,8 @@ _THIS, _OTHER = "\ue000", "\ue001"
 
 _NOUN = r"(?:(?:git |github |patch |stable )?(?:release|version|tag|candidate))"
 _AUXILIARY = (
-    r"(?:is|was|has|have|remains|stays|will|shall|must|should|may|can|cannot|won't|(?:is|was|has|must|should|ca)n't)"
+    r"(?:(?:is|was|must|should)(?:n't)?|hasn't|has(?! (?:an? )?(?:pending|planned|future))"
+    r"|remains|stays|will|won't|may|can't|cannot)"
 )
 _FILLER = r"(?:not|yet|never|still|now|already|just|currently|only|soon|also|be|been|being|to|about|going|an?|the|our)"
 _DONE = r"(?:(?:tagged|published|released|shipped|merged)(?! (?:under|as|with|together)\b))"
@@ -34,9 +35,9 @@ _STATE = (
     r"|ready to (?:tag|publish|release|ship))"
 )
 _PREDICATE = (
-    rf"(?:{_AUXILIARY}(?: {_FILLER}){{0,5}} {_STATE}"
-    r"|(?:is (?:now|already|not yet)|isn't yet) (?:out|available|live)|is(?: not|n't) (?:out|available) yet|is out(?! of)"
-    rf"|(?:does not|doesn't) (?:yet )?exist|already exists|awaits {_STEP}|has no {_NOUN} yet|will ship(?= soon| next|\.))\b"
+    rf"(?:{_AUXILIARY}(?: {_FILLER}){{0,5}} {_STATE}|is out(?! of)|awaits {_STEP}|has no {_NOUN} yet"
+    r"|(?:is (?:now|already|not yet)|isn't yet) (?:out|available|live)|is(?: not|n't) (?:out|available) yet"
+    r"|(?:does not|doesn't) (?:yet )?exist|already exists|will ship(?= soon| next|\.))(?![\w-])"
 )
 _END = r"(?= ?(?:[).,;|!]|$))"
 _LABEL = rf"(?:{_AWAITED}(?: {_STEP})?|(?:not yet|not|already|to be) {_DONE}(?: yet)?|{_DONE}|next {_NOUN}|next)"
@@ -56,15 +57,21 @@ _BEFORE = (
     r"|\b(?:coming|will (?:ship|land|arrive|be released)) (?:in|with|as) |\bplanned for "
     rf"|\bno {_NOUN} (?:yet |exists )?for )(?:{_NOUN} )?$"
 )
-_CONDITION = rf"\b(?:if|when|whenever|once|after|before|whether|unless|(?:check|confirm|verify|sure) that) (?:the )?(?:{_NOUN} )?$"
-_SUBJECT = rf"(?:^|[.!?;:] )(?:the )?(?:\w+ )?$"
+_CONDITION = (
+    r"\b(?:if|when|whenever|once|after|before|whether|unless|(?:check|confirm|verify|sure) that)"
+    rf" (?:the )?(?:{_NOUN} )?$"
+)
+_SUBJECT = r"(?:^|[.!?;:] )(?:the )?(?:\w+ )?$"
 _OBJECT = r"\b(?:in|of|since|from|with|by|than|after|before|on) (?:version )?$"
 _STATUS = rf"(?:(?:release )?status: {_LABEL}|not yet {_DONE}|unreleased|do not (?:publish|tag|release)(?: yet)?){_END}"
 
 _CURRENT = (
     r"(?:current|latest|newest)(?: (?:stable|public|published|supported))? (?:release|version|beta|prerelease|tag)"
 )
-_IS_CURRENT = rf" (?:(?:is|remains) (?:still )?(?:the {_CURRENT}(?! (?:of|that|to|with|for)\b)|current{_END})|\((?:current|latest)\))"
+_IS_CURRENT = (
+    rf" (?:(?:is|remains) (?:still )?(?:the {_CURRENT}(?! (?:of|that|to|with|for)\b)|current{_END})"
+    r"|\((?:current|latest)\))"
+)
 _CURRENT_IS = rf"(?:^|[.!?;|] |\b(?:the|our) ){_CURRENT}(?: is |{_SEPARATOR})$"
 
 _REACH = 80
@@ -97,7 +104,7 @@ class _Passage:
         self.history = entry is not None and not self.own_entry
         self.mentions = [(match.span(), match[1] == version.number) for match in version.mention.finditer(self.text)]
         self.marked = self._mark()
-        if self.own_entry:
+        if not self.history:
             selves = re.finditer(r"\bthis (?:release|version|tag)\b", self.text, re.IGNORECASE)
             self.mentions += [(match.span(), True) for match in selves]
 

@@ -20,10 +20,12 @@ _HOSTED = [
     rf"github\.com/{_REPOSITORY}/releases/(?P<ref>latest)\b",
     rf"(?:\bgit\+\w+://[^\s/]{{1,200}}/|\bgithub:|/gh/){_REPOSITORY}(?:[@#]{_REF}|(?![\w./-]))",
 ]
+_PACKAGE = rf"(?<!\S)(?P<package>@?[\w./-]{{1,200}})(?:@|==)(?P<ref>latest|next|v?{NUMBER})(?![\w.])"
+_CHECKOUT = rf"\bgit (?:-C \S{{1,200}} )?(?:checkout|switch)(?: -\S{{1,30}}){{0,4}} (?:tags/)?(?!-){_REF}"
 _UNHOSTED = [
     rf"://[^\s\"']{{1,300}}?[/=]{_BRANCHES}(?:/|\.zip|\.tar|(?![\w.-]))",
     rf"(?<!\S)--?(?:[Vv]ersion|[Rr]ef|[Tt]ag|[Bb]ranch)[ =][\"']?(?!-){_REF}",
-    rf"\bgit (?:-C \S{{1,200}} )?(?:checkout|switch)(?: -\S{{1,30}}){{0,4}} (?:tags/)?(?!-){_REF}",
+    _CHECKOUT,
 ]
 
 
@@ -68,8 +70,17 @@ def names_version(command: Command, version: Version) -> bool:
 
 
 def pins_in(commands: list[Command], version: Version) -> list[Pin]:
-    checked_out = any(re.search(_UNHOSTED[2], command.text) for command in commands)
-    return [pin for command in commands for pin in _pins(command, version, checked_out) if not _is_variable(pin.ref)]
+    checked_out = any(re.search(_CHECKOUT, command.text) for command in commands)
+    pins = [pin for command in commands for pin in _pins(command, version, checked_out) if not _is_variable(pin.ref)]
+    # A package is the pack's if it is fetched at this version, or run to install it; any other is a prerequisite.
+    packages = [(match, command) for command in commands for match in re.finditer(_PACKAGE, command.text)]
+    own = {match["package"] for match, _ in packages if match["ref"].lstrip("v") == version.number}
+    own = own or {match["package"] for match, command in packages if _runs_package(command, version)}
+    return pins + [Pin(match["ref"], None, command.line) for match, command in packages if match["package"] in own]
+
+
+def _runs_package(command: Command, version: Version) -> bool:
+    return command.text.startswith(("npx ", "bunx ", "uvx ")) and names_version(command, version)
 
 
 def _pins(command: Command, version: Version, checked_out: bool) -> Iterator[Pin]:
