@@ -22,3 +22,22 @@ expect:
 render:
   check: ["{python}", "{source}/render.py", check]
   write: ["{python}", "{source}/render.py", render]
+
+installer:
+  - name: project
+    install: ["{python}", "{source}/install.py", --target, "{target}", --harness, all]
+    dry_run: ["{python}", "{source}/install.py", --target, "{target}", --harness, all, --dry-run]
+    verify: ["{python}", "{source}/install.py", --target, "{target}", --harness, all, --verify]
+    uninstall: ["{python}", "{source}/install.py", --target, "{target}", --harness, all, --uninstall]
+    upgrade_from: [{path: corpus/releases/0.1}, {path: corpus/releases/0.2}]
+  - name: global
+    scope: global
+    install: ["{python}", "{source}/install.py", --scope, global, --harness, all]
+    dry_run: ["{python}", "{source}/install.py", --scope, global, --harness, all, --dry-run]
+    verify: ["{python}", "{source}/install.py", --scope, global, --harness, all, --verify]
+    uninstall: ["{python}", "{source}/install.py", --scope, global, --harness, all, --uninstall]
+
+release:
+  version: {file: VERSION}
+  docs: [README.md, CHANGELOG.md, "docs/*.md"]
+  notes: {file: CHANGELOG.md, sections: [Highlights, Capability limits]}
