@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+MOCKS_FOLDER = "olympus-mocks"
+
 _ANYWHERE = ("PATH", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME", "LD_LIBRARY_PATH")
 # Without these, Windows programs cannot open a socket, find a shell or load .NET.
 _WINDOWS = (
@@ -25,6 +27,11 @@ def base_environment() -> dict[str, str]:
 def user_environment() -> dict[str, str]:
     """The base, and the user's real home and temp folders, for a program that needs the user's own settings."""
     return base_environment() | _inherit(*_USER_FOLDERS)
+
+
+def unmocked_path() -> str:
+    """This process's PATH, less the mocks and the guard's shims that a test put there."""
+    return os.pathsep.join(folder for folder in os.get_exec_path() if os.path.basename(folder) != MOCKS_FOLDER)
 
 
 def _inherit(*names: str) -> dict[str, str]:

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from pytest_olympus.errors import HarnessError, NotRun
-from pytest_olympus.sandbox.environment import base_environment, user_environment
+from pytest_olympus.sandbox.environment import base_environment, unmocked_path, user_environment
 
 AUTHOR_NAME, AUTHOR_EMAIL = "pytest-olympus", "olympus@example.invalid"
 
@@ -59,7 +59,7 @@ def repository_of(folder: Path) -> Path | None:
 
 
 def _run(folder: Path, args: tuple[str | Path, ...], env: dict[str, str], config: dict[str, str], stdin: bytes) -> str:
-    env |= {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_TEMPLATE_DIR": ""}
+    env |= {"PATH": unmocked_path(), "LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_TEMPLATE_DIR": ""}
     settings = [word for key, value in config.items() for word in ("-c", f"{key}={value}")]
     command = " ".join(map(str, ("git", *args)))
     try:

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pytest_olympus.sandbox.environment import unmocked_path
 from pytest_olympus.sandbox.mocks import Mocks
 
 RUNTIMES = ("opencode", "codex")
-
-_folders: set[str] = set()
 
 
 class Guard:
@@ -25,7 +24,6 @@ class Guard:
                 "mark it @pytest.mark.runtime (for a command check, `profile: RUNTIME`), or use a mock"
             )
             self.mocks.add(name, refusal)
-        _folders.add(str(self.mocks.bin))
 
     @contextmanager
     def on_path(self) -> Iterator[None]:
@@ -33,9 +31,4 @@ class Guard:
         try:
             yield
         finally:
-            os.environ["PATH"] = unguarded_path()
-
-
-def unguarded_path() -> str:
-    """PATH as it is without the guard."""
-    return os.pathsep.join(folder for folder in os.get_exec_path() if folder not in _folders)
+            os.environ["PATH"] = unmocked_path()

@@ -12,11 +12,13 @@ import shlex
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 from pytest_olympus.errors import HarnessError, OlympusError, PackFault
+from pytest_olympus.sandbox.environment import MOCKS_FOLDER
 from pytest_olympus.sandbox.relay import UNANSWERED
 
 
@@ -159,7 +161,7 @@ class Mocks:
     """The mock commands in one folder, to be put first on a PATH. Keep it alive for as long as they may be called."""
 
     def __init__(self, folder: Path) -> None:
-        self.bin = folder / "bin"
+        self.bin = folder / MOCKS_FOLDER
         self._folder = folder
         self._mocks: dict[str, Mock] = {}
 
@@ -186,6 +188,18 @@ class Mocks:
                 complaints.append(complaint)
         if complaints:
             raise complaints[0]
+
+    @contextmanager
+    def verified(self) -> Iterator[None]:
+        """`verify()` after the block. A refused call is the likely cause of any failure in it, so it is shown first."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            raise
+        except BaseException:
+            self.verify()
+            raise
+        self.verify()
 
 
 def _bytes(text: str | bytes) -> bytes:

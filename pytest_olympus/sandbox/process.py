@@ -85,9 +85,7 @@ class OwnedProcess:
         pipe_stdout: bool = False,
         terminal: int | None = None,
     ) -> None:
-        if isinstance(argv, str) or not argv:
-            raise PackFault(f"a command is a list of words, such as ['git', 'status'], not {argv!r}")
-        self.argv = tuple(map(os.fspath, argv))
+        self.argv = words_of(argv)
         self.stdin: IO[bytes] | None = None
         self.stdout: IO[bytes] | None = None
         self._logs: dict[str, Log] = {}
@@ -203,6 +201,12 @@ def run(
     if stdin is not None:
         process.feed(stdin)
     return process.finish(timeout)
+
+
+def words_of(argv: Argv) -> tuple[str, ...]:
+    if isinstance(argv, str) or not argv:
+        raise PackFault(f"a command is a list of words, such as ['git', 'status'], not {argv!r}")
+    return tuple(map(os.fspath, argv))
 
 
 def _find_program(name: str, cwd: Path, env: Mapping[str, str]) -> str:

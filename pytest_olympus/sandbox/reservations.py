@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -45,11 +46,28 @@ def hold(locks: Sequence[Path], what: str, timeout: float = DEFAULT_TIMEOUT) -> 
 
 @contextmanager
 def reserve(name: str, slots: int = 1, timeout: float = DEFAULT_TIMEOUT) -> Iterator[int]:
-    """Claim one of the `slots` of the resource `name` among this user's runs, and give its number, from 0."""
+    """Claim the resource `name` among this user's runs, alone or as one of `slots`, and give the slot, from 0."""
     if slots < 1:
         raise PackFault(f"the resource {name!r} needs at least one slot, not {slots}")
-    folder = Path(tempfile.gettempdir(), f"pytest-olympus-locks-{os.getuid() if os.name == 'posix' else 'user'}")
-    folder.mkdir(mode=0o700, exist_ok=True)
-    stem = hashlib.sha256(name.encode()).hexdigest()[:32]
-    with hold([folder / f"{stem}.{slot}" for slot in range(slots)], f"the resource {name!r}", timeout) as slot:
+    folder, stem, what = _lock_folder(), hashlib.sha256(name.encode()).hexdigest()[:32], f"the resource {name!r}"
+    with ExitStack() as claim:
+        # Everyone enters through the gate. Whoever wants to be alone keeps it shut, and waits for the rest to leave.
+        with ExitStack() as gate:
+            gate.enter_context(hold([folder / f"{stem}.gate"], what, timeout))
+            if slots > 1:
+                slot = claim.enter_context(hold([folder / f"{stem}.slot{n}" for n in range(slots)], what, timeout))
+            else:
+                slot = 0
+                for taken in folder.glob(f"{stem}.slot*"):
+                    gate.enter_context(hold([taken], what, timeout))
+                claim.enter_context(gate.pop_all())
         yield slot
+
+
+def _lock_folder() -> Path:
+    if sys.platform == "win32":
+        folder = Path(tempfile.gettempdir(), "pytest-olympus-locks")
+    else:  # not TMPDIR, which two runs that compete for a resource may have set differently
+        folder = Path(f"/tmp/pytest-olympus-locks-{os.getuid()}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder

@@ -6,6 +6,7 @@ import difflib
 import hashlib
 import os
 import stat
+import time
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -62,6 +63,7 @@ class Snapshot:
     """
 
     entries: dict[str, Entry]
+    taken: int = field(default_factory=time.perf_counter_ns, compare=False)
 
     def __repr__(self) -> str:
         return f"<Snapshot of {len(self.entries)} entries>"
