@@ -1,0 +1,127 @@
+"""The record as one page that needs no script, no network and no other file."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from pytest_olympus.evidence.record import Check, Record, verdict_of
+from pytest_olympus.evidence.views.facts import caveat_of, facts_of, needs_reason, scope_of, seconds
+from pytest_olympus.evidence.views.grouping import Group, groups
+from pytest_olympus.evidence.views.html.authority import authority
+from pytest_olympus.evidence.views.html.markup import Content, badge, count, folded, tag, tone_of
+from pytest_olympus.evidence.views.html.sessions import sessions
+
+_HEAD = Markup(
+    '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
+)
+_UNFOLDED = 12
+_ORDER = ["ERROR", "FAIL", "NOT RUN", "ACCEPTED", "PASS"]
+
+
+def render(record: Record, bundle_dir: Path) -> str:
+    """`bundle_dir` holds the record's artifacts."""
+    parts: dict[str, list[Content]] = {
+        "Findings": [*_findings(record)],
+        "Checks": [*_suites(record)],
+        "Authority": [*authority(record.authority)],
+        "Sessions": [*sessions(record.checks, bundle_dir)],
+        "Limits": [tag("p", "What this run does not prove."), tag("ul", (tag("li", each) for each in record.limits))]
+        if record.limits
+        else [],
+    }
+    shown = {title: content for title, content in parts.items() if content}
+    links = tag("nav", (tag("a", title, href=f"#{title.lower()}") for title in shown), aria_label="Sections")
+    main = tag(
+        "main", (tag("section", tag("h2", title), content, id=title.lower()) for title, content in shown.items())
+    )
+    style = tag("style", Markup(Path(__file__).with_name("page.css").read_text(encoding="utf-8")))
+    head = tag("head", _HEAD, tag("title", f"{record.verdict}: {scope_of(record)}"), style)
+    return f"<!doctype html>\n{tag('html', head, tag('body', _header(record), links, main), lang='en')}\n"
+
+
+def _header(record: Record) -> Markup:
+    caveat = caveat_of(record)
+    verdict = tag(
+        "div",
+        tag("h1", tag("strong", record.verdict), " ", scope_of(record)),
+        tag("p", tag("code", record.headline)),
+        caveat and tag("p", caveat),
+        class_=f"verdict {tone_of(record.verdict)}",
+    )
+    facts = (tag("div", tag("dt", label), tag("dd", value)) for label, value in facts_of(record).items())
+    return tag("header", verdict, tag("dl", facts))
+
+
+def _findings(record: Record) -> Iterator[Content]:
+    found = groups(record)
+    stopped: dict[tuple[str, str], list[str]] = {}
+    for check in sorted(filter(needs_reason, record.checks), key=lambda check: _ORDER.index(check.status)):
+        stopped.setdefault((check.status, check.reason or "no reason recorded"), []).append(check.id)
+    errors = [group for group in found if group.weight == "error"]
+    yield from (_group(group, index < _UNFOLDED) for index, group in enumerate(errors))
+    for index, ((status, reason), ids) in enumerate(stopped.items()):
+        title = tag("code", ids[0]) if len(ids) == 1 else count(len(ids), "check")
+        yield folded(
+            [badge(status), " ", title],
+            tag("pre", reason),
+            _names("Checks", ids) if len(ids) > 1 else None,
+            unfold=index < _UNFOLDED,
+        )
+    yield from (_group(group, not errors and len(found) <= 3) for group in found if group.weight != "error")
+    if not found and not stopped:
+        yield tag("p", "None.")
+
+
+def _group(group: Group, unfold: bool) -> Markup:
+    name = group.code or group.file
+    title = [badge(group.weight), " ", tag("code", name) if name else "General", " "]
+    items = (
+        tag(
+            "li",
+            tag("code", finding.place, class_="place") if finding.file else None,
+            tag("span", finding.message, class_="message"),
+            None if group.code else [" ", tag("code", finding.code, class_="note")],
+        )
+        for finding in group.findings
+    )
+    return folded(
+        [title, tag("span", count(len(group.findings), "finding"), class_="note")],
+        tag("ul", items, class_="rows"),
+        _names("Reported by", group.checks) if group.checks else None,
+        unfold=unfold and len(group.findings) <= 2 * _UNFOLDED,
+    )
+
+
+def _names(label: str, ids: list[str]) -> Markup:
+    more = f", and {len(ids) - _UNFOLDED:,} more" if len(ids) > _UNFOLDED else ""
+    return tag("p", f"{label}: {', '.join(ids[:_UNFOLDED])}{more}", class_="note")
+
+
+def _suites(record: Record) -> Iterator[Content]:
+    by_suite: dict[str, list[Check]] = {}
+    for check in sorted(record.checks, key=lambda check: _ORDER.index(check.status)):
+        by_suite.setdefault(check.suite, []).append(check)
+    for suite, checks in by_suite.items():
+        statuses = Counter(check.status for check in checks)
+        counts = ", ".join(f"{number:,} {status}" for status, number in statuses.items())
+        picked = record.scope.reasons.get(suite)
+        yield folded(
+            [badge(verdict_of(checks)), " ", tag("strong", suite), " ", tag("span", counts, class_="note")],
+            picked and tag("p", f"Picked because: {picked}", class_="note"),
+            tag("ul", map(_check, checks), class_="rows checks"),
+            unfold=verdict_of(checks) == "FAIL" and len(checks) <= 2 * _UNFOLDED,
+        )
+
+
+def _check(check: Check) -> Markup:
+    times = f"{seconds(check.times.technical_execution_s)} working, {seconds(check.times.total_orchestration_s)} in all"
+    note = f"{check.evidence_class} · {'reused' if check.reused else times}"
+    files = [[" · ", tag("a", each.path.rpartition("/")[2], href=f"./{quote(each.path)}")] for each in check.artifacts]
+    reason = tag("span", check.reason, class_="message") if check.status == "NOT RUN" else None
+    return tag("li", badge(check.status), tag("code", check.id), tag("span", note, files, class_="note"), reason)

@@ -1,0 +1,46 @@
+"""The families and terminal screens that checks attached."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from markupsafe import Markup
+
+from pytest_olympus.documents import read_bytes, read_text
+from pytest_olympus.errors import InputError
+from pytest_olympus.evidence.record import Check
+from pytest_olympus.evidence.views.html.markup import Content, badge, count, folded, scroller, tag
+
+MAX_SCREEN_BYTES = 256 * 1024
+MAX_FAMILY_BYTES = 64 * 1024 * 1024
+_SHOWN = re.compile(r"(?:^|/)(?:screen-[^/]*\.txt|family-[^/]*\.json)$")
+
+
+def sessions(checks: list[Check], bundle_dir: Path) -> Iterator[Content]:
+    for check in sorted(checks, key=lambda check: not check.failed):
+        paths = [artifact.path for artifact in check.artifacts if _SHOWN.search(artifact.path)]
+        if paths:
+            screens = sum(path.endswith(".txt") for path in paths)
+            held = {"timeline": len(paths) - screens, "screen": screens}
+            note = ", ".join([check.evidence_class, *(count(number, noun) for noun, number in held.items() if number)])
+            yield folded(
+                [badge(check.status), " ", tag("code", check.id), " ", tag("span", note, class_="note")],
+                (_artifact(bundle_dir / path) for path in paths),
+                unfold=check.failed,
+            )
+
+
+def _artifact(path: Path) -> Markup:
+    try:
+        if path.suffix == ".txt":
+            content: Content = scroller(path.name, tag("pre", read_text(path, MAX_SCREEN_BYTES), class_="screen"))
+        else:
+            # Imported here, since most runs have no family.
+            from pytest_olympus.evidence.views.html.family import family
+
+            content = family(read_bytes(path, MAX_FAMILY_BYTES), path.name)
+    except InputError as error:
+        content = tag("p", f"Not shown: {error.problem}")
+    return tag("figure", tag("figcaption", path.name), content)
