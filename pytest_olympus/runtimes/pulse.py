@@ -24,10 +24,10 @@ class Pulse:
             self._beats += 1
             self._condition.notify_all()
 
-    def until(self, probe: Callable[[], T | None], timeout: float) -> T | None:
-        """The first true result of `probe`, which is tried again at each beat; None at the deadline."""
+    def until(self, probe: Callable[[], T | None], timeout: float, quiet: float = _LONGEST_QUIET) -> T | None:
+        """The first true result of `probe`, tried at each beat and after `quiet` seconds; None at the deadline."""
         __tracebackhide__ = True
-        deadline, quiet = time.monotonic() + timeout, _FIRST_LOOK
+        deadline, pause = time.monotonic() + timeout, _FIRST_LOOK
         while True:
             seen = self._beats
             if found := probe():
@@ -36,8 +36,8 @@ class Pulse:
                 return None
             with self._condition:
                 if self._beats == seen:
-                    self._condition.wait(min(left, quiet))
-            quiet = min(quiet * 2, _LONGEST_QUIET)
+                    self._condition.wait(min(left, pause))
+            pause = min(pause * 2, quiet)
 
 
 pulse = Pulse()
