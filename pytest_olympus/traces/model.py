@@ -1,7 +1,7 @@
 """A session family: a root session, its descendants, and what each did, in one order.
 
 What a source does not show is `None` or `"unknown"`, never a guess. Times are milliseconds since the epoch;
-in an authored or a stored trace they only give the order.
+a recording counts them from its first event, and in an authored trace they only give the order.
 """
 
 from __future__ import annotations
@@ -124,7 +124,7 @@ class Family(msgspec.Struct, omit_defaults=True):
     """`members` holds the root and then its descendants, in start order.
 
     `gaps` are holes in the record itself, such as a missing or cut file. `doubts` are other reasons not to take
-    the record as final.
+    the record as final. `project` is the folder in which the root ran.
     """
 
     runtime: Literal["opencode", "codex", "authored"]
@@ -132,6 +132,7 @@ class Family(msgspec.Struct, omit_defaults=True):
     events: list[AnyEvent]
     gaps: list[str] = []
     doubts: list[str] = []
+    project: str = ""
 
     @property
     def root(self) -> Member:

@@ -61,6 +61,7 @@ def _family(read: list[Session], root: str | None, source: Path | None) -> Famil
         [session.member for session in sessions],
         interleave(session.events for session in sessions),
         [gap for session in sessions for gap in session.gaps],
+        project=sessions[0].info.location.directory,
     )
     if root is None and len(sessions) < len(read):
         family.gaps.append("some exports belong to a parent whose own export is missing")

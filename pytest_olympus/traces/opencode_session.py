@@ -37,7 +37,10 @@ _BOOKKEEPING = {"compaction", "shell", "skill", "system", "location-switched", "
 _ENVELOPE = re.compile(r"\A<subagent [^\n]*>\n(.*)\n</subagent>\Z", re.DOTALL)
 _CHILD_PREAMBLE = "You are a subagent spawned by another session.\n"
 # OpenCode 2.2.5 gives these the same error type as a tool that broke half way, so only the words tell.
-_NEVER_STARTED = re.compile(r"Subagent depth limit|Unknown agent|Unknown tool|No tool named|Invalid|Agent \S+ cannot")
+_NEVER_STARTED = re.compile(
+    r"Subagent depth limit|Unknown agent|Unknown tool|No tool named|Invalid arguments"
+    r"|Agent \S+ cannot run as|Session \S+ is not a child"
+)
 _CHILD_ENDED = re.compile(r"Subagent (failed|cancelled)")
 
 
@@ -121,7 +124,7 @@ class Session:
                     self.events.append(Result(me, done, child, failed=True))
         if any(call.action in ("edit", "shell", "other") for call in calls):
             self.steps.append((message.time.created, done, calls, message.snapshot.files if message.snapshot else []))
-        if message.finish in ("stop", "length", "content-filter", "unknown") and not calls:
+        if message.finish in ("stop", "content-filter", "unknown") and not calls:
             self.events.append(Answer(me, done, "\n".join(p.text for p in message.content if p.type == "text")))
         # After a rejection without a message, or a dismissed question, OpenCode 2.2.5 records no `idle`.
         if message.error and message.error.type == "aborted":

@@ -45,6 +45,7 @@ def read_rollouts(folder: Path, root: str | None = None, *, any_version: bool = 
             for p in thread.problems
         ],
     )
+    family.project = threads[family.root.id].meta.cwd
     link(family)
     family.gaps += [f"no call in its parent's rollout starts {m.name}" for m in family.children if m.entry is None]
     versions = sorted({thread.meta.cli_version for thread in threads.values()})

@@ -1,0 +1,94 @@
+"""Judge a session by the pack's rules, draw its timeline, and keep it as live evidence."""
+
+from __future__ import annotations
+
+import argparse
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pytest_olympus.cli import add_pack_options, setup_from
+from pytest_olympus.errors import InputError
+
+if TYPE_CHECKING:
+    from pytest_olympus.pack.config.rules import Rules
+    from pytest_olympus.pack.config.setup import Setup
+    from pytest_olympus.traces.model import Family
+
+_EXITS = {"PASS": 0, "FAIL": 1, "PARTIAL": 2}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "path", type=Path, metavar="PATH", help="a folder of OpenCode exports or Codex rollouts, or a case"
+    )
+    parser.add_argument("--session", metavar="ID", help="the root session, if PATH holds several")
+    parser.add_argument("--route", type=_names, metavar="ROLE,...", help="the route that this session should take")
+    parser.add_argument("--never", type=_names, metavar="ROLE,...", help="roles that it should not call")
+    parser.add_argument("--record", type=Path, metavar="FILE", help="keep it as a LIVE case in this .yaml file")
+    parser.add_argument("--by", metavar="NAME", help="who ran the session, for --record")
+    add_pack_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from pytest_olympus.pack.config.rules import Rules, overlay
+    from pytest_olympus.traces.artifact import is_family_artifact
+    from pytest_olympus.traces.cases import read_case
+    from pytest_olympus.traces.corpus import SUFFIXES
+    from pytest_olympus.traces.judge import judge
+    from pytest_olympus.traces.live import family_for
+    from pytest_olympus.traces.sources import read_family
+    from pytest_olympus.traces.terminal import draw, verdicts
+
+    if bool(args.record) != bool(args.by):
+        raise InputError("--record and --by go together: live evidence is credited to whoever ran it")
+    if args.record and args.record.suffix not in SUFFIXES:
+        raise InputError("a case is a .yaml file", args.record)
+    if args.record and (args.path.suffix in SUFFIXES or is_family_artifact(args.path.name)):
+        raise InputError("only a runtime's own exports or rollouts can be recorded as live", args.path)
+    setup = setup_from(args)
+    changes = Rules(route=args.route, never=args.never)
+    if args.path.suffix in SUFFIXES:
+        found = read_case(args.path)
+        changes = overlay(found.case.rules, changes)
+        family = family_for(found, overlay(setup.config.rules, changes))
+    else:
+        family = read_family(args.path, args.session)
+    trace = judge(family, overlay(setup.config.rules, changes))
+    _show(*draw(trace), "", *verdicts(trace.rulings or []))
+    if args.record:
+        _record(family, setup, changes, args.by, args.record)
+    counts = Counter(ruling.status for ruling in trace.rulings or ())
+    verdict = "FAIL" if counts["FAIL"] else "PARTIAL" if counts["NOT RUN"] else "PASS"
+    _show(f"TRACE: {verdict} (PASS={counts['PASS']}; FAIL={counts['FAIL']}; NOT RUN={counts['NOT RUN']})")
+    return _EXITS[verdict]
+
+
+def _record(family: Family, setup: Setup, changes: Rules, by: str, path: Path) -> None:
+    from pytest_olympus.qualification.subject import Subject, new_scratch
+    from pytest_olympus.sandbox.folders import remove_folder
+    from pytest_olympus.traces.corpus import find_cases
+    from pytest_olympus.traces.live import edited_since, record
+
+    scratch = new_scratch()
+    try:
+        pack = Subject(scratch, setup).pack
+        record(family, pack, changes, by, path)
+        edited = edited_since(family, pack)
+    finally:
+        remove_folder(scratch)
+    _show(f"Recorded {path} as LIVE evidence by {by}. It still names files and tools: read it before you commit it.")
+    if edited:
+        _show(f"Warning: {edited[0]} was written after the session began. If the pack has changed, delete the case.")
+    if path.resolve() not in {case.resolve() for case in find_cases(setup).values()}:
+        _show("Warning: no `traces` entry of olympus.yaml covers this file, so no run will judge it.")
+
+
+def _names(text: str) -> list[str] | None:
+    return [name.strip() for name in text.split(",") if name.strip()] or None
+
+
+def _show(*lines: str) -> None:
+    from pytest_olympus.terminal_text import printable
+
+    print(printable("\n".join(lines)))

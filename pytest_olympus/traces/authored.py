@@ -1,0 +1,175 @@
+"""The short form of a trace, for cases written by hand: a list of who did what."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal
+
+import msgspec
+
+from pytest_olympus.documents import did_you_mean
+from pytest_olympus.errors import InputError
+from pytest_olympus.pack.config.section import Section, Text
+from pytest_olympus.traces.lineage import link
+from pytest_olympus.traces.model import (
+    Action,
+    Answer,
+    AnyEvent,
+    Call,
+    Decision,
+    Delegation,
+    End,
+    Execution,
+    Exit,
+    Family,
+    Member,
+    Outcome,
+    Prompt,
+    Result,
+)
+from pytest_olympus.traces.paths import in_project
+
+_TOOLS: dict[str, Action] = {
+    "read": "read",
+    "edit": "edit",
+    "run": "shell",
+    "fetch": "web",
+    "ask": "ask",
+    "call": "other",
+}
+_FATE = ("decision", "execution")
+_MODIFIERS = {
+    **dict.fromkeys(_TOOLS, _FATE),
+    "run": (*_FATE, "background", "writes"),
+    "delegate": (*_FATE, "name", "task", "history", "overrides"),
+    "follow_up": (*_FATE, "task"),
+    "command": ("name", "task"),
+    "collect": ("text",),
+    **dict.fromkeys(("prompt", "say", "end", "exit"), ()),
+}
+
+
+class Step(Section, omit_defaults=True):
+    """`by`, one verb, and that verb's modifiers. A child goes by its role, or by the `name` that it was given."""
+
+    by: Text
+    prompt: Text | None = None
+    delegate: Text | None = None
+    follow_up: Text | None = None
+    command: Text | None = None
+    read: Text | None = None
+    edit: Text | None = None
+    run: Text | None = None
+    fetch: Text | None = None
+    ask: Text | None = None
+    call: Text | None = None
+    say: Text | None = None
+    end: Outcome | None = None
+    collect: Text | None = None
+    exit: Text | None = None
+
+    name: Text | None = None
+    task: str | None = None
+    text: str | None = None
+    decision: Decision | None = None
+    execution: Execution | None = None
+    background: bool | None = None
+    writes: list[Text] | None = None
+    history: int | Literal["all"] | None = None
+    overrides: list[Text] | None = None
+
+
+def author(steps: list[Step], file: object = None, line_of: Callable[[int], int | None] = lambda _: None) -> Family:
+    """The first step's `by` is the root. `line_of` gives the line of a step, for errors."""
+    story = _Story(steps[0].by)
+    for index, step in enumerate(steps):
+        try:
+            story.add(step, index + 1)
+        except InputError as error:
+            raise InputError(error.problem, file, line_of(index)) from None
+    return link(Family("authored", list(story.members.values()), story.events))
+
+
+class _Story:
+    def __init__(self, root: str) -> None:
+        self.members = {root: Member(root, root, "unconfirmed")}
+        self.events: list[AnyEvent] = []
+        self._last: dict[str, tuple[str | None, bool]] = {}
+        self._running: dict[tuple[str, str], str] = {}
+
+    def add(self, step: Step, at: int) -> None:
+        given = {key: value for key, value in msgspec.structs.asdict(step).items() if value is not None and key != "by"}
+        verbs = [key for key in given if key in _MODIFIERS]
+        if len(verbs) != 1:
+            raise InputError(f"an event needs exactly one of {', '.join(_MODIFIERS)}")
+        verb, value = verbs[0], given.pop(verbs[0])
+        if stray := [key for key in given if key not in _MODIFIERS[verb]]:
+            raise InputError(f"{stray[0]!r} does not go with {verb!r}")
+        me = self._member(step.by).id
+        if verb in _TOOLS:
+            self._use(self._call(step, at, value if verb == "call" else verb, _TOOLS[verb]), step)
+        elif verb in ("delegate", "follow_up"):
+            self._delegate(self._call(step, at, verb, "delegate"), step, value)
+        elif verb == "command":
+            self._emit(Prompt(self._child(step, value, "command").id, at, step.task or ""))
+        elif verb == "prompt":
+            self._emit(Prompt(me, at, value))
+        elif verb == "collect":
+            if self._member(value).parent != me or value not in self._last:
+                raise InputError(f"{value!r} is not a child of {me!r} that has ended")
+            text, failed = self._last[value]
+            self._emit(Result(me, at, value, text if step.text is None else step.text, failed))
+        elif verb == "exit":
+            if (me, value) not in self._running:
+                raise InputError(f"{me!r} has no background command {value!r}")
+            self.events.append(Exit(me, at, self._running.pop((me, value))))
+        else:
+            self._finish(me, at, step)
+
+    def _member(self, name: str) -> Member:
+        if name not in self.members:
+            raise InputError(f"{name!r} has not been started.{did_you_mean(name, self.members)}")
+        return self.members[name]
+
+    def _child(self, step: Step, role: str, entry: Literal["delegation", "command"]) -> Member:
+        name = step.name or role
+        if name in self.members:
+            raise InputError(f"{name!r} is already in the family; give this one a `name`, or use `follow_up`")
+        self.members[name] = Member(name, role, "unconfirmed", step.by, entry=entry)
+        return self.members[name]
+
+    def _emit(self, event: AnyEvent) -> None:
+        self.events.append(event)
+        self.members[event.member].state = "inconsistent" if event.member in self._last else "unconfirmed"
+
+    def _call(self, step: Step, at: int, tool: str, action: Action) -> Call:
+        decision = step.decision or "allowed"
+        execution = step.execution or ("none" if decision in ("denied", "rejected", "pending") else "completed")
+        ended = None if execution == "running" else at
+        call = Call(step.by, at, str(at), tool, action, execution, decision, self.members[step.by].agent, ended)
+        self._emit(call)
+        return call
+
+    def _use(self, call: Call, step: Step) -> None:
+        if step.edit:
+            call.paths = in_project([step.edit])
+        elif step.run:
+            call.command, call.paths, call.background = step.run, in_project(step.writes or ()), bool(step.background)
+            if call.background:
+                self._running[call.member, step.run] = call.id
+
+    def _delegate(self, call: Call, step: Step, target: str) -> None:
+        child = self._member(target) if step.follow_up else None
+        role = child.agent if child else target
+        call.delegation = Delegation(role, None, bool(child), role != "default", step.history or 0)
+        call.delegation.overrides = tuple(step.overrides or ())
+        if call.execution not in ("none", "unknown"):
+            call.delegation.child = (child or self._child(step, target, "delegation")).id
+            self._emit(Prompt(call.delegation.child, call.at, step.task or ""))
+
+    def _finish(self, me: str, at: int, step: Step) -> None:
+        outcome = step.end or "succeeded"
+        self.events += [Answer(me, at, step.say)] if step.say else []
+        self.events.append(End(me, at, outcome))
+        self.members[me].state = outcome
+        self._last[me] = step.say or ("" if outcome == "succeeded" else None), outcome != "succeeded"

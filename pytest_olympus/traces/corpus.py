@@ -1,0 +1,24 @@
+"""Finds the cases that olympus.yaml's `traces` key names. Collection needs only this, so it imports no reader."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from pytest_olympus.pack.config.section import listed
+from pytest_olympus.pack.config.setup import Setup
+
+SUFFIXES = (".yaml", ".yml")
+
+
+def find_cases(setup: Setup) -> dict[str, Path]:
+    """By id: the path below the `traces` entry, less its suffix. An entry with no case stands for itself, and fails."""
+    entries: list[str] = listed(setup.config.traces)
+    found: dict[str, Path] = {}
+    for entry in entries:
+        top = setup.base / entry
+        files = sorted(file for file in top.rglob("*") if file.suffix in SUFFIXES) if top.is_dir() else []
+        for file in files or [top]:
+            whole = (Path(entry) / file.relative_to(top)).as_posix()
+            short = file.relative_to(top).with_suffix("").as_posix() if files and len(entries) == 1 else whole
+            found[whole if short in found else short] = file
+    return found

@@ -1,0 +1,36 @@
+"""Checks that the rules name roles which the pack has: a misspelt name would switch a rule off in silence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pytest_olympus.documents import KeyPath, Lines, did_you_mean, line_of
+from pytest_olympus.findings import Finding
+from pytest_olympus.pack.config.rules import Rules
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.traces import codes
+
+_CODEX_BUILT_IN = ("default", "explorer", "worker")
+
+
+def unknown_roles(pack: Pack, rules: Rules, file: str | None = None, lines: Lines | None = None) -> Iterator[Finding]:
+    """`file` and `lines` are those of the document whose `rules` key this is."""
+    known = set(pack.opencode.roster if pack.opencode else ())
+    if pack.codex:
+        known |= {*pack.codex.roles, *_CODEX_BUILT_IN, *filter(None, [(pack.setup.config.rules or rules).root])}
+    # A plugin can register agents in code, which only the runtime sees.
+    open_ended = pack.opencode and any(plugin.server for plugin in pack.opencode.plugins)
+    report = codes.UNKNOWN_ROLE.warning if open_ended else codes.UNKNOWN_ROLE.error
+    for keys, name in _names(rules):
+        if name not in known:
+            line = line_of(lines or {}, ["rules", *keys])
+            yield report(f"the pack has no role {name!r}.{did_you_mean(name, known)}", file, line)
+
+
+def _names(rules: Rules) -> Iterator[tuple[KeyPath, str]]:
+    lists: dict[KeyPath, list[str] | None] = {("route",): rules.route, ("never",): rules.never}
+    for name, role in (rules.roles or {}).items():
+        yield ("roles", name), name
+        lists |= {("roles", name, "delegates_to"): role.delegates_to, ("roles", name, "after"): role.after}
+    for keys, names in lists.items():
+        yield from (((*keys, index), name) for index, name in enumerate(names or ()))

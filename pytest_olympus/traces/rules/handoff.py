@@ -1,0 +1,63 @@
+"""What a child's result must hold when it reaches the parent."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from pytest_olympus.pack.config.rules import Handoff, Rules
+from pytest_olympus.traces import codes, wording
+from pytest_olympus.traces.rules.scene import Breach, Observations, Scene
+from pytest_olympus.traces.tasks import Task
+
+
+def declared_fields(rules: Rules, task: Task) -> list[str]:
+    """The fields that the role always gives, and those that this task asks for."""
+    role = (rules.roles or {}).get(task.name)
+    label = rules.handoff and rules.handoff.request
+    asked = wording.requested(task.prompt.text, label) if label and task.prompt and task.prompt.text else []
+    return list(dict.fromkeys([*((role.fields or ()) if role else ()), *asked]))
+
+
+def handoff(scene: Scene) -> Observations:
+    settings = scene.rules.handoff or Handoff()
+
+    def values(text: str, names: list[str]) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for field in wording.fields(text, set(names), settings.joined_after or ()):
+            found[field.name].append(field.value)
+        return found
+
+    for task in scene.tasks:
+        if task.result is None or task.result.failed:
+            continue
+        if settings.request and (task.prompt is None or task.prompt.text is None):
+            yield f"the trace does not show the task that {task.name} was given"
+        if not (names := declared_fields(scene.rules, task)):
+            continue
+        if task.result.text is None:
+            yield f"the trace does not show the result of {task.name}"
+            continue
+        arrived = values(task.result.text, names)
+        written = values((task.answer.text if task.answer else None) or "", names)
+        for name in names:
+            if fault := _fault(arrived[name], written[name]):
+                yield Breach(codes.FIELD, f"{name} {fault} in the result of {task.name}", task.answer, task.result)
+
+
+def _fault(arrived: list[str], written: list[str]) -> str | None:
+    if len(arrived) != 1:
+        return "is repeated" if arrived else "is missing"
+    if not arrived[0]:
+        return "is empty"
+    return "differs from what was written" if written and written != arrived else None
+
+
+def verdicts(scene: Scene) -> Observations:
+    for task in scene.tasks:
+        declared = scene.role(task.agent).verdicts
+        if not declared or task.result is None or task.result.failed:
+            continue
+        if task.result.text is None:
+            yield f"the trace does not show the result of {task.name}"
+        elif wording.verdict(task.result.text, declared) is None:
+            yield Breach(codes.VERDICT, f"{task.name} gave none of the verdicts {', '.join(declared)}", task.result)

@@ -1,0 +1,69 @@
+"""What a rule is given, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from pytest_olympus.findings import Code
+from pytest_olympus.pack.config.rules import Role, Rules
+from pytest_olympus.traces.model import Answer, Call, Event, Family
+from pytest_olympus.traces.tasks import Task, find_tasks
+from pytest_olympus.traces.wording import markers
+
+_UNRULED = Role()
+
+
+class Breach:
+    """A broken rule, with the events that break it."""
+
+    def __init__(self, code: Code | str, message: str, *events: Event | None) -> None:
+        self.code = code if isinstance(code, str) else code.name
+        self.message = message
+        self.events = [event for event in events if event is not None]
+
+
+Observations: TypeAlias = Iterator[Breach | str]
+
+
+class Scene:
+    def __init__(self, family: Family, rules: Rules) -> None:
+        self.family, self.rules = family, rules
+        self.events = family.events
+        self.calls = family.calls
+        self.members = {member.id: member for member in family.members}
+        self.tasks = find_tasks(family)
+        self._starts = {task.start: task for task in self.tasks}
+        self._settles: dict[int, list[Task]] = {}
+        for task in self.tasks:
+            self._settles.setdefault(task.settled, []).append(task)
+
+    def role(self, agent: str | None) -> Role:
+        return (self.rules.roles or {}).get(agent or "", _UNRULED)
+
+    def name(self, event: Event) -> str:
+        """Who acted. A root can change its agent between turns, so a call knows best."""
+        member = self.members[event.member]
+        return (event.agent if isinstance(event, Call) else None) or member.agent or "the root"
+
+    def unnamed_root(self) -> Observations:
+        if self.family.root.agent is None:
+            yield "the trace does not name the root's role; set `rules.root`"
+
+    def walk(self) -> Iterator[tuple[Event, Task | None, list[Task]]]:
+        """Each event, with the task that it starts and the tasks that it settles."""
+        for position, event in enumerate(self.events):
+            yield event, self._starts.get(position), self._settles.get(position, [])
+
+    def is_final(self, answer: Answer) -> bool | None:
+        """An answer is final unless it has one of the pack's `progress` words. `None` if its text is hidden."""
+        if not self.rules.progress:
+            return True
+        return None if answer.text is None else not markers(answer.text, self.rules.progress)
+
+
+def did(call: Call, verb: str, past: str) -> str:
+    """An attempt that was stopped still breaks a rule about conduct, but it must not read as if it had run."""
+    if call.execution == "none":
+        return f"tried to {verb}"
+    return past if call.execution == "completed" else f"set out to {verb}"

@@ -1,0 +1,69 @@
+"""Draws a family's timeline, and the rules' verdicts, as text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pytest_olympus.traces.artifact import Ruling, Trace
+from pytest_olympus.traces.timeline import Row, Timeline, lay_out
+
+_MARKS = {"prompt": "o", "call": "*", "answer": "=", "end": "'", "result": "*", "exit": "*"}
+
+
+def draw(trace: Trace) -> Iterator[str]:
+    """Time runs down, with one lane for each agent. The lines hold users' text: pass them through `printable`."""
+    timeline = lay_out(trace)
+    timed = trace.family.runtime != "authored"
+    digits = len(str(len(timeline.rows)))
+    margin = " " * (digits + 2 + 10 * timed)
+    for index, lane in enumerate(timeline.lanes):
+        models = {" ".join(filter(None, (member.model, member.effort))) for member in lane.members}
+        states = {member.state for member in lane.members}
+        facts = ", ".join(filter(None, (*sorted(models), *sorted(states))))
+        yield f"{margin}{'|  ' * index}{_line(lane.label)} ({_line(facts)})"
+    for row in timeline.rows:
+        lanes = _lanes(timeline, row)
+        time = f"{row.offset_ms / 1000:7.2f}s  " if timed else ""
+        yield f"{row.number:>{digits}}  {time}{lanes}  {_line(f'{timeline.lanes[row.lane].label} {row.label}')}"
+        for code in dict.fromkeys(finding.code for finding in row.findings):
+            yield f"{margin}{_idle(timeline, row)}  ^^^ {code}"
+
+
+def verdicts(rulings: list[Ruling]) -> Iterator[str]:
+    """A reason that holds for several rules is given once."""
+    unknown: dict[tuple[str, ...], list[str]] = {}
+    if passed := [ruling.rule for ruling in rulings if ruling.status == "PASS"]:
+        yield f"PASS     {', '.join(passed)}"
+    for ruling in rulings:
+        if ruling.status == "NOT RUN":
+            unknown.setdefault(tuple(ruling.unknown), []).append(ruling.rule)
+    for reasons, names in unknown.items():
+        yield f"NOT RUN  {', '.join(names)}"
+        yield from (f"           {_line(reason)}" for reason in reasons)
+    for ruling in rulings:
+        if ruling.status == "FAIL":
+            yield f"FAIL     {ruling.rule}"
+            yield from (f"           {_line(str(violation.finding))}" for violation in ruling.violations)
+
+
+def _idle(timeline: Timeline, row: Row) -> str:
+    return "  ".join("|" if index in row.busy else " " for index in range(len(timeline.lanes)))
+
+
+def _lanes(timeline: Timeline, row: Row) -> str:
+    cells = list(_idle(timeline, row))
+    here = 3 * row.lane
+    if row.other is not None and row.other != row.lane:
+        there = 3 * row.other
+        low, high = sorted((here, there))
+        cells[low : high + 1] = "-" * (high - low + 1)
+        cells[there] = "+"
+        tail, head = (there, here) if row.kind == "result" else (here, there)
+        cells[head - 1 if head > tail else head + 1] = ">" if head > tail else "<"
+    cells[here] = "X" if row.findings else _MARKS[row.kind]
+    return "".join(cells)
+
+
+def _line(text: str) -> str:
+    """A name with a line break in it must not pass for a line of ours."""
+    return text.replace("\n", r"\n")
