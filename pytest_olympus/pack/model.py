@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -54,6 +55,17 @@ class Pack:
     def skills(self) -> Mapping[str, Skill]:
         """The skills that either runtime loads, by id. `opencode.skills` and `codex_skills` keep them apart."""
         return {**{skill.id: skill for skill in self.codex_skills}, **(self.opencode.skills if self.opencode else {})}
+
+    @cached_property
+    def findings_by_file(self) -> Mapping[str | None, list[Finding]]:
+        """Each finding under the `declared` file or folder that it is in, or else under None."""
+        groups: dict[str | None, list[Finding]] = {None: [], **{name: [] for name in self.declared}}
+        for finding in self.findings:
+            name = finding.file
+            while name is not None and name not in groups:
+                name = name.rpartition("/")[0] or None
+            groups[name].append(finding)
+        return groups
 
     def decide(self, agent: str, action: str, resource: str) -> Decision:
         """OpenCode's answer, and the rule that gives it. Raises `PackFault` if there is no such agent."""

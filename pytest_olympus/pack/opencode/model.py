@@ -64,6 +64,7 @@ class Plugin:
     """`name` is a package if `external`, else the plugin's file or folder, which is read at `dest` in `scope`.
 
     `server` is false for one that only the terminal UI loads, which `GET /api/plugin` does not list.
+    `changes_agents` is false if none of its code reaches for the agents or for permission hooks.
     """
 
     name: str
@@ -72,6 +73,7 @@ class Plugin:
     scope: Scope = "project"
     dest: str | None = None
     server: bool = True
+    changes_agents: bool = True
 
     @property
     def external(self) -> bool:
@@ -116,7 +118,8 @@ class OpenCodePack:
 
     `dropped` maps the id of each agent that does not load to its file. `unresolved` are the names that no file
     declares, in a pack whose plugins may register them: only the runtime can judge those. `policies` are the
-    `tool.use` policies, as rules on `action:resource`. `declared` names each file and skill folder that was judged.
+    `tool.use` policies, as rules on `action:resource`. `configs` are the config files that set something.
+    `declared` names each file and skill folder that was judged.
     """
 
     roster: Mapping[str, Agent]
@@ -141,6 +144,12 @@ class OpenCodePack:
     def has_plugins(self) -> bool:
         """Whether code runs that could register or change agents."""
         return any(plugin.server for plugin in self.plugins)
+
+    @property
+    def loads(self) -> bool:
+        """Whether anything takes effect. A project's AGENTS.md alone is not a pack."""
+        instructions = [file for file in self.instructions if file.dest != "AGENTS.md"]
+        return any((self.agents, self.commands, self.skills, self.plugins, self.configs, instructions))
 
     def decide(self, agent: str, action: str, resource: str, home: str = ANY_HOME) -> Decision:
         """What OpenCode answers when `agent` asks. Raises `PackFault` if there is no such agent."""

@@ -1,0 +1,133 @@
+"""What the `agents` suite can find in a pack's layout, OpenCode files, skills and expectations."""
+
+from __future__ import annotations
+
+from pytest_olympus.findings import Code
+
+
+def _code(name: str, cause: str, fix: str) -> Code:
+    return Code(name, "agents", cause, fix)
+
+
+FILE_REFUSED = _code(
+    "file-refused",
+    "A file could not be judged: it is unreadable, past a limit of size or nesting, or behind a bad symlink.",
+    "Make it a plain, readable file inside the repository, within the limits that the message gives.",
+)
+FILE_UNREAD = _code(
+    "file-unread",
+    "A file looks like part of the pack, but has a name or a place that the runtime does not read.",
+    "Rename or move it as the message says.",
+)
+LAYOUT_UNREAD = _code(
+    "layout-unread",
+    "Agents or commands lie beside a config file, as in a global config folder. A project does not load them there.",
+    "Set `layout` in olympus.yaml, or map the files to their place with `files`.",
+)
+FILES_ENTRY = _code(
+    "files-entry",
+    "An entry of `files` in olympus.yaml matches nothing, or sends two files to the same place.",
+    "Correct the glob, or put a `**` in it so that matches keep their folders.",
+)
+NOTHING_LOADS = _code(
+    "nothing-loads",
+    "The runtimes would load nothing from this pack.",
+    "Fix the other findings, or point `root`, `layout` or `files` in olympus.yaml at the pack.",
+)
+AGENT_DROPPED = _code(
+    "agent-dropped",
+    "OpenCode leaves out an agent whose frontmatter it cannot parse or whose values it does not accept.",
+    "Correct the line that the message names.",
+)
+COMMAND_DROPPED = _code(
+    "command-dropped",
+    "OpenCode leaves out a command whose frontmatter it cannot parse or whose values it does not accept.",
+    "Correct the line that the message names.",
+)
+CONFIG_DROPPED = _code(
+    "config-dropped",
+    "OpenCode ignores all of a config file that is not a valid JSON object. Comments and trailing commas are fine.",
+    "Correct the line that the message names.",
+)
+SETTING_LOST = _code(
+    "setting-lost",
+    "The file loads, but this setting has no effect: it is misspelt, malformed, retired, or mixes V1 and V2 forms.",
+    "Write it as the message says, or remove it.",
+)
+SETTING_REPLACED = _code(
+    "setting-replaced",
+    "The same thing is declared twice, and the later declaration silently replaces this one.",
+    "Keep one of the two.",
+)
+UNKNOWN_KEY = _code(
+    "unknown-key",
+    "OpenCode does not know this key. Nothing else is lost by it.",
+    "Remove it, unless another tool reads it.",
+)
+FRONTMATTER_UNREAD = _code(
+    "frontmatter-unread",
+    "Frontmatter counts only between a --- on the very first line and the next. An agent without it is a visible "
+    "primary agent that may do everything, and a command loses its agent.",
+    "Save the file as UTF-8, with --- as its first line. Put comments and markers after the closing ---.",
+)
+TEXT_CHANGED = _code(
+    "text-changed",
+    "Text reaches the model cut short or with characters replaced.",
+    "Put the value in quotes, and save the file as UTF-8.",
+)
+REFERENCE_MISSING = _code(
+    "reference-missing",
+    "The config names a file or folder that the pack does not have where OpenCode looks for it.",
+    "Add the file, or correct the path.",
+)
+RULE_SHADOWED = _code(
+    "rule-shadowed",
+    "The last matching rule wins, and a later rule with another effect matches all that this one does.",
+    'Put general rules such as "*" first, and exceptions after them.',
+)
+RULE_NEVER_MATCHES = _code(
+    "rule-never-matches",
+    "The rule has an action that no tool asks for, or a pattern that OpenCode reads otherwise than it was meant.",
+    "Use the action or the pattern that the message gives. Only * and ? are special, and * crosses /.",
+)
+UNKNOWN_AGENT = _code(
+    "unknown-agent",
+    "A rule, a command or `default_agent` names an agent that OpenCode does not load.",
+    "Use the agent's id: its path below the agents folder, without .md. A `name` key does not change it.",
+)
+AGENT_UNREACHABLE = _code(
+    "agent-unreachable",
+    "The agent exists, but cannot be used in this way: a primary agent cannot be a child, and a subagent or a hidden "
+    "agent cannot be the default.",
+    "Change its `mode`, or name another agent.",
+)
+PLUGIN_DROPPED = _code(
+    "plugin-dropped",
+    "OpenCode 2 loads a plugin only from a default export of {id, setup}, and a configured path must be a folder.",
+    "Port the plugin, or correct its path.",
+)
+LEFT_TO_RUNTIME = _code(
+    "left-to-runtime",
+    "The pack has plugins, which can register and change agents in code, so its files alone cannot settle this.",
+    "Run the RUNTIME profile, which judges it on the real OpenCode.",
+)
+SKILL_DROPPED = _code(
+    "skill-dropped",
+    "The runtime does not load this skill.",
+    "Give the skill a folder of its own with a SKILL.md in UTF-8, whose frontmatter has a `description`.",
+)
+SKILL_NOT_OFFERED = _code(
+    "skill-not-offered",
+    "OpenCode lists a skill that has no description, but never tells the model of it.",
+    "Add a `description`, or say `disable-model-invocation: true` if that is meant.",
+)
+SKILL_NAME = _code(
+    "skill-name",
+    "The skill loads, but not under the name that its author would expect, or not as the only one of that name.",
+    "Give each skill its own name, and the same name to its folder.",
+)
+EXPECTATION_FALSE = _code(
+    "expectation-false",
+    "What the pack declares differs from `expect` in olympus.yaml.",
+    "Correct the pack, or the expectation if the change is meant.",
+)

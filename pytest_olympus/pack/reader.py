@@ -1,0 +1,82 @@
+"""Reads what a pack declares, from a checkout or from where it is installed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from pytest_olympus.errors import InputError
+from pytest_olympus.findings import Finding
+from pytest_olympus.pack import codes
+from pytest_olympus.pack.codex_files import pull_codex_references
+from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.discovery import gather_installed, gather_source
+from pytest_olympus.pack.layout_hints import no_pack_message, unread_beside_config
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.opencode.reader import read_opencode
+from pytest_olympus.pack.skills.codex import read_codex_skills
+from pytest_olympus.pack.tree import Tree
+
+# OpenCode writes these into a config folder by itself.
+_LEFT_BY_OPENCODE = ("/.gitignore", "/package.json", "/package-lock.json", "/bun.lock")
+
+
+def read_pack(setup: Setup) -> Pack:
+    """The pack in a checkout. Raises `InputError` if there is none; a broken file is a finding.
+
+    With `layout: installed` it is empty: the pack is then what `read_installed` finds after the installer has run.
+    """
+    if setup.config.layout == "installed":
+        return Pack(setup)
+    tree = gather_source(setup)
+    tree.findings += unread_beside_config(setup, tree)
+    if not tree.files and all(finding.code == codes.FILES_ENTRY.name for finding in tree.findings):
+        raise InputError(no_pack_message(setup, tree))
+    return _read(setup, tree)
+
+
+def read_installed(project: Path | None, env: Mapping[str, str]) -> Pack:
+    """What the runtimes would read in a project, and in the home that `env` gives. It may be empty."""
+    tree = gather_installed(project, env)
+    setup = Setup(project or tree.mounts[-1].folder)
+    return _read(setup, tree) if tree.files or tree.findings else Pack(setup)
+
+
+def _read(setup: Setup, tree: Tree) -> Pack:
+    files = list(tree.files.values())
+    runtimes = {file.runtime for file in files if not file.dest.endswith(_LEFT_BY_OPENCODE)} - {"both"}
+    if not runtimes and any(file.dest.startswith(".agents/skills/") for file in files):
+        runtimes = {"opencode", "codex"}
+    opencode = codex = None
+    findings: list[Finding] = []
+    declared: list[str] = []
+    if "opencode" in runtimes:
+        tree.pull("project", "AGENTS.md", "opencode")
+        tree.pull("project", ".claude/skills", "opencode")
+        tree.pull("home", ".claude/skills", "opencode")
+        opencode = read_opencode(tree)
+        findings += opencode.findings
+        declared += opencode.declared
+    codex_skills = read_codex_skills(tree, findings, declared) if "codex" in runtimes else ()
+    if "codex" in runtimes:
+        from pytest_olympus.pack.codex.reader import read_codex
+
+        pull_codex_references(tree)
+        codex = read_codex([file for file in tree.files.values() if file.runtime != "opencode"])
+    if codex:
+        findings += codex.findings
+        declared += codex.declared
+    loads = bool(codex_skills or (codex and codex.loads) or (opencode and opencode.loads))
+    if not loads:
+        findings.append(
+            codes.NOTHING_LOADS.error("no agent, role, command, skill, plugin or setting of the pack loads")
+        )
+    return Pack(
+        setup,
+        files=tuple(sorted(tree.files.values(), key=lambda file: (file.scope, file.dest))),
+        opencode=opencode,
+        codex=codex,
+        codex_skills=codex_skills,
+        declared=tuple(sorted(set(declared))),
+        findings=tuple(sorted(dict.fromkeys((*tree.findings, *findings)), key=lambda f: (f.file or "", f.line or 0))),
+    )
