@@ -1,0 +1,72 @@
+"""What the `agents` suite can find in a pack's Codex files."""
+
+from __future__ import annotations
+
+from pytest_olympus.findings import Code
+
+ROLE_DROPPED = Code(
+    "codex-role-dropped",
+    "agents",
+    "Codex leaves out a role whose file has bad syntax, an unknown key, a wrong type or a missing required key.",
+    "Correct the line that the message names. A role needs `name`, `description` and `developer_instructions`.",
+)
+ROLE_DUPLICATE = Code(
+    "codex-role-duplicate",
+    "agents",
+    "Two roles have one name. Codex reads subfolders too, and keeps the first path; a project's role beats the home's.",
+    "Rename one of them, or move it out of the agents folder.",
+)
+ROLE_LINKED = Code(
+    "codex-role-linked",
+    "agents",
+    "Codex 0.177 lists a role whose file is a symlink, and then refuses to spawn it.",
+    "Replace the link with a copy, or link the folder instead.",
+)
+ROLE_RENAMED = Code(
+    "codex-role-renamed",
+    "agents",
+    "A role goes by the `name` in its file, which here is not the name that the file or the config suggests.",
+    "Make the two the same.",
+)
+ROLE_KEY_IGNORED = Code(
+    "codex-role-key-ignored",
+    "agents",
+    "Codex 0.177 accepts this key in a role and ignores it: the child keeps its parent's sandbox, tools and provider.",
+    "Set it for the whole session in config.toml, or remove it. RUNTIME judges it on the installed Codex.",
+)
+ROUTE_DOUBTFUL = Code(
+    "codex-route-doubtful",
+    "agents",
+    "Codex sends any model id and effort as they are, and this one has not the form of any in its catalogue.",
+    "Take both from `codex debug models --bundled`. RUNTIME judges them against the installed catalogue.",
+)
+CONFIG_REFUSED = Code(
+    "codex-config-refused",
+    "agents",
+    "Codex starts no session while a config.toml has bad syntax or a value of the wrong type.",
+    "Correct the line that the message names.",
+)
+SETTING_LOST = Code(
+    "codex-setting-lost",
+    "agents",
+    "Codex loads the config, but this setting has no effect: it is misspelt, retired, outranked or not for a project.",
+    "Write it as the message says, or remove it.",
+)
+HOOK_DROPPED = Code(
+    "codex-hook-dropped",
+    "agents",
+    "Codex does not load this hook. One fault in hooks.json loses the whole file.",
+    'Write {"hooks": {EVENT: [{"hooks": [{"type": "command", "command": ...}]}]}}, as UTF-8 without a BOM.',
+)
+FILE_UNREAD = Code(
+    "codex-file-unread",
+    "agents",
+    "A file looks like part of the pack, but Codex does not read it: its name is wrong, or another file wins.",
+    "Rename, merge or remove it as the message says.",
+)
+INSTRUCTIONS_CUT = Code(
+    "codex-instructions-cut",
+    "agents",
+    "An instruction file reaches the model cut short or with characters replaced.",
+    "Shorten it or raise `project_doc_max_bytes`, and save it as UTF-8.",
+)
