@@ -14,10 +14,10 @@ RUNTIMES = ("opencode", "codex")
 
 
 class Guard:
-    """Refusing shims in `folder`. `mocks.verify()` raises PackFault if one was called."""
+    """Refusing shims of this process's own, below `folder`. `mocks.verify()` raises PackFault if one was called."""
 
     def __init__(self, folder: Path) -> None:
-        self.mocks = Mocks(folder)
+        self.mocks = Mocks(folder / f"guard-{os.getpid()}")
         for name in RUNTIMES:
             refusal = (
                 f"a FAST or FULL check may not run the real {name}; "

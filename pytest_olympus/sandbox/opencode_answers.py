@@ -5,11 +5,18 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
+from pytest_olympus.documents import decode, read_bytes
+from pytest_olympus.errors import InputError
+from pytest_olympus.pack.discovery import gather_installed
+from pytest_olympus.pack.files import OPENCODE_HOME
+from pytest_olympus.pack.opencode.jsonc import parse_jsonc
 from pytest_olympus.pack.opencode.model import Agent, OpenCodePack, Plugin
+from pytest_olympus.pack.opencode.reader import CONFIG_NAMES, read_opencode
 
-_PROJECT_MARKS = (".opencode", "opencode.json", "opencode.jsonc", ".git")
+_PROJECT_MARKS = (*CONFIG_NAMES, ".opencode", ".git")
 _PLUGIN_ID = re.compile(r"""\bid["']?\s*:\s*["'`]([^"'`\s]+)["'`]""")
 
 
@@ -29,14 +36,19 @@ def answer(
             roster = _installed(cwd, env).roster
             return _json([_listed(roster[name], paths["home"]) for name in sorted(roster)])
         case ("debug", "config"):
-            return _json(_sources(_installed(cwd, env), _project_of(cwd), paths["config"]))
+            return _json(_sources(_project_of(cwd), paths["config"]))
         case ("models",):
             pack = _installed(cwd, env)
             named = [pack.model, *(each.model for each in (*pack.roster.values(), *pack.commands.values()))]
             return "".join(f"{model}\n" for model in sorted(filter(None, {*named, *catalogue})))
         case ("plugin", "list"):
-            return _plugin_table(_installed(cwd, env), _project_of(cwd), paths["config"])
+            return _plugin_table([_plugin_row(each, _project_of(cwd), paths) for each in _installed(cwd, env).plugins])
     return None
+
+
+def _installed(cwd: Path, env: Mapping[str, str]) -> OpenCodePack:
+    """Not `read_installed`, which gives nothing where no file is installed; OpenCode still lists its own agents."""
+    return read_opencode(gather_installed(_project_of(cwd), env))
 
 
 def _project_of(cwd: Path) -> Path:
@@ -78,6 +90,44 @@ def _listed(agent: Agent, home: Path) -> dict[str, object]:
         "permissions": [rule.listed(str(home)) for rule in agent.permissions],
     }
     return _present(fields)
+
+
+def _sources(project: Path, config: Path) -> list[dict[str, object]]:
+    """`info` is the file as written, where OpenCode gives it translated to its V2 form."""
+    sources: list[dict[str, object]] = []
+    for folder in (config, project, project / ".opencode"):
+        for path in (folder / name for name in CONFIG_NAMES if (folder / name).is_file()):
+            with suppress(InputError):
+                sources.append(
+                    {"type": "document", "path": str(path), "info": parse_jsonc(decode(read_bytes(path)))[0]}
+                )
+        if folder == config or (folder != project and folder.is_dir()):
+            sources.append({"type": "directory", "path": str(folder)})
+    return sources
+
+
+def _plugin_row(plugin: Plugin, project: Path, paths: Mapping[str, Path]) -> tuple[str, str, str]:
+    """OpenCode learns a plugin's id by running it. Here it is the first literal `id` in the entry file."""
+    if plugin.dest is None:
+        return "-", "-", plugin.name
+    if plugin.scope == "project":
+        path = project / plugin.dest
+    elif plugin.dest.startswith(f"{OPENCODE_HOME}/"):
+        path = paths["config"] / plugin.dest.removeprefix(f"{OPENCODE_HOME}/")
+    else:
+        path = paths["home"] / plugin.dest
+    entries = [path, *sorted(path.glob("server.*")), *sorted(path.glob("index.*"))] if plugin.server else []
+    texts = (entry.read_text("utf-8", "replace") for entry in entries if entry.is_file())
+    found = next(filter(None, map(_PLUGIN_ID.search, texts)), None)
+    return found[1] if found else "-", "local", str(path)
+
+
+def _plugin_table(rows: list[tuple[str, str, str]]) -> str:
+    if not rows:
+        return "No plugins found\n"
+    rows = [("ID", "VERSION", "SOURCE"), *sorted(rows)]
+    width = max(len(name) for name, _, _ in rows)
+    return "".join(f"{name:<{width}}  {version:<7}  {source}\n" for name, version, source in rows)
 
 
 def _present(fields: Mapping[str, object]) -> dict[str, object]:
