@@ -39,15 +39,22 @@ def link(family: Family) -> Family:
     members = {member.id: member for member in family.members}
     started: dict[str, int] = {}
     absent: dict[str, None] = {}
+    waiting: set[str] = set()
     for index, event in enumerate(family.events):
         named = event.child if isinstance(event, Result) else None
         if isinstance(event, Call) and event.delegation and (named := event.delegation.child) and named in members:
             event.delegation.agent = members[named].agent
+            if event.execution == "completed":
+                waiting.add(named)
             if not event.delegation.follow_up:
                 members[named].entry = "delegation"
         if named and named not in members:
             absent[named] = None
         started.setdefault(named or event.member, index)
+        waiting.discard(event.member)
+    # A record that stops between two of a child's turns looks finished, but for the task that it never took up.
+    for child in (members[child] for child in waiting if members[child].state != "inconsistent"):
+        child.state = "unconfirmed"
     family.gaps += [f"the session {child} is named by its parent but is missing" for child in absent]
     family.members[1:] = sorted(family.children, key=lambda member: started.get(member.id, len(family.events)))
     return family

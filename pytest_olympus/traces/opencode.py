@@ -10,7 +10,7 @@ import msgspec
 from pytest_olympus.documents import read_text
 from pytest_olympus.errors import InputError
 from pytest_olympus.traces.lineage import MAX_FILE_BYTES, descendants, link
-from pytest_olympus.traces.model import Answer, Call, End, Exit, Family, Result, interleave
+from pytest_olympus.traces.model import Call, End, Exit, Family, Result, interleave
 from pytest_olympus.traces.opencode_export import Export
 from pytest_olympus.traces.opencode_session import Session
 
@@ -98,8 +98,6 @@ def _find_awaited(family: Family) -> None:
                 awaited[event.member, event.id] = f"a background command of {names[event.member]} has not reported back"
             case Call(delegation=delegation) if delegation and delegation.child:
                 (background.add if event.execution == "completed" else background.discard)(delegation.child)
-            case Answer() if event.member in background:
-                awaited[event.member] = f"the result of {names[event.member]} has not reached its parent"
             case Result():
                 awaited.pop(event.child, None)
                 background.discard(event.child)
@@ -108,6 +106,8 @@ def _find_awaited(family: Family) -> None:
                 told[event.member] = f"{names[event.member]} has not yet answered its background command"
             case End():
                 told.pop(event.member, None)
+                if event.member in background:
+                    awaited[event.member] = f"the result of {names[event.member]} has not reached its parent"
     family.doubts += [*awaited.values(), *told.values()]
 
 

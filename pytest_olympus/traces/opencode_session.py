@@ -39,7 +39,7 @@ _CHILD_PREAMBLE = "You are a subagent spawned by another session.\n"
 # OpenCode 2.2.5 gives these the same error type as a tool that broke half way, so only the words tell.
 _NEVER_STARTED = re.compile(
     r"Subagent depth limit|Unknown agent|Unknown tool|No tool named|Invalid arguments"
-    r"|Agent \S+ cannot run as|Session \S+ is not a child"
+    r"|Agent \S+ cannot run as|Session \S+ is not a child|Subagent session not found"
 )
 _CHILD_ENDED = re.compile(r"Subagent (failed|cancelled)")
 
