@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import stat
+import sys
 import tempfile
 from pathlib import Path
 
@@ -48,11 +49,18 @@ def remove_folder(folder: Path) -> None:
             raise HarnessError(f"could not remove {folder}: {error}") from None
 
 
+def is_link(status: os.stat_result) -> bool:
+    """Whether `lstat` found a symbolic link or a Windows junction."""
+    if sys.platform == "win32" and status.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+        return True
+    return stat.S_ISLNK(status.st_mode)
+
+
 def _make_removable(top: str) -> None:
     pending = [top]
     while pending:
         status = os.lstat(path := pending.pop())
-        if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0):
+        if is_link(status):
             continue
         if stat.S_ISDIR(status.st_mode):
             os.chmod(path, stat.S_IRWXU)

@@ -46,16 +46,24 @@ def clone(source: Path, ref: str, into: Path) -> Path:
     into = into.absolute()
     into.mkdir(parents=True, exist_ok=True)
     # A hard link would change the ctime of the source's objects, and an alternate would let Git touch their mtime.
-    query(into, "clone", "--quiet", "--mirror", "--no-hardlinks", "--origin=origin", "--", repository, ".git")
+    query(into, "-c", "clone.defaultRemoteName=origin", "clone", "--mirror", "--no-hardlinks", "--", repository, ".git")
     git(into, "config", "core.bare", "false")
     git(into, "config", "--remove-section", "remote.origin")
     if missing_ref(into, commit):  # a shallow source hands over only what its refs reach
         query(into, "fetch", "--quiet", "--update-shallow", "--", repository, commit)
+    if "\n?" in git(into, "rev-list", "--objects", "--no-walk", "--missing=print", commit):
+        raise NotRun(
+            f"this partial clone lacks files of {ref}; fetch them with `git fetch --refetch --no-filter origin`"
+        )
     git(into, "checkout", "--quiet", "--force", "--detach", commit)
+    return _counterpart(source, repository, into, ref)
+
+
+def _counterpart(source: Path, repository: Path, copy: Path, ref: str) -> Path:
     subfolder = source.resolve().relative_to(repository)
-    if not (into / subfolder).is_dir():
+    if not (copy / subfolder).is_dir():
         raise NotRun(f"the folder {subfolder.as_posix()} does not exist at {ref}")
-    return into / subfolder
+    return copy / subfolder
 
 
 @dataclass(frozen=True)
@@ -80,9 +88,7 @@ class History:
                 clone(repository, commit, draft)
                 remove_folder(draft / ".git")
                 os.rename(draft, cached)
-        subfolder = self.source.resolve().relative_to(repository)
-        if not (cached / subfolder).is_dir():
-            raise NotRun(f"the folder {subfolder.as_posix()} does not exist at {ref}")
+        files = _counterpart(self.source, repository, cached, ref)
         into = into or Path(tempfile.mkdtemp(prefix=f"{commit[:12]}-", dir=self.work))
-        shutil.copytree(cached / subfolder, into, symlinks=True, dirs_exist_ok=True)
+        shutil.copytree(files, into, symlinks=True, dirs_exist_ok=True)
         return into

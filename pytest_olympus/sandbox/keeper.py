@@ -61,11 +61,13 @@ class _Keeper:
         try:
             while True:
                 watching_group = self._group and not self._leader
-                ready = select.select([self._channel, self._woken], [], [], _POLL if watching_group else None)[0]
+                ready = select.select([self._channel.fileno(), self._woken], [], [], _POLL if watching_group else None)[
+                    0
+                ]
                 if self._woken in ready and set(os.read(self._woken, 4096)) != {signal.SIGCHLD}:
                     return
                 self._reap()
-                if self._channel in ready:
+                if self._channel.fileno() in ready:
                     (verb, *details), fds = receive(self._channel)
                     if verb == "start":
                         self._start(fds, *details)

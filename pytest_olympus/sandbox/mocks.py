@@ -63,7 +63,7 @@ class Mock:
         self._script: dict[tuple[str, ...], Reply | Responder] = {}
         self._relay: list[str] = []
         self._lock = threading.Lock()
-        self._error: Exception | None = None
+        self._error: BaseException | None = None
         self._verified = 0
         if sys.platform == "win32":
             from pytest_olympus.sandbox.platform import write_cmd_shim
@@ -146,7 +146,9 @@ class Mock:
         with self._lock:
             try:
                 reply = rule(Call(argv, cwd), env) if callable(rule) else rule
-            except Exception as error:
+                if not isinstance(reply, Reply | None):
+                    raise TypeError(f"a responder returns a Reply or None, not {reply!r}")
+            except BaseException as error:  # pytest.fail() too, which would otherwise be lost with this thread
                 reply, self._error = None, error
             fields = [str(int(reply is None)), str(cwd), str(len(argv)), *argv]
             with open(f"{self._state}.relayed", "ab") as records:

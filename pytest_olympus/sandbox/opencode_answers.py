@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from pytest_olympus.documents import decode, read_bytes
+from pytest_olympus.documents import read_text
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.discovery import gather_installed
 from pytest_olympus.pack.files import OPENCODE_HOME
@@ -39,7 +39,8 @@ def answer(
             return _json(_sources(_project_of(cwd), paths["config"]))
         case ("models",):
             pack = _installed(cwd, env)
-            named = [pack.model, *(each.model for each in (*pack.roster.values(), *pack.commands.values()))]
+            named = [pack.model, *(agent.model for agent in pack.roster.values())]
+            named += (command.model for command in pack.commands.values())
             return "".join(f"{model}\n" for model in sorted(filter(None, {*named, *catalogue})))
         case ("plugin", "list"):
             return _plugin_table([_plugin_row(each, _project_of(cwd), paths) for each in _installed(cwd, env).plugins])
@@ -98,9 +99,7 @@ def _sources(project: Path, config: Path) -> list[dict[str, object]]:
     for folder in (config, project, project / ".opencode"):
         for path in (folder / name for name in CONFIG_NAMES if (folder / name).is_file()):
             with suppress(InputError):
-                sources.append(
-                    {"type": "document", "path": str(path), "info": parse_jsonc(decode(read_bytes(path)))[0]}
-                )
+                sources.append({"type": "document", "path": str(path), "info": parse_jsonc(read_text(path))[0]})
         if folder == config or (folder != project and folder.is_dir()):
             sources.append({"type": "directory", "path": str(folder)})
     return sources

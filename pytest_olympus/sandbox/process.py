@@ -97,7 +97,7 @@ class OwnedProcess:
             with ExitStack() as theirs:
                 stdio = self._connect(theirs, pipe_stdin, pipe_stdout) if terminal is None else [terminal] * 3
                 self._tree = Tree(command, cwd, env, stdio, terminal is not None)
-        except OSError as error:
+        except (OSError, ValueError) as error:
             self._close_pipes()
             raise CannotStart(f"cannot start {self.argv[0]}: {error}") from None
         self.pid = self._tree.pid
@@ -206,14 +206,14 @@ def run(
 def words_of(argv: Argv) -> tuple[str, ...]:
     if isinstance(argv, str) or not argv:
         raise PackFault(f"a command is a list of words, such as ['git', 'status'], not {argv!r}")
-    return tuple(map(os.fspath, argv))
+    return tuple(os.fspath(word) for word in argv)
 
 
 def _find_program(name: str, cwd: Path, env: Mapping[str, str]) -> str:
     if not cwd.is_dir():
         raise OSError(f"its working folder {cwd} does not exist")
     if os.path.dirname(name):
-        return shutil.which(cwd / name) or str(cwd / name)
+        return shutil.which(str(cwd / name)) or str(cwd / name)
     folders = (os.path.join(cwd, folder) for folder in os.get_exec_path(env))
     if found := shutil.which(name, path=os.pathsep.join(folders)):
         return found

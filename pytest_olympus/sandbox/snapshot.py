@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from pytest_olympus.sandbox.folders import is_link
 from pytest_olympus.sandbox.git import GitError, git
 
 _LARGEST_KEPT_FILE = 64 << 10
@@ -117,8 +118,7 @@ def _walk(top: str, prefix: str, exclude: Collection[str]) -> Iterator[tuple[str
 def _read(path: str, largest_kept: int) -> Entry:
     status = os.lstat(path)
     mode = stat.S_IMODE(status.st_mode)
-    is_junction = stat.S_ISDIR(status.st_mode) and getattr(status, "st_reparse_tag", 0)
-    if stat.S_ISLNK(status.st_mode) or is_junction:
+    if is_link(status):
         return Entry("link", value=os.readlink(path))
     if stat.S_ISDIR(status.st_mode):
         return Entry("folder", mode)
