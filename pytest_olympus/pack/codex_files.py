@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import posixpath
 import re
-import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from pytest_olympus.documents import read_text
 from pytest_olympus.errors import InputError
+from pytest_olympus.pack.codex.config import PATH_KEYS
+from pytest_olympus.pack.codex.document import read_json, read_toml
 from pytest_olympus.pack.files import CODEX_HOME, PackFile
-from pytest_olympus.pack.opencode.jsonc import parse_jsonc
 from pytest_olympus.pack.opencode.references import locate
 from pytest_olympus.pack.tree import Tree
 
-_FILE_KEYS = ("config_file", "model_instructions_file", "model_catalog_json", "experimental_compact_prompt_file")
 # A hook's script is often written as "$(git rev-parse --show-toplevel)/hooks/check.py".
 _WORD = re.compile(r"""[^\s"'();&|=]+""")
 
@@ -30,7 +28,9 @@ def pull_codex_references(tree: Tree) -> None:
     ]
     for config in filter(None, configs):
         for key, text in _texts(_parsed(config), ""):
-            if key in _FILE_KEYS and (place := locate(tree, text, config.scope, posixpath.dirname(config.dest))):
+            if key in ("config_file", *PATH_KEYS) and (
+                place := locate(tree, text, config.scope, posixpath.dirname(config.dest))
+            ):
                 tree.pull(*place, "codex")
             elif key == "project_doc_fallback_filenames" and text.strip("./"):
                 tree.pull("project", text, "codex")
@@ -40,9 +40,8 @@ def pull_codex_references(tree: Tree) -> None:
 
 def _parsed(config: PackFile) -> object:
     try:
-        text = read_text(config.path)
-        return tomllib.loads(text) if config.dest.endswith(".toml") else parse_jsonc(text)[0]
-    except (InputError, ValueError, RecursionError):
+        return (read_toml if config.dest.endswith(".toml") else read_json)(config).data
+    except InputError:
         return None
 
 

@@ -46,6 +46,7 @@ def gather_installed(project: Path | None, env: Mapping[str, str]) -> Tree:
     """Files are named by their place: from the project, or from `~`."""
     home = env.get("HOME") or env.get("USERPROFILE")
     folders: list[tuple[Scope, str, str | Path | None]] = [
+        ("home", OPENCODE_HOME, env.get("OPENCODE_CONFIG_DIR")),
         ("home", OPENCODE_HOME, env.get("XDG_CONFIG_HOME") and Path(env["XDG_CONFIG_HOME"], "opencode")),
         ("home", CODEX_HOME, env.get("CODEX_HOME")),
         ("project", "", project),

@@ -8,21 +8,24 @@ from pathlib import Path
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack import codes
-from pytest_olympus.pack.codex_files import pull_codex_references
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.discovery import gather_installed, gather_source
 from pytest_olympus.pack.layout_hints import no_pack_message, unread_beside_config
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.opencode.reader import read_opencode
-from pytest_olympus.pack.skills.codex import read_codex_skills
+from pytest_olympus.pack.skills.model import Skill
 from pytest_olympus.pack.tree import Tree
 
 # OpenCode writes these into a config folder by itself.
 _LEFT_BY_OPENCODE = ("/.gitignore", "/package.json", "/package-lock.json", "/bun.lock")
 
 
+class NoPack(InputError):
+    """The source holds nothing that a runtime would read."""
+
+
 def read_pack(setup: Setup) -> Pack:
-    """The pack in a checkout. Raises `InputError` if there is none; a broken file is a finding.
+    """The pack in a checkout. Raises `NoPack` if there is none; a broken file is a finding.
 
     With `layout: installed` it is empty: the pack is then what `read_installed` finds after the installer has run.
     """
@@ -31,7 +34,7 @@ def read_pack(setup: Setup) -> Pack:
     tree = gather_source(setup)
     tree.findings += unread_beside_config(setup, tree)
     if not tree.files and all(finding.code == codes.FILES_ENTRY.name for finding in tree.findings):
-        raise InputError(no_pack_message(setup, tree))
+        raise NoPack(no_pack_message(setup, tree))
     return _read(setup, tree)
 
 
@@ -50,6 +53,7 @@ def _read(setup: Setup, tree: Tree) -> Pack:
     opencode = codex = None
     findings: list[Finding] = []
     declared: list[str] = []
+    codex_skills: tuple[Skill, ...] = ()
     if "opencode" in runtimes:
         tree.pull("project", "AGENTS.md", "opencode")
         tree.pull("project", ".claude/skills", "opencode")
@@ -57,10 +61,12 @@ def _read(setup: Setup, tree: Tree) -> Pack:
         opencode = read_opencode(tree)
         findings += opencode.findings
         declared += opencode.declared
-    codex_skills = read_codex_skills(tree, findings, declared) if "codex" in runtimes else ()
     if "codex" in runtimes:
         from pytest_olympus.pack.codex.reader import read_codex
+        from pytest_olympus.pack.codex_files import pull_codex_references
+        from pytest_olympus.pack.skills.codex import read_codex_skills
 
+        codex_skills = read_codex_skills(tree, findings, declared)
         pull_codex_references(tree)
         codex = read_codex([file for file in tree.files.values() if file.runtime != "opencode"])
     if codex:

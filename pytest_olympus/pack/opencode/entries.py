@@ -108,7 +108,7 @@ def v1_agent(entry: AgentEntry, table: Table, findings: list[Finding], why_v1: s
     entry.set("system", table.get("prompt"), table.line_of("prompt"))
     entry.set("model", v1_route(table, "model", file, findings, why_v1), table.line_of("model"))
     entry.disabled = table.get("disable", False)
-    findings += shapes.unknown_keys(table, (*V1_AGENT, *_MODEL_OPTIONS), _LOST_IN_V1, file)
+    findings += shapes.unknown_keys(table, V1_AGENT | dict.fromkeys(_MODEL_OPTIONS, ANY), _LOST_IN_V1, file)
     return entry
 
 

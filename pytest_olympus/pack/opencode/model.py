@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pytest_olympus.documents import did_you_mean
@@ -118,7 +118,7 @@ class OpenCodePack:
 
     `dropped` maps the id of each agent that does not load to its file. `unresolved` are the names that no file
     declares, in a pack whose plugins may register them: only the runtime can judge those. `policies` are the
-    `tool.use` policies, as rules on `action:resource`. `configs` are the config files that set something.
+    `tool.use` policies, as rules on `action:resource`. `settings` are the top-level values of each config, in order.
     `declared` names each file and skill folder that was judged.
     """
 
@@ -133,7 +133,7 @@ class OpenCodePack:
     plugins: tuple[Plugin, ...]
     mcp: Mapping[str, McpServer]
     instructions: tuple[PackFile, ...]
-    configs: tuple[PackFile, ...]
+    settings: tuple[tuple[str, object], ...] = field(repr=False)
     external: tuple[External, ...]
     dropped: Mapping[str, str]
     unresolved: tuple[Reference, ...]
@@ -149,7 +149,7 @@ class OpenCodePack:
     def loads(self) -> bool:
         """Whether anything takes effect. A project's AGENTS.md alone is not a pack."""
         instructions = [file for file in self.instructions if file.dest != "AGENTS.md"]
-        return any((self.agents, self.commands, self.skills, self.plugins, self.configs, instructions))
+        return any((self.agents, self.commands, self.skills, self.plugins, self.settings, instructions))
 
     def decide(self, agent: str, action: str, resource: str, home: str = ANY_HOME) -> Decision:
         """What OpenCode answers when `agent` asks. Raises `PackFault` if there is no such agent."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from pytest_olympus.pack.opencode.wildcard import matches
@@ -67,10 +67,15 @@ def at_home(action: str, resource: str, home: str = ANY_HOME) -> str:
     return resource
 
 
-def decide(rules: Sequence[Rule], action: str, resource: str, home: str = ANY_HOME) -> Decision:
-    """The last matching rule wins. With none, OpenCode asks."""
+def matching(rules: Sequence[Rule], action: str, resource: str, home: str = ANY_HOME) -> Iterator[Rule]:
+    """The rules that match, from the last to the first."""
     resource = at_home(action, resource, home)
     for rule in reversed(rules):
         if matches(action, rule.action) and matches(resource, at_home(rule.action, rule.resource, home)):
-            return Decision(rule.effect, rule)
-    return Decision("ask", Rule(action, "*", "ask"))
+            yield rule
+
+
+def decide(rules: Sequence[Rule], action: str, resource: str, home: str = ANY_HOME) -> Decision:
+    """The last matching rule wins. With none, OpenCode asks."""
+    rule = next(matching(rules, action, resource, home), None) or Rule(action, "*", "ask")
+    return Decision(rule.effect, rule)

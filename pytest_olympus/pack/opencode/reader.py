@@ -81,7 +81,7 @@ class _Reader:
             plugins=tuple({(p.scope, p.dest or p.name): p for p in reversed(self.plugins)}.values())[::-1],
             mcp=servers,
             instructions=tuple(instructions),
-            configs=tuple(config.source for config in self.configs if config.settings.keys() - {"$schema"}),
+            settings=tuple(item for config in self.configs for item in config.settings.items() if item[0] != "$schema"),
             external=tuple(self.external),
             dropped=dropped,
             unresolved=tuple(names.unresolved),

@@ -13,6 +13,7 @@ from pytest_olympus.pack import codes
 from pytest_olympus.pack.opencode.values import Table, shown
 
 _MODEL = re.compile(r"([^/#]+/[^#]+)(?:#([^#]+))?")
+_COSMETIC = ("name", "color")
 
 
 class Shape(NamedTuple):
@@ -65,14 +66,15 @@ def require_all(table: Table, shapes: Mapping[str, Shape], *needed: str) -> None
             raise InputError(f"`{key}` is missing; add it", line=table.line)
 
 
-def unknown_keys(table: Table, known: Collection[str], lost: Mapping[str, str], file: str) -> Iterator[Finding]:
+def unknown_keys(table: Table, known: Mapping[str, Shape], lost: Mapping[str, str], file: str) -> Iterator[Finding]:
     """`lost` has the keys that mean something in another form or tool, each with its fix."""
     for key, line in table.lines.items():
         if key in known:
             continue
+        fitting = [name for name, shape in known.items() if name not in _COSMETIC and shape.accepts(table[key])]
         if key in lost:
             yield codes.SETTING_LOST.error(f"`{key}` has no effect here. {lost[key]}", file, line)
-        elif meant := misspelling_of(key, [name for name in (*known, *lost) if name not in table]):
+        elif meant := misspelling_of(key, [name for name in (*fitting, *lost) if name not in table]):
             yield codes.SETTING_LOST.error(f"`{key}` is not a key, and has no effect. Write `{meant}`", file, line)
         else:
             yield codes.UNKNOWN_KEY.warning(f"OpenCode does not know the key `{key}`", file, line)

@@ -1,0 +1,1 @@
+"""Holds our readers against the real runtimes, on generated input."""
