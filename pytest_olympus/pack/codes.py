@@ -26,7 +26,7 @@ LAYOUT_UNREAD = _code(
 )
 FILES_ENTRY = _code(
     "files-entry",
-    "An entry of `files` in olympus.yaml matches nothing, or sends two files to the same place.",
+    "An entry of `files` in olympus.yaml matches nothing, sends two files to one place or to an unread one.",
     "Correct the glob, or put a `**` in it so that matches keep their folders.",
 )
 NOTHING_LOADS = _code(

@@ -28,7 +28,7 @@ _HOMES = {"opencode-home": OPENCODE_HOME, "codex-home": CODEX_HOME}
 _FILE_SUFFIXES = (".json", ".jsonc", ".toml", ".md")
 
 
-def gather_source(setup: Setup) -> Tree:
+def gather_source(setup: Setup, built_later: bool) -> Tree:
     root = Path(os.path.normpath(setup.source / setup.config.root))
     if not os.path.isdir(root):
         raise InputError(f"root: there is no folder {root}", setup.file, setup.place("root")[1])
@@ -36,7 +36,7 @@ def gather_source(setup: Setup) -> Tree:
     source = setup.source.resolve()
     repository = next((folder for folder in (source, *source.parents) if (folder / ".git").exists()), source)
     mount = Mount("home", home, root) if home else Mount("project", "", root)
-    tree = Tree([mount], setup.relative, repository, built_later=setup.config.prepare is not None)
+    tree = Tree([mount], setup.relative, repository, built_later)
     for pattern, dest in setup.config.files.items():
         _map_files(tree, setup, pattern, dest)
     return _with_standard_places(tree)
@@ -75,17 +75,17 @@ def _map_files(tree: Tree, setup: Setup, pattern: str, target: str) -> None:
     if folder.startswith("/") or ":" in folder or ".." in folder.split("/") or pattern.startswith("/"):
         problem = f"files: {pattern!r} must be relative to the source, and go to a path in the project or under ~/"
         raise InputError(problem, setup.file, line)
-    matched = False
+    mapped = tree.mapped[pattern] = []
     for path, dest in _matches(tree, setup.source, segments, folder):
-        matched = True
         places = (
             runtime for (within, at), runtime in _PLACES.items() if within == scope and f"{dest}/".startswith(f"{at}/")
         )
         placed = tree.add(path, scope, dest, next(places, "both"))
+        mapped.append(placed)
         if placed.path != path:
             message = f"{placed.name} goes to {dest} too, so this file is left out. Keep their folders with **"
             tree.findings.append(codes.FILES_ENTRY.error(message, tree.name(path)))
-    if not matched:
+    if not mapped:
         report = codes.FILES_ENTRY.warning if tree.built_later else codes.FILES_ENTRY.error
         tree.findings.append(report(f"{pattern!r} matches no file. Globs start at the source", file, line))
 

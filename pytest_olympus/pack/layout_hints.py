@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import posixpath
+from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.files import PackFile
-from pytest_olympus.pack.opencode.strays import starts_like_an_agent
+from pytest_olympus.pack.opencode.strays import head, starts_like_an_agent
 from pytest_olympus.pack.tree import Tree
 
 _GLOBAL_FOLDERS = (
@@ -54,6 +55,25 @@ def unread_beside_config(setup: Setup, tree: Tree) -> Iterator[Finding]:
             yield codes.LAYOUT_UNREAD.error(message, tree.name(config))
 
 
+def misnamed_config(tree: Tree) -> Iterator[Finding]:
+    """Only a warning, since an installer may be what gives the file its name."""
+    taken = {file.path for file in tree.files.values()}
+    for name in (".opencode.json", ".opencode.jsonc", "opencode.yaml", "opencode.yml"):
+        if (path := tree.on_disk("project", name)) and os.path.isfile(path) and path not in taken:
+            message = "OpenCode reads only opencode.json and opencode.jsonc. Rename this, or map it with `files`"
+            yield codes.FILE_UNREAD.warning(message, tree.name(path))
+
+
+def mapped_in_vain(setup: Setup, tree: Tree, read: Collection[str | None]) -> Iterator[Finding]:
+    """Globs of `files` that send agents, roles or skills to where no runtime looks. `read` is all that was judged."""
+    for pattern, files in tree.mapped.items():
+        if any(file.name in read or posixpath.dirname(file.name) in read for file in files):
+            continue
+        if files and (all(map(_declares_something, files)) or any(f.dest.endswith("/SKILL.md") for f in files)):
+            message = f"no runtime reads {files[0].dest}. Map it to .opencode/agents, .codex/agents or .agents/skills"
+            yield codes.FILES_ENTRY.error(message, *setup.place("files", pattern))
+
+
 def no_pack_message(setup: Setup, tree: Tree) -> str:
     root, scout = tree.mounts[0].folder, Tree([], tree.name, tree.boundary)
     if setup.config.files or setup.config.layout != "project":
@@ -66,6 +86,10 @@ def no_pack_message(setup: Setup, tree: Tree) -> str:
         if _first(scout, root, pattern):
             return f"{message} To judge {pattern}, put `{setting}` in olympus.yaml."
     return f"{message} Give its folder with --olympus-source, or set `root`, `layout` or `files` in olympus.yaml."
+
+
+def _declares_something(file: PackFile) -> bool:
+    return b"developer_instructions" in head(file) if file.dest.endswith(".toml") else starts_like_an_agent(file)
 
 
 def _first(tree: Tree, root: Path, pattern: str) -> Path | None:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
+import msgspec
+
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.discovery import gather_installed, gather_source
-from pytest_olympus.pack.layout_hints import no_pack_message, unread_beside_config
+from pytest_olympus.pack.layout_hints import mapped_in_vain, misnamed_config, no_pack_message, unread_beside_config
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.opencode.reader import read_opencode
 from pytest_olympus.pack.skills.model import Skill
@@ -24,17 +26,19 @@ class NoPack(InputError):
     """The source holds nothing that a runtime would read."""
 
 
-def read_pack(setup: Setup) -> Pack:
+def read_pack(setup: Setup, *, built: bool = False) -> Pack:
     """The pack in a checkout. Raises `NoPack` if there is none; a broken file is a finding.
 
+    Until the source is `built`, a missing file that `prepare` may make is a mere warning.
     With `layout: installed` it is empty: the pack is then what `read_installed` finds after the installer has run.
     """
     if setup.config.layout == "installed":
         return Pack(setup)
-    tree = gather_source(setup)
+    tree = gather_source(setup, built_later=setup.config.prepare is not None and not built)
     tree.findings += unread_beside_config(setup, tree)
     if not tree.files and all(finding.code == codes.FILES_ENTRY.name for finding in tree.findings):
         raise NoPack(no_pack_message(setup, tree))
+    tree.findings += misnamed_config(tree)
     return _read(setup, tree)
 
 
@@ -72,6 +76,15 @@ def _read(setup: Setup, tree: Tree) -> Pack:
     if codex:
         findings += codex.findings
         declared += codex.declared
+    read = {
+        *declared,
+        *(finding.file for finding in findings),
+        *(file.name for file in (opencode.instructions if opencode else ())),
+    }
+    findings += mapped_in_vain(setup, tree, read)
+    if tree.built_later:
+        missing = codes.REFERENCE_MISSING.name
+        findings = [msgspec.structs.replace(f, warning=True) if f.code == missing else f for f in findings]
     loads = bool(codex_skills or (codex and codex.loads) or (opencode and opencode.loads))
     if not loads:
         findings.append(

@@ -54,7 +54,7 @@ class Mount:
 class Tree:
     """`name` turns a path into a file's name in findings. No symlink is followed out of `boundary`.
 
-    `built_later` says that a `prepare` command may add files.
+    `built_later` says that a `prepare` command may add files. `mapped` has the matches of each glob of `files`.
     """
 
     mounts: list[Mount]
@@ -63,6 +63,7 @@ class Tree:
     built_later: bool = False
     files: dict[tuple[Scope, str], PackFile] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
+    mapped: dict[str, list[PackFile]] = field(default_factory=dict)
     _visited: int = 0
 
     def get(self, scope: Scope, dest: str) -> PackFile | None:

@@ -84,30 +84,37 @@ def read_config(file: PackFile, tree: Tree, findings: list[Finding]) -> ConfigFi
     config = ConfigFile(file)
     try:
         text = decode(read_bytes(file.path))
+        filled, config.unknown_lines = substitute(text, file, tree, findings)
+        found = _parse(filled, config, tree)
+        # A fault that reads the same with the variables left in place owes nothing to them.
+        unfilled = substitute(text, file, tree, [], blank=False)[0] if config.unknown_lines else None
+        certain = set(found if unfilled is None else _parse(unfilled, ConfigFile(file), tree))
     except InputError as error:
-        findings.append(codes.FILE_REFUSED.error(error.problem, file.name))
-        return config
-    found: list[Finding] = []
+        findings.append(codes.FILE_REFUSED.error(error.problem, file.name, error.line))
+        return ConfigFile(file)
+    findings += (finding if finding in certain else config.allowing_for_the_machine(finding) for finding in found)
+    return config
+
+
+def _parse(text: str, config: ConfigFile, tree: Tree) -> list[Finding]:
+    file = config.source.name
     try:
         if "\0" in text[:200]:
             raise InputError("it is UTF-16. Save it as UTF-8", line=1)
-        filled, config.unknown_lines = substitute(text, file, tree, findings)
-        data, replaced = parse_jsonc(filled)
+        data, replaced = parse_jsonc(text)
         if not isinstance(data, Table):
             raise InputError("it must be one JSON object", line=1)
-    except PastLimit as error:
-        findings.append(codes.FILE_REFUSED.error(error.problem, file.name, error.line))
+    except PastLimit:
+        raise
     except InputError as error:
-        found.append(codes.CONFIG_DROPPED.error(f"OpenCode ignores this file: {error.problem}", file.name, error.line))
-    else:
-        for key, line in replaced:
-            # Authors use a repeated key such as "//" for comments.
-            if key[:1] not in ("/", "_", "#"):
-                message = f"the key {key!r} appears again below, which replaces this. Join the two"
-                findings.append(codes.SETTING_REPLACED.error(message, file.name, line))
-        _Reader(config, tree, found).read(data)
-    findings += map(config.allowing_for_the_machine, found)
-    return config
+        return [codes.CONFIG_DROPPED.error(f"OpenCode ignores this file: {error.problem}", file, error.line)]
+    findings = [
+        codes.SETTING_REPLACED.error(f"the key {key!r} appears again, which replaces this. Join the two", file, line)
+        for key, line in replaced
+        if key[:1] not in ("/", "_", "#")  # authors repeat a key such as "//" for comments
+    ]
+    _Reader(config, tree, findings).read(data)
+    return findings
 
 
 @dataclass

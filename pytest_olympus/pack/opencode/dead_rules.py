@@ -13,6 +13,7 @@ from pytest_olympus.pack.opencode.shapes import misspelling_of
 from pytest_olympus.pack.opencode.wildcard import covers, is_literal, matches, stem
 
 _OTHER_NAMES = RENAMED_ACTIONS | {"multiedit": "edit", "agent": "subagent", "delegate": "subagent", "fetch": "webfetch"}
+_LESSER_ACTIONS = ("models", "schedule")
 _CHOICE = re.compile(r"\{([^{},]*),[^{}]*\}")
 
 
@@ -54,6 +55,15 @@ def never_matching(rules: Sequence[Rule], whole: Sequence[Rule]) -> Iterator[Fin
             if not matches(at_top, rule.resource) and decide(whole, rule.action, at_top).effect == "allow":
                 message = "a pattern that starts with **/ misses files at the top of the project. Add one without it"
                 yield codes.RULE_NEVER_MATCHES.warning(message, rule.file, rule.line)
+
+
+def unprovided(rules: Sequence[Rule]) -> Iterator[Finding]:
+    """For a pack with no plugins: limits on actions that are not OpenCode's, nor named `server_tool` as MCP's are."""
+    for rule in rules:
+        known = rule.action in (*ACTIONS, *_LESSER_ACTIONS) or meant_action(rule.action)
+        if rule.effect != "allow" and rule.action.isalnum() and not known:
+            message = f"no tool of OpenCode's asks for `{rule.action}`, so this applies only to a plugin of the user's"
+            yield codes.RULE_NEVER_MATCHES.warning(message, rule.file, rule.line)
 
 
 def meant_action(action: str) -> str | None:

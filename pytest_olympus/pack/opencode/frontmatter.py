@@ -146,7 +146,7 @@ def misreadings(markdown: Markdown, file: str, keys: Collection[str], outcome: s
 
 
 def _stray_frontmatter(markdown: Markdown, keys: Collection[str]) -> int | None:
-    """Where the body begins with what was meant as frontmatter: known keys, beside a line of dashes."""
+    """Where the body begins with what was meant as frontmatter: a known key at once, or beside a line of dashes."""
     comments = _LEADING_COMMENTS.match(markdown.body)
     offset = comments.end() if comments else 0
     fence = key = None
@@ -155,6 +155,8 @@ def _stray_frontmatter(markdown: Markdown, keys: Collection[str]) -> int | None:
         if _FENCE_LIKE.fullmatch(line.strip()):
             fence = offset
         elif name and name[1] in keys:
+            if not index and not markdown.fenced:
+                return offset
             key = offset if key is None else key
         elif key is None and (index >= _HEAD_LINES or (markdown.table and not name) or (index and "```" in line)):
             return None

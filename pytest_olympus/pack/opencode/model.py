@@ -118,7 +118,7 @@ class OpenCodePack:
 
     `dropped` maps the id of each agent that does not load to its file. `unresolved` are the names that no file
     declares, in a pack whose plugins may register them: only the runtime can judge those. `policies` are the
-    `tool.use` policies, as rules on `action:resource`. `settings` are the top-level values of each config, in order.
+    `tool.use` policies, as rules on `action:resource`. `settings` are the top-level values of the `configs`, in order.
     `declared` names each file and skill folder that was judged.
     """
 
@@ -133,6 +133,7 @@ class OpenCodePack:
     plugins: tuple[Plugin, ...]
     mcp: Mapping[str, McpServer]
     instructions: tuple[PackFile, ...]
+    configs: tuple[PackFile, ...]
     settings: tuple[tuple[str, object], ...] = field(repr=False)
     external: tuple[External, ...]
     dropped: Mapping[str, str]

@@ -54,9 +54,8 @@ def configured_plugins(config: ConfigFile, tree: Tree, findings: list[Finding]) 
             findings.append(report(f"{target} is a file, and OpenCode takes only a folder here", source.name, line))
         elif place and files and (plugin := _folder_plugin(files, place[1])):
             found.append(replace(plugin, file=source.name, line=line))
-        elif place and tree.built_later:
-            found.append(Plugin(target, source.name, line, place[0], place[1]))
         else:
+            found += [Plugin(target, source.name, line, *place)] if place and tree.built_later else []
             message = f"the pack has no plugin folder at {target}. A relative path starts at this file"
             findings.append(config.allowing_for_the_machine(codes.REFERENCE_MISSING.error(message, source.name, line)))
     return found

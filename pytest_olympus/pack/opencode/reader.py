@@ -81,6 +81,7 @@ class _Reader:
             plugins=tuple({(p.scope, p.dest or p.name): p for p in reversed(self.plugins)}.values())[::-1],
             mcp=servers,
             instructions=tuple(instructions),
+            configs=tuple(config.source for config in self.configs),
             settings=tuple(item for config in self.configs for item in config.settings.items() if item[0] != "$schema"),
             external=tuple(self.external),
             dropped=dropped,
@@ -168,6 +169,8 @@ class _Reader:
             self.findings += dead_rules.shadowed(entry.rules, entry.switched_on)
             self.findings += dead_rules.never_matching(entry.rules, agents[entry.id].permissions)
             names.in_rules(entry.rules)
+        if not names.plugins:
+            self.findings += dead_rules.unprovided([*shared, *(rule for entry in self.entries for rule in entry.rules)])
         for _, command in self.commands.values():
             names.in_command(command)
         if last := self._last("default_agent"):

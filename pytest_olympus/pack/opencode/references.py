@@ -35,10 +35,12 @@ def locate(tree: Tree, path: str, scope: Scope, folder: str) -> tuple[Scope, str
     return scope, posixpath.normpath(posixpath.join(folder, path))
 
 
-def substitute(text: str, config: PackFile, tree: Tree, findings: list[Finding]) -> tuple[str, set[int]]:
-    """Fill in `{file:PATH}`, and `{env:NAME}` as if it were unset.
+def substitute(
+    text: str, config: PackFile, tree: Tree, findings: list[Finding], *, blank: bool = True
+) -> tuple[str, set[int]]:
+    """Fill in `{file:PATH}` and `{env:NAME}`. What only the user's machine has is made `blank`, or else left as it is.
 
-    Also returns the lines whose meaning depends on the user's machine.
+    Also returns the lines that hold such a part.
     """
     lines, unknown, size = text.split("\n"), set(), len(text)
 
@@ -56,17 +58,18 @@ def substitute(text: str, config: PackFile, tree: Tree, findings: list[Finding])
                     f"with its files filled in, it is past the limit of {_MAX_EXPANDED:,} bytes", line=number
                 )
             return filled
-        if _IN_PROMPT.search(match.string, max(0, match.start() - 4096), match.start()) and number not in unknown:
+        if _IN_PROMPT.search(match.string, max(0, match.start() - 4096), match.start()) and not from_env:
             message = f"the pack has no {match[1]}, so the prompt loads without it. A relative path starts at this file"
             findings.append(codes.REFERENCE_MISSING.error(message, config.name, number))
         else:
             unknown.add(number)
             message = f"the pack has no {match[1]}, so the value is empty unless the user has that file"
             findings.append(codes.REFERENCE_MISSING.warning(message, config.name, number))
-        return ""
+        return "" if blank else match[0]
 
     for number, line in enumerate(lines, 1):
-        lines[number - 1], variables = _ENV.subn("", line)
+        lines[number - 1], variables = _ENV.subn("" if blank else r"\g<0>", line)
+        from_env = bool(variables) and "{file:{env:" in line
         if variables:
             unknown.add(number)
         if not line.lstrip().startswith("//"):

@@ -76,6 +76,10 @@ def unknown_keys(table: Table, known: Mapping[str, Shape], lost: Mapping[str, st
             yield codes.SETTING_LOST.error(f"`{key}` has no effect here. {lost[key]}", file, line)
         elif meant := misspelling_of(key, [name for name in (*fitting, *lost) if name not in table]):
             yield codes.SETTING_LOST.error(f"`{key}` is not a key, and has no effect. Write `{meant}`", file, line)
+        elif isinstance(rules := table[key], list) and any(
+            isinstance(rule, dict) and "effect" in rule for rule in rules
+        ):
+            yield codes.SETTING_LOST.error(f"rules under `{key}` have no effect. Write `permissions`", file, line)
         else:
             yield codes.UNKNOWN_KEY.warning(f"OpenCode does not know the key `{key}`", file, line)
 

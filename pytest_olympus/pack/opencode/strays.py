@@ -26,9 +26,9 @@ def strays(files: Sequence[PackFile], folder: str) -> Iterator[Finding]:
             problem = "OpenCode reads only the folders agents and commands, and the top of modes. Move it"
         elif _MARKDOWN_LIKE.fullmatch(inside) or (_OTHER_TEXT.fullmatch(inside) and starts_like_an_agent(file)):
             problem = "OpenCode reads only files that end in .md, in lower case. Rename it"
-        elif _TOOL.fullmatch(inside) and b"@opencode-ai/plugin" in _head(file):
+        elif _TOOL.fullmatch(inside) and b"@opencode-ai/plugin" in head(file):
             problem = "OpenCode 2 does not load a tools folder. Register the tool in a plugin"
-        elif _CONFIG_LIKE.fullmatch(inside) and _SETTINGS.search(_head(file)):
+        elif _CONFIG_LIKE.fullmatch(inside) and _SETTINGS.search(head(file)):
             problem = "OpenCode reads only opencode.json and opencode.jsonc. Rename it"
         else:
             continue
@@ -36,10 +36,10 @@ def strays(files: Sequence[PackFile], folder: str) -> Iterator[Finding]:
 
 
 def starts_like_an_agent(file: PackFile) -> bool:
-    return _FRONTMATTER.search(_head(file)) is not None
+    return _FRONTMATTER.search(head(file)) is not None
 
 
-def _head(file: PackFile) -> bytes:
+def head(file: PackFile) -> bytes:
     try:
         with file.path.open("rb") as stream:
             return stream.read(4096)

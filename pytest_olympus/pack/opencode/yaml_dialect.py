@@ -115,6 +115,8 @@ class _Parser(Cursor):
             return _Node(self.quoted())
         if char == "*":
             name = self._name()
+            if name == ":":
+                self.fail('a bare * is YAML syntax; write "*" in quotes')
             if name not in self.anchors:
                 self.fail(f"*{name} is read as an alias, and there is no such anchor; put it in quotes")
             value, size = self.anchors[name]
