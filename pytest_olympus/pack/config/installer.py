@@ -58,7 +58,7 @@ class Installer(Section):
     upgrade_from: list[Text | EarlierRelease] = []
     stdin: str = ""
     env: dict[str, str] = {}
-    mocks: dict[str, list[MockAnswer]] = {}
+    mocks: dict[str, list[MockAnswer] | Literal["real"]] = {}
     also_writes: list[Text] = []
     requires: list[Text] = []
     platform: Text | None = None
@@ -66,8 +66,8 @@ class Installer(Section):
 
     def __post_init__(self) -> None:
         for pattern in self.also_writes:
-            if not pattern.startswith(("{home}/", "{target}/", "{source}/")):
-                raise ValueError(f"also_writes: {pattern!r} must start with {{home}}/, {{target}}/ or {{source}}/")
+            if not pattern.startswith(("{home}", "{target}", "{source}")):
+                raise ValueError(f"also_writes: {pattern!r} must start with {{home}}, {{target}} or {{source}}")
 
     @property
     def earlier_releases(self) -> list[EarlierRelease]:

@@ -1,0 +1,141 @@
+"""What the `installer` and `render` suites can find."""
+
+from __future__ import annotations
+
+from pytest_olympus.findings import Code
+
+
+def _installer(name: str, cause: str, fix: str) -> Code:
+    return Code(f"installer-{name}", "installer", cause, fix)
+
+
+def _render(name: str, cause: str, fix: str) -> Code:
+    return Code(f"render-{name}", "render", cause, fix)
+
+
+FAILED = _installer(
+    "failed",
+    "A command of the installer failed or ran out of time where nothing stood in its way.",
+    "Read its output. Give it the answers that it needs with `stdin`, `env` and `mocks`, or more time with `timeout`.",
+)
+INSTALLS_NOTHING = _installer(
+    "installs-nothing",
+    "The install command exits with 0, but leaves nothing that a runtime loads.",
+    "If it asks a question, answer it with `stdin`. Else check where it writes.",
+)
+INCOMPLETE = _installer(
+    "incomplete",
+    "A part of the declared pack does not load after an install, or has lost something on the way.",
+    "Install it where the runtime reads it, or `accept` the file if it is left out on purpose.",
+)
+BREAKS_PACK = _installer(
+    "breaks-pack",
+    "The installed pack has a fault that the declared pack does not have.",
+    "Check what the installer rewrites, and that it installs all that the pack's files refer to.",
+)
+OUTSIDE_SCOPE = _installer(
+    "outside-scope",
+    "The installer wrote outside its scope (the project, or for a global one the home), or tried to.",
+    "Write only there, correct `scope`, or name the place in `also_writes`.",
+)
+REFUSED_CALL = _installer(
+    "refused-call",
+    "The installer went on after a mock had refused a call, so what it does with a real answer was not seen.",
+    "Script the call under `mocks`.",
+)
+NOT_IDEMPOTENT = _installer(
+    "not-idempotent",
+    "A second install added or removed a path, or changed one of the pack's files.",
+    "Write a file, and back it up, only when it differs.",
+)
+READ_ONLY_WRITES = _installer(
+    "read-only-writes",
+    "A dry run or a verify wrote something.",
+    "Make folders, logs and manifests only when installing.",
+)
+VERIFY_BLIND = _installer(
+    "verify-blind",
+    "Verify exits with 0 although a file was edited or removed, or the installer's bookkeeping is gone.",
+    "Compare every installed file, require the manifest, and answer with the exit code.",
+)
+LOSES_EDIT = _installer(
+    "loses-edit",
+    "A user's edit to an installed file is gone.",
+    "Refuse, keep the edited file, or back it up somewhere that is not a cache or temp folder.",
+)
+LOSES_USER_FILE = _installer(
+    "loses-user-file",
+    "A file, config key or instruction that the user wrote is gone, or is no longer where the runtime reads it.",
+    "Replace and remove only what the installer itself wrote, and merge into shared files.",
+)
+REFUSES_USER_FILE = _installer(
+    "refuses-user-file",
+    "The installer refuses to run beside a user's own agent, config or instructions. Nothing is lost.",
+    "Leave other agents alone and merge into shared files, so that more users can install the pack.",
+)
+DIRTY_WORKTREE = _installer(
+    "dirty-worktree",
+    "In a project with uncommitted work the installer refused, or changed that work, the index or a ref.",
+    "Look only at the pack's own paths, and do not stash, stage or commit.",
+)
+FOLLOWS_SYMLINK = _installer(
+    "follows-symlink",
+    "A symlink in the project led the installer to write outside it.",
+    "Resolve each destination and its folders, and refuse one that leaves the project.",
+)
+UNUSUAL_TARGET = _installer(
+    "unusual-target",
+    "The install does not work with spaces and accents in its paths, or in a linked worktree.",
+    "Quote every path, and ask Git for the top of the work tree: in a linked one, `.git` is a file.",
+)
+UPGRADE_DIFFERS = _installer(
+    "upgrade-differs",
+    "After an upgrade the runtime loads something other than after a fresh install.",
+    "Replace the earlier release's unchanged files, remove those that are retired, and keep backups from loading.",
+)
+UNINSTALL_INCOMPLETE = _installer(
+    "uninstall-incomplete",
+    "An unchanged part of the pack still loads after an uninstall.",
+    "Remove every installed file that the user has not changed.",
+)
+REFUSAL_WRITES = _installer(
+    "refusal-writes",
+    "The installer refused, but had already changed something.",
+    "Look for conflicts before the first write, or roll back.",
+)
+KILLED = _installer(
+    "killed-loses-user-file",
+    "An install that is killed midway loses something that the user wrote.",
+    "Write the new content beside a file and rename it into place. After a crash, remove only what is the pack's.",
+)
+
+RENDER_FAILED = _render(
+    "failed",
+    "A render command failed, or `render.write` wrote nothing that it could be judged by.",
+    "Read its output.",
+)
+RENDER_DRIFT = _render(
+    "drift",
+    "A generated file differs from what the renderer writes now.",
+    "Render again and commit the result. Make changes in the sources, not in generated files.",
+)
+RENDER_MISSING = _render(
+    "missing",
+    "The renderer writes a file that the source does not have.",
+    "Render again and commit the result.",
+)
+RENDER_STRAY = _render(
+    "stray",
+    "A file lies among the generated ones, but the renderer does not write it.",
+    "Remove it if it is left over from an earlier render, or `accept` it if it is written by hand.",
+)
+RENDER_UNSTABLE = _render(
+    "unstable",
+    "Rendering twice gives different files.",
+    "Leave times and random values out, and sort what comes from a set or a folder listing.",
+)
+RENDER_CHECK_BLIND = _render(
+    "check-blind",
+    "`render.check` exits with 0 although a generated file was edited or removed.",
+    "Compare every output with what would be written, and answer with the exit code.",
+)

@@ -1,0 +1,106 @@
+"""Runs an installer's commands, with its answers, its environment and its mocks."""
+
+from __future__ import annotations
+
+import functools
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_olympus.pack.config.installer import Installer
+from pytest_olympus.pack.config.section import fill
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.mock_opencode import MockOpenCode
+from pytest_olympus.sandbox.process import OwnedProcess, Result
+
+ESCALATORS = ("sudo", "doas", "su", "pkexec")
+_DOWNLOADERS = ("curl", "wget", "ssh", "scp", "gh")
+_NODE_MANAGERS = ("npm", "npx", "pnpm", "yarn", "bun", "bunx")
+_SYSTEM_MANAGERS = ("pip", "pip3", "pipx", "brew", "apt", "apt-get", "dnf", "yum", "pacman", "winget", "choco", "scoop")
+# The rest are mocked only where they exist, or an installer would take this machine for one that has them.
+_EVERYWHERE = ("sudo", "curl", "npm")
+_CODEX_VERSION = "codex-cli 0.177.4\n"
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """One `installer` entry of a pack. `scratch` is the folder that the run's workers share."""
+
+    pack: Pack
+    installer: Installer
+    scratch: Path
+
+
+class Commands:
+    """Runs commands in `target`, and adds its mocks to those of `home`."""
+
+    def __init__(self, job: Job, source: Path, target: Path, home: Home) -> None:
+        self._installer, self._target = job.installer, target
+        self._values = {"source": source, "target": target, "home": home.path, "python": sys.executable}
+        own = dict(zip(job.installer.env, self.filled(list(job.installer.env.values())), strict=True))
+        # Where the real npm is let through, its global folder must still be a disposable one.
+        self.env = home.env | {"npm_config_prefix": str(home.path / ".npm-global")} | own
+        self._mocks = [home.mocks.add(name, _refusal(name)) for name in _mocked(job.installer)]
+        self._seen = dict.fromkeys(self._mocks, 0)
+        _script(job, home)
+
+    def filled(self, words: Sequence[str]) -> list[str]:
+        return fill(words, **self._values)
+
+    def start(self, command: Sequence[str]) -> OwnedProcess:
+        answers = self._installer.stdin
+        process = OwnedProcess(self.filled(command), cwd=self._target, env=self.env, pipe_stdin=bool(answers))
+        if answers:
+            process.feed(answers if answers.endswith("\n") else f"{answers}\n")
+        return process
+
+    def run(self, command: Sequence[str]) -> Result:
+        return self.start(command).finish(self._installer.timeout)
+
+    def refused(self) -> list[list[str]]:
+        """The calls that a mock has refused since this was last asked."""
+        found = []
+        for mock, seen in self._seen.items():
+            calls = mock.calls
+            found += [[mock.name, *call.argv] for call in calls[seen:] if call.refused]
+            self._seen[mock] = len(calls)
+        return found
+
+
+def describe_run(result: Result, refused: Sequence[Sequence[str]]) -> str:
+    calls = dict.fromkeys(shlex.join(call)[:300] for call in refused[:10])
+    return "\n".join([result.describe(), *(f"--- a mock refused `{call}`" for call in calls)])
+
+
+def _refusal(name: str) -> str:
+    return f"an installer under test gets a mock {name}; script this call under `mocks` in olympus.yaml"
+
+
+def _mocked(installer: Installer) -> list[str]:
+    commands = (installer.install, installer.dry_run, installer.verify, installer.update, installer.uninstall)
+    launchers = {command[0] for command in commands if command} & set(_NODE_MANAGERS)
+    usual = [name for name in _dangerous(os.environ.get("PATH")) if name not in launchers]
+    names = dict.fromkeys(["opencode", "codex", *usual, *installer.mocks])
+    return [name for name in names if installer.mocks.get(name) != "real"]
+
+
+@functools.lru_cache(maxsize=4)
+def _dangerous(path: str | None) -> list[str]:
+    names = (*ESCALATORS, *_DOWNLOADERS, *_NODE_MANAGERS, *_SYSTEM_MANAGERS)
+    return [name for name in names if name in _EVERYWHERE or shutil.which(name, path=path)]
+
+
+def _script(job: Job, home: Home) -> None:
+    if "opencode" in home.mocks:
+        named = [each.model for each in (*job.pack.agents.values(), *job.pack.commands.values())]
+        MockOpenCode(home).catalogue = list(filter(None, [*named, job.pack.opencode and job.pack.opencode.model]))
+    if "codex" in home.mocks:
+        home.mocks.add("codex").on("--version", stdout=_CODEX_VERSION)
+    for name, answers in job.installer.mocks.items():
+        for answer in () if answers == "real" else answers:
+            home.mocks.add(name).on(*answer.args, stdout=answer.stdout, stderr=answer.stderr, exit=answer.exit)

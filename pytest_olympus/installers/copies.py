@@ -1,0 +1,145 @@
+"""Disposable copies of a source, with `prepare` run in them, lent to one user at a time."""
+
+from __future__ import annotations
+
+import hashlib
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import msgspec
+
+from pytest_olympus.errors import InputError, PackFault
+from pytest_olympus.installers.checkout import make_git_folder, plan_built, plan_checkout, plan_git_folder
+from pytest_olympus.installers.mirror import Mirror, Plan
+from pytest_olympus.pack.config.installer import EarlierRelease
+from pytest_olympus.pack.config.section import fill
+from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.reader import read_pack
+from pytest_olympus.sandbox import history
+from pytest_olympus.sandbox.folders import remove_folder
+from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.process import run
+from pytest_olympus.sandbox.reservations import DEFAULT_TIMEOUT, hold
+
+
+@dataclass
+class _Stock:
+    plan: Plan
+    idle: list[Mirror] = field(default_factory=list)
+
+
+_stocks: dict[tuple[Path, Path], _Stock] = {}
+
+
+def prepared_copy(setup: Setup, scratch: Path) -> Path:
+    """The one copy in which `prepare` ran, for reading only. Raises PackFault, every time, if it failed."""
+
+    def prepare(folder: Path) -> None:
+        assert setup.config.prepare
+        source = Mirror.create(folder / "source", _plan_as_saved(setup, scratch)).folder
+        home = Home.create(folder)
+        argv = fill(setup.config.prepare, source=source, target=source, home=home.path, python=sys.executable)
+        result = run(argv, cwd=source, env=home.env, timeout=setup.config.timeout)
+        if result.exit:
+            raise PackFault(
+                f"`prepare` failed in a copy of the source, which has none of the files that Git ignores: "
+                f"{result.describe()}"
+            )
+
+    return _once(scratch, f"prepared {setup.source}", prepare, setup.config.timeout) / "source"
+
+
+@contextmanager
+def source_copy(setup: Setup, scratch: Path) -> Iterator[Mirror]:
+    """A copy that is the caller's own until the block ends. What an earlier user did to it has been undone."""
+    stock = _stock(setup, scratch)
+    if stock.idle:
+        copy = stock.idle.pop()
+        copy.restore()
+    else:
+        copy = kept_copy(setup, scratch)
+    try:
+        yield copy
+    finally:
+        stock.idle.append(copy)
+
+
+def kept_copy(setup: Setup, scratch: Path) -> Mirror:
+    """A new copy, which lasts as long as `scratch`."""
+    plan = _stock(setup, scratch).plan
+    return Mirror.create(Path(tempfile.mkdtemp(prefix="copy-", dir=scratch), "source"), plan)
+
+
+def written_in(copy: Mirror) -> list[str]:
+    """What has changed in a copy, less what Git and interpreters keep for themselves."""
+    return [name for name in copy.changed() if not {".git", "__pycache__", ".cache"}.intersection(name.split("/"))]
+
+
+@contextmanager
+def turned_back(copy: Mirror, setup: Setup, release: EarlierRelease, scratch: Path) -> Iterator[Mirror]:
+    """Put an earlier release at the copy's path for the block, as in a checkout that is pulled later."""
+    plan = _stock(_setup_of(release, setup, scratch), scratch).plan
+    path = copy.folder
+    with copy.moved_to(path.with_name("today")):
+        try:
+            yield Mirror.create(path, plan)
+        finally:
+            remove_folder(path)
+
+
+def _setup_of(release: EarlierRelease, setup: Setup, scratch: Path) -> Setup:
+    if release.ref is None:
+        folder = (setup.base / release.label).resolve()
+        if not folder.is_dir():
+            raise InputError(f"upgrade_from: there is no folder {release.label}", *setup.place("installer"))
+        return Setup(folder, msgspec.structs.replace(setup.config, prepare=None))
+    commit = history.resolve(setup.source, release.ref)
+
+    def clone(folder: Path) -> None:
+        source = history.clone(setup.source, commit, folder / "clone")
+        (folder / "source").write_text(str(source), "utf-8")
+
+    cloned = _once(scratch, f"release {setup.source} {commit}", clone)
+    return replace(setup, source=Path((cloned / "source").read_text("utf-8")))
+
+
+def _stock(setup: Setup, scratch: Path) -> _Stock:
+    key = scratch, setup.source
+    if key not in _stocks:
+        built = setup.config.prepare is not None
+        _stocks[key] = _Stock(plan_built(prepared_copy(setup, scratch)) if built else _plan_as_saved(setup, scratch))
+    return _stocks[key]
+
+
+def _plan_as_saved(setup: Setup, scratch: Path) -> Plan:
+    pack_files: list[Path] = []
+    if setup.config.layout != "installed":
+        with suppress(InputError):  # there may be no pack until `prepare` has run
+            pack_files = [file.path for file in read_pack(setup).files]
+    git_folder = _once(scratch, f"history {setup.source}", lambda folder: make_git_folder(setup.source, folder))
+    return plan_checkout(setup.source, pack_files) | plan_git_folder(git_folder)
+
+
+def _once(scratch: Path, what: str, make: Callable[[Path], None], patience: float = 0) -> Path:
+    """A folder that `make` has filled, in this process or in another worker. A PackFault is kept for all of them."""
+    kind = what.partition(" ")[0]
+    folder = scratch / f"{kind}-{hashlib.sha256(ascii(what).encode()).hexdigest()[:12]}"
+    outcome = folder.with_suffix(".outcome")
+    scratch.mkdir(parents=True, exist_ok=True)
+    with hold([folder.with_suffix(".lock")], f"the {kind} folder", DEFAULT_TIMEOUT + patience):
+        if not outcome.exists():
+            remove_folder(folder)
+            folder.mkdir()
+            fault = ""
+            try:
+                make(folder)
+            except PackFault as error:
+                fault = str(error)
+            outcome.write_text(fault, "utf-8", "backslashreplace")
+        if fault := outcome.read_text("utf-8"):
+            raise PackFault(fault)
+    return folder

@@ -1,0 +1,92 @@
+"""Puts a pack in a disposable project and home, for a test on a real runtime."""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from pytest_olympus.errors import NotRun, PackFault
+from pytest_olympus.installers.commands import Commands, Job, describe_run
+from pytest_olympus.installers.copies import source_copy
+from pytest_olympus.installers.footprint import trial_install
+from pytest_olympus.installers.parts import SHARED_KINDS, Key
+from pytest_olympus.pack.config.installer import Installer, Scope
+from pytest_olympus.pack.config.section import listed
+from pytest_olympus.pack.files import Runtime
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.mocks import Mocks
+
+
+def scopes(pack: Pack) -> list[Scope]:
+    """The scopes that the pack is meant for, the usual one first: its installers', or else that of its files."""
+    if installers := listed(pack.setup.config.installer):
+        return list(dict.fromkeys(installer.scope for installer in installers))
+    in_home = pack.files and all(file.scope == "home" for file in pack.files)
+    return ["global" if in_home else "project"]
+
+
+@contextmanager
+def deployed(
+    pack: Pack, scratch: Path, project: Path, home: Home, runtime: Runtime, scope: Scope | None = None
+) -> Iterator[list[Installer]]:
+    """Install the pack for `runtime`, in `scope` or else in the first of its scopes that serves that runtime.
+
+    Gives the installers that ran. Where there is none for it, or none that can run on this machine, the pack's
+    files are copied to where they are read, and the list is empty. Raises PackFault if an installer fails.
+    Stay in the block while the pack is in use: an installer may have linked to its copy of the source.
+    The installer's mocks are its own, and `home.env` is left as it is.
+    """
+    found = (_serving(pack, scratch, runtime, each) for each in ([scope] if scope else scopes(pack)))
+    jobs = next(filter(None, found), [])
+    if not jobs:
+        pack.place(project, home.path)
+        yield []
+        return
+    with source_copy(pack.setup, scratch) as source:
+        for job in jobs:
+            with tempfile.TemporaryDirectory(prefix="mocks-", dir=scratch) as folder:
+                mocks = Mocks(Path(folder))
+                mocked = Home(home.path, home.temp, mocks, home.env | {"PATH": mocks.first_on(home.env["PATH"])})
+                commands = Commands(job, source.folder, project, mocked)
+                result = commands.run(job.installer.install)
+                if result.exit:
+                    raise PackFault(f"the pack could not be installed: {describe_run(result, commands.refused())}")
+        yield [job.installer for job in jobs]
+
+
+def covering(offers: Mapping[Job, set[Key]]) -> list[Job]:
+    """A few of the jobs that together install all that any of them does, the largest first."""
+    chosen = []
+    covered: set[Key] = set()
+    for job, keys in sorted(offers.items(), key=lambda offer: -len(offer[1])):
+        # A scope has its own way to give settings, so the same pack in two scopes may differ in those.
+        if not chosen or any(key not in covered and key.kind not in SHARED_KINDS for key in keys):
+            chosen.append(job)
+            covered |= keys
+    return chosen
+
+
+def _serving(pack: Pack, scratch: Path, runtime: Runtime, scope: Scope) -> list[Job]:
+    offers = {}
+    for installer in listed(pack.setup.config.installer):
+        job = Job(pack, installer, scratch)
+        if installer.scope == scope and _can_run(installer):
+            footprint, _ = trial_install(job)
+            if runtime in footprint.runtimes:
+                offers[job] = {key for key in footprint.parts if key.runtime in (runtime, "both")}
+    return covering(offers)
+
+
+def _can_run(installer: Installer) -> bool:
+    try:
+        for tool in installer.requires:
+            from pytest_olympus.sandbox.tools import check_tool
+
+            check_tool(tool)
+    except NotRun:
+        return False
+    return installer.platform in (None, sys.platform)

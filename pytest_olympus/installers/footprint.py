@@ -1,0 +1,132 @@
+"""What an installer owns, learned by watching it install."""
+
+from __future__ import annotations
+
+import filecmp
+import posixpath
+import tempfile
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pytest_olympus.errors import PackFault
+from pytest_olympus.installers import codes
+from pytest_olympus.installers.commands import Job
+from pytest_olympus.installers.mirror import Mirror
+from pytest_olympus.installers.parts import SHARED_KINDS, Parts, counterpart, parts_of
+from pytest_olympus.installers.stage import Stage, Step, staged
+from pytest_olympus.pack.files import PackFile
+from pytest_olympus.sandbox.folders import remove_folder
+
+_SCAFFOLDING = (".gitignore", "package.json", "package-lock.json", "bun.lock")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One of the pack's files, as installed at `place`. `name` is that of the declared file, where there is one."""
+
+    runtime: str
+    kind: str
+    place: str
+    name: str
+
+    @property
+    def shared(self) -> bool:
+        return self.kind in SHARED_KINDS
+
+
+@dataclass(frozen=True)
+class Footprint:
+    """`bookkeeping` are the files that the installer made up itself, such as a manifest."""
+
+    parts: Parts
+    pieces: dict[str, Piece]
+    bookkeeping: list[str]
+
+    @property
+    def samples(self) -> list[Piece]:
+        """One piece of each kind: the last, so that an installer that checks as it goes has written the others."""
+        return list({(piece.runtime, piece.kind): piece for _, piece in sorted(self.pieces.items())}.values())
+
+    @property
+    def runtimes(self) -> set[str]:
+        """A skill that both can read is taken to be for both, unless the rest is for one alone."""
+        return {key.runtime for key in self.parts} - {"both"} or ({"opencode", "codex"} if self.parts else set())
+
+
+_known: dict[tuple[Path, Path, str], tuple[Footprint, Step] | PackFault] = {}
+
+
+def trial_install(job: Job) -> tuple[Footprint, Step]:
+    """A fresh install, made once. Its footprint may be empty. Raises PackFault, every time, if the install failed."""
+    key = job.scratch, job.pack.source, repr(job.installer)
+    if key not in _known:
+        job.scratch.mkdir(parents=True, exist_ok=True)
+        folder = Path(tempfile.mkdtemp(prefix="trial-", dir=job.scratch))
+        with staged(job, folder) as stage:
+            try:
+                step = stage.install()
+                _known[key] = survey(stage, step, stage.source), step
+            except PackFault as fault:
+                _known[key] = fault
+        remove_folder(folder)
+    if isinstance(known := _known[key], PackFault):
+        raise known
+    return known
+
+
+def footprint_of(job: Job) -> Footprint:
+    """Raises PackFault if nothing is installed, since every scenario would then hold for no reason."""
+    footprint, step = trial_install(job)
+    if not footprint.parts:
+        message = "the install leaves nothing that a runtime loads. If it asks a question, answer it with `stdin`"
+        raise replace(step).fault(codes.INSTALLS_NOTHING, message)
+    return footprint
+
+
+def survey(stage: Stage, step: Step, source: Mirror) -> Footprint:
+    """The footprint of `step`, a fresh install from `source`."""
+    installed = stage.read()
+    parts = parts_of(installed)
+    declared = {
+        found.key: part for part in parts_of(stage.job.pack).values() if (found := counterpart(part.key, parts))
+    }
+    originals = _Originals(source)
+    pieces: dict[str, Piece] = {}
+
+    def add(file: PackFile, runtime: str, kind: str, name: str | None) -> None:
+        place = stage.place_of(file)
+        pieces.setdefault(place, Piece(runtime, kind, place, name or file.name))
+
+    # A config that declares agents is still a shared file.
+    for key, part in sorted(parts.items(), key=lambda item: not item[1].shared):
+        add(part.file, key.runtime, key.kind, declared[key].file.name if key in declared else None)
+    for key, part in parts.items():
+        for file in part.beside:
+            if original := originals.of(file.path):
+                add(file, key.runtime, f"{key.kind} file", original)
+    declared_names = {posixpath.basename(file.dest) for file in stage.job.pack.files}.difference(_SCAFFOLDING)
+    for file in installed.files:
+        if file.dest.endswith("AGENTS.md"):
+            add(file, file.runtime, "instructions", None)
+        elif file.path.name in declared_names and (original := originals.of(file.path)):
+            add(file, file.runtime, "file", original)
+    added = [each.path for each in step.changes if each.after and each.after.kind == "file" and not each.before]
+    made_up = [place for place in added if place not in pieces and "/.git/" not in place]
+    return Footprint(parts, pieces, [place for place in made_up if not originals.of(stage.folder / place)])
+
+
+class _Originals:
+    """Finds the file of the source of which an installed file is a plain copy."""
+
+    def __init__(self, source: Mirror) -> None:
+        self._folder = source.folder
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for name, original in source.plan.items():
+            if original.kind == "file":
+                self._by_name[name.rpartition("/")[2]].append(name)
+
+    def of(self, path: Path) -> str | None:
+        copies = (self._folder / name for name in self._by_name.get(path.name, ()))
+        found = next((copy for copy in copies if copy.is_file() and filecmp.cmp(copy, path, shallow=False)), None)
+        return found.relative_to(self._folder).as_posix() if found else None

@@ -1,0 +1,152 @@
+"""A pack as a set of named parts, so that two packs can be compared wherever their files lie."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pytest_olympus.documents import read_text
+from pytest_olympus.errors import InputError
+from pytest_olympus.pack.files import PackFile
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.opencode.jsonc import parse_jsonc
+from pytest_olympus.pack.opencode.model import OpenCodePack
+
+SHARED_KINDS = ("config", "instructions")
+"""A user writes in files of these kinds too, so an installer may merge into them, and leave them behind."""
+
+_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*")
+
+
+class Key(NamedTuple):
+    """`runtime` is "both" for a skill in a folder that both read."""
+
+    runtime: str
+    kind: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"the {self.kind} {self.name!r}"
+
+
+@dataclass(frozen=True)
+class Part:
+    """`file` declares it, and `beside` are the other files in its folder.
+
+    `substance` names what it cannot do without. An installer may reword any of that, but not drop it.
+    """
+
+    key: Key
+    file: PackFile
+    substance: frozenset[str] = frozenset()
+    beside: tuple[PackFile, ...] = ()
+
+    @property
+    def shared(self) -> bool:
+        return self.key.kind in SHARED_KINDS
+
+
+Parts = Mapping[Key, Part]
+
+
+def parts_of(pack: Pack) -> Parts:
+    files = {file.name: file for file in pack.files}
+    found = [*_skills(pack), *_codex(pack, files), *(_opencode(pack.opencode, files) if pack.opencode else ())]
+    return {part.key: part for part in sorted(found, key=lambda part: part.key)}
+
+
+def counterpart(key: Key, parts: Parts) -> Part | None:
+    """The same part in another pack."""
+    runtimes = ("both", "opencode", "codex") if key.runtime == "both" else (key.runtime, "both")
+    return next(filter(None, (parts.get(key._replace(runtime=runtime)) for runtime in runtimes)), None)
+
+
+def meaning(file: PackFile) -> object:
+    """What a file says, less its layout and the time of day at which an installer wrote it."""
+    try:
+        text = _TIME.sub("1970-01-01T00:00:00", read_text(file.path))
+    except InputError:
+        return file.path.read_bytes()
+    try:
+        if file.dest.endswith((".json", ".jsonc")):
+            return parse_jsonc(text)[0]
+        if file.dest.endswith(".toml"):
+            return tomllib.loads(text)
+    except (InputError, ValueError, RecursionError):
+        pass
+    return [line for line in text.splitlines() if line.strip()]
+
+
+def _opencode(pack: OpenCodePack, files: Mapping[str, PackFile]) -> Iterator[Part]:
+    configs = {file.name for file in pack.configs}
+    for agent in pack.agents.values():
+        own = [name for name in agent.files if name not in configs]
+        # A config's change to one of OpenCode's own agents is a setting.
+        if own or (agent.files and not agent.builtin):
+            home = (own or agent.files)[-1]
+            rules = {f"`{rule.action}: {rule.effect}` rule" for rule in agent.permissions if rule.file == home}
+            substance = _present(prompt=agent.system, description=agent.description) | rules | {f"mode `{agent.mode}`"}
+            yield Part(Key("opencode", "agent", agent.id), files[home], substance)
+    for command in pack.commands.values():
+        substance = _present(template=command.template, agent=command.agent)
+        yield Part(Key("opencode", "command", command.name), files[command.file], substance)
+    for plugin in pack.plugins:
+        inside = _inside(files.values(), plugin.scope, plugin.dest) if plugin.dest else {}
+        if inside:
+            first = files[plugin.file] if files[plugin.file] in inside.values() else next(iter(inside.values()))
+            yield _with_folder(Key("opencode", "plugin", posixpath.basename(plugin.dest or "")), first, inside)
+    yield from _config("opencode", "opencode.json", pack.configs)
+    yield from (_instructions("opencode", file) for file in pack.instructions)
+
+
+def _codex(pack: Pack, files: Mapping[str, PackFile]) -> Iterator[Part]:
+    if pack.codex is None:
+        return
+    for role in pack.codex.roles.values():
+        substance = _present(instructions=role.instructions, description=role.description)
+        yield Part(Key("codex", "role", role.name), files[role.file], substance)
+    for name in ("config.toml", "hooks.json"):
+        yield from _config("codex", name, [file for file in files.values() if file.dest == f".codex/{name}"])
+    yield from (_instructions("codex", each.file) for each in pack.codex.instructions)
+
+
+def _skills(pack: Pack) -> Iterator[Part]:
+    for skill in (*pack.codex_skills, *(pack.opencode.skills.values() if pack.opencode else ())):
+        file = skill.source
+        place = file.dest.removesuffix("/SKILL.md")
+        runtime = "both" if file.dest.startswith(".agents/") else skill.runtime
+        inside = _inside(pack.files, file.scope, place)
+        yield _with_folder(Key(runtime, "skill", posixpath.basename(place)), file, inside)
+
+
+def _config(runtime: str, name: str, files: Iterable[PackFile]) -> Iterator[Part]:
+    tables = {file: table for file in files if isinstance(table := meaning(file), dict)}
+    keys = frozenset(f"key `{key}`" for table in tables.values() for key in table if key != "$schema")
+    if keys:
+        yield Part(Key(runtime, "config", name), list(tables)[-1], keys)
+
+
+def _instructions(runtime: str, file: PackFile) -> Part:
+    return Part(Key(runtime, "instructions", posixpath.basename(file.dest)), file)
+
+
+def _inside(files: Iterable[PackFile], scope: str, place: str) -> dict[str, PackFile]:
+    """The file at `place`, or those below it, by their path from there."""
+    folder = f"{place}/"
+    found = (file for file in files if (file.dest.startswith(folder) or file.dest == place) and file.scope == scope)
+    return {file.dest[len(folder) :]: file for file in found}
+
+
+def _with_folder(key: Key, file: PackFile, inside: Mapping[str, PackFile]) -> Part:
+    beside = {name: other for name, other in inside.items() if other.dest != file.dest}
+    # Installers commonly leave a folder's .gitignore or .gitkeep behind.
+    needed = frozenset(f"file `{name}`" for name in beside if not posixpath.basename(name).startswith("."))
+    return Part(key, file, needed, tuple(beside.values()))
+
+
+def _present(**fields: str | None) -> frozenset[str]:
+    return frozenset(name for name, text in fields.items() if text and text.strip())

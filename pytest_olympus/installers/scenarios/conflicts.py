@@ -1,0 +1,103 @@
+"""An install that meets the user's work."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from pytest_olympus.findings import Code, Finding
+from pytest_olympus.installers import codes, user
+from pytest_olympus.installers.footprint import Footprint, footprint_of
+from pytest_olympus.installers.mirror import remove
+from pytest_olympus.installers.parts import parts_of
+from pytest_olympus.installers.stage import Stage, Step, name_of
+from pytest_olympus.installers.user import Work
+
+
+def reinstall_keeps_an_edit(stage: Stage) -> Iterator[Finding]:
+    footprint = footprint_of(stage.job)
+    stage.install()
+    yield from _edits_survive(stage, footprint, stage.installer.install, "a second install")
+
+
+def update_keeps_an_edit(stage: Stage) -> Iterator[Finding]:
+    assert stage.installer.update
+    footprint = footprint_of(stage.job)
+    stage.install()
+    stage.succeed(stage.installer.update, "an update, straight after an install,")
+    yield from _edits_survive(stage, footprint, stage.installer.update, "an update")
+
+
+def keeps_an_own_file(stage: Stage) -> Iterator[Finding]:
+    for piece in stage.trials(footprint_of(stage.job).samples):
+        work = user.write_own(stage, piece.place)
+        message = f"an install lost the user's own file at {work.name}"
+        yield from must_survive(stage, stage.installer.install, work, codes.LOSES_USER_FILE, message, piece.name)
+
+
+def keeps_other_work(stage: Stage) -> Iterator[Finding]:
+    """Each kind is tried alone, since a refusal over one would hide what happens to the rest."""
+    footprint = footprint_of(stage.job)
+    groups = [user.neighbours(stage, footprint), *([place] for place in user.shared_places(stage, footprint))]
+    for group in stage.trials([*filter(None, groups), None]):
+        command, places = stage.installer.install, group
+        if places is None:  # work that the user adds once the pack is there
+            stage.install()
+            command, places = stage.installer.update or command, user.neighbours(stage, footprint)
+        works = [user.write_own(stage, place) for place in places]
+        step = stage.run(command)
+        yield from must_stay(stage, step, works, footprint)
+        if not step.ok and works:
+            yield codes.REFUSES_USER_FILE.warning(f"it refuses to run beside the user's own {works[0].name}")
+
+
+def refusal_changes_nothing(stage: Stage) -> Iterator[Finding]:
+    samples = footprint_of(stage.job).samples
+    for piece in stage.trials([*samples, None]):
+        if piece:
+            work = user.write_own(stage, piece.place)
+        else:  # an edit in the way, and beside it something to repair
+            stage.install()
+            first, *_, last = sorted(samples * 2, key=lambda each: each.place)
+            if first != last:
+                remove(user.detach(stage, first.place))
+            work = user.edit(stage, last)
+        yield from refused_cleanly(stage.run(stage.installer.install), work)
+
+
+def refused_cleanly(step: Step, work: Work) -> Iterator[Finding]:
+    if not step.ok and step.changes:
+        first = name_of(step.changes[0].path)
+        yield step.error(codes.REFUSAL_WRITES, f"it refused over {work.name}, but had already changed {first}", first)
+
+
+def must_survive(
+    stage: Stage, command: Sequence[str], work: Work, code: Code, message: str, file: str
+) -> Iterator[Finding]:
+    """A second run loses what the first kept if that took the user's version for its own, or reuses its backup."""
+    for repeated in ("", ", when it was run once more"):
+        step = stage.run(command)
+        if not work.survives(stage):
+            yield step.error(code, f"{message}{repeated}. Refuse, keep it or back it up", file)
+            return
+        if not step.changes:
+            return
+
+
+def must_stay(stage: Stage, step: Step, works: Iterable[Work], footprint: Footprint) -> Iterator[Finding]:
+    """The user's work must still be read. A backup will do only where the pack has a file of its own."""
+    for work in works:
+        if work.in_place(stage) or any(work.is_in(part.file.path) for part in parts_of(stage.read()).values()):
+            continue
+        if not work.survives(stage):
+            yield step.error(codes.LOSES_USER_FILE, f"the user's own {work.name} is lost", work.name)
+            continue
+        message = step.told(f"the user's own {work.name} was moved to a backup, so it no longer applies")
+        report = codes.LOSES_USER_FILE.warning if work.place in footprint.pieces else codes.LOSES_USER_FILE.error
+        yield report(message, work.name)
+
+
+def _edits_survive(stage: Stage, footprint: Footprint, command: Sequence[str], what: str) -> Iterator[Finding]:
+    for piece in stage.trials(footprint.samples):
+        work = user.edit(stage, piece)
+        message = f"{what} lost the user's edit to {work.name}"
+        yield from must_survive(stage, command, work, codes.LOSES_EDIT, message, piece.name)

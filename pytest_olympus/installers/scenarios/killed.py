@@ -1,0 +1,114 @@
+"""An install that is killed midway."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pytest_olympus.errors import NotRun
+from pytest_olympus.findings import Finding
+from pytest_olympus.installers import codes, user
+from pytest_olympus.installers.footprint import footprint_of
+from pytest_olympus.installers.mirror import Mirror, stamps
+from pytest_olympus.installers.stage import UNWATCHED, Stage, Step
+from pytest_olympus.installers.stepping import stepped
+from pytest_olympus.installers.user import Work
+
+
+@dataclass
+class _Walk:
+    """How an install went that was stopped after each of its `changes`, and maybe `killed` at the last."""
+
+    step: Step
+    changes: int
+    killed: bool
+    briefly_gone: set[Work] = field(default_factory=set)
+
+
+def loses_nothing(stage: Stage) -> Iterator[Finding]:
+    footprint = footprint_of(stage.job)
+    harmless = [*user.neighbours(stage, footprint), *user.notes(stage, footprint)]
+    in_the_way = [piece.place for piece in footprint.samples if not piece.shared][:1]
+    groups = [harmless, *([place] for place in dict.fromkeys([*user.shared_places(stage, footprint), *in_the_way]))]
+    everything = list(dict.fromkeys(place for group in groups for place in group))
+    killed = False
+    with stage.saved() as empty:
+        # An installer may refuse over some of the user's work, and then tells nothing about the rest.
+        for places in (everything, *groups, []):
+            if killed and not places:
+                break
+            works = _set_out(stage, empty, places)
+            whole = _walk(stage, works)
+            if not (whole.killed or whole.step.ok):
+                continue
+            walk = whole if whole.killed else _kill_midway(stage, empty, places, whole.changes)
+            killed = True
+            yield from _judge(stage, walk, works, whole.briefly_gone)
+            if places is everything:
+                break
+    if not killed:
+        raise whole.step.fault(codes.FAILED, "a fresh install failed")
+
+
+def _set_out(stage: Stage, empty: Mirror, places: Sequence[str]) -> list[Work]:
+    empty.restore()
+    return [user.write_own(stage, place) for place in places]
+
+
+def _kill_midway(stage: Stage, empty: Mirror, places: Sequence[str], changes: int) -> _Walk:
+    # Where changes are found by polling, a quick install can get away.
+    for last in ((changes + 1) // 2, 1, 1, 1):
+        walk = _walk(stage, _set_out(stage, empty, places), last)
+        if walk.killed:
+            return walk
+    raise NotRun("the install always ended before it could be killed")
+
+
+def _walk(stage: Stage, works: Sequence[Work], last: int | None = None) -> _Walk:
+    """Kill the install at its `last` change, or as soon as some work has been gone for two moments running.
+
+    One moment is what it takes to rewrite a file in place.
+    """
+    installer, before = stage.installer, stage.snapshot()
+    changes, killed = 0, False
+    gone: set[Work] = set()
+    ever_gone: set[Work] = set()
+    with stepped(stage.commands, installer.install, _watched(stage), installer.timeout) as (process, moments):
+        for moment in moments:
+            changes += moment == "changed"
+            was_gone, gone = gone, {work for work in works if not work.survives(stage)}
+            ever_gone |= gone
+            if killed := bool(was_gone & gone) or (last is not None and changes >= max(last, 1)):
+                break
+        hung = not killed and process.poll() is None
+        result = process.kill()
+    argv = tuple(stage.commands.filled(installer.install))
+    step = stage.step_since(before, replace(result, argv=argv, timed_out=hung))
+    if hung:
+        raise step.fault(codes.FAILED, f"the command took more than its `timeout` of {installer.timeout:g} s")
+    return _Walk(step, changes, killed and not step.ok, ever_gone)
+
+
+def _judge(stage: Stage, walk: _Walk, works: Sequence[Work], briefly_gone: set[Work]) -> Iterator[Finding]:
+    """The next install may bring back what the killed one had put aside."""
+    gone = [work for work in works if not work.survives(stage)]
+    again = stage.run(stage.installer.install)
+    for work in works:
+        if work.survives(stage):
+            if work in briefly_gone and work not in gone:
+                message = "it is emptied and then written again, so a kill or a full disk just then would lose it"
+                yield codes.KILLED.warning(f"{message}. Write beside it, and rename", work.name)
+        elif work in gone:
+            message = f"killed after {walk.changes} changes on disk, the install lost the user's own {work.name}"
+            yield walk.step.error(codes.KILLED, message, work.name)
+        else:
+            yield again.error(
+                codes.KILLED, f"the install after a killed one lost the user's own {work.name}", work.name
+            )
+
+
+def _watched(stage: Stage) -> list[Path]:
+    """The folders that are there from the start, which hold all of the user's work."""
+    found = stamps(stage.folder, UNWATCHED | {"project/.git"})
+    return [stage.folder / name for name, stamp in found.items() if stamp.kind == "folder"]

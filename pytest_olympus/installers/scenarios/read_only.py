@@ -1,0 +1,92 @@
+"""The commands that only look: dry run and verify."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from pytest_olympus.findings import Finding
+from pytest_olympus.installers import codes, user
+from pytest_olympus.installers.copies import written_in
+from pytest_olympus.installers.footprint import Piece, footprint_of, survey
+from pytest_olympus.installers.mirror import differences, remove, stamps
+from pytest_olympus.installers.stage import UNWATCHED, Stage, name_of
+
+
+def dry_run_writes_nothing(stage: Stage) -> Iterator[Finding]:
+    assert stage.installer.dry_run
+    return _writes_nothing(stage, stage.installer.dry_run, "a dry run", succeeds_before=True)
+
+
+def verify_writes_nothing(stage: Stage) -> Iterator[Finding]:
+    assert stage.installer.verify
+    return _writes_nothing(stage, stage.installer.verify, "verify", succeeds_before=False)
+
+
+def verify_passes(stage: Stage) -> Iterator[Finding]:
+    yield from _blind(stage, "before anything is installed")
+    _install_and_verify(stage)
+
+
+def verify_notices_an_edit(stage: Stage) -> Iterator[Finding]:
+    for piece in _damageable(stage):
+        user.edit(stage, piece)
+        yield from _blind(stage, f"although {name_of(piece.place)} was edited", piece.name)
+
+
+def verify_notices_a_missing_file(stage: Stage) -> Iterator[Finding]:
+    for piece in _damageable(stage):
+        remove(user.detach(stage, piece.place))
+        yield from _blind(stage, f"although {name_of(piece.place)} was removed", piece.name)
+
+
+def verify_notices_lost_bookkeeping(stage: Stage) -> Iterator[Finding]:
+    """The names are taken from this install, since they may hold a time."""
+    step = stage.install()
+    places = survey(stage, step, stage.source).bookkeeping
+    _verify(stage)
+    for place in places:
+        remove(stage.folder / place)
+    if places:
+        gone = ", ".join(map(name_of, places[:5]))
+        yield from _blind(stage, f"although the installer's bookkeeping is gone ({gone})", name_of(places[0]))
+
+
+def _damageable(stage: Stage) -> Iterator[Piece]:
+    samples = footprint_of(stage.job).samples
+    _install_and_verify(stage)
+    return stage.trials([piece for piece in samples if not piece.shared] or samples)
+
+
+def _install_and_verify(stage: Stage) -> None:
+    stage.install()
+    _verify(stage)
+
+
+def _verify(stage: Stage) -> None:
+    assert stage.installer.verify
+    stage.succeed(stage.installer.verify, "verify, straight after an install,")
+
+
+def _blind(stage: Stage, when: str, file: str | None = None) -> Iterator[Finding]:
+    assert stage.installer.verify
+    step = stage.run(stage.installer.verify)
+    if step.ok:
+        yield step.error(codes.VERIFY_BLIND, f"verify passes {when}", file)
+
+
+def _writes_nothing(stage: Stage, command: Sequence[str], what: str, succeeds_before: bool) -> Iterator[Finding]:
+    def watch(when: str, succeeds: bool = False) -> Iterator[Finding]:
+        stage.source.restore()
+        # Stamps also show a file that was written again with the same bytes.
+        before = stamps(stage.folder, UNWATCHED)
+        step = stage.succeed(command, f"{what} {when}") if succeeds else stage.run(command)
+        places = differences(before, stamps(stage.folder, UNWATCHED))
+        if names := [*map(name_of, places), *written_in(stage.source)]:
+            yield step.error(codes.READ_ONLY_WRITES, f"{what} {when} wrote {', '.join(names[:5])}", names[0])
+
+    piece = footprint_of(stage.job).samples[0]
+    yield from watch("before an install", succeeds_before)
+    stage.install()
+    yield from watch("after an install")
+    remove(user.detach(stage, piece.place))
+    yield from watch("with an installed file missing")

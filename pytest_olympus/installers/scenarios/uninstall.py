@@ -1,0 +1,51 @@
+"""An uninstall removes the pack, and only the pack."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pytest_olympus.findings import Finding
+from pytest_olympus.installers import codes, user
+from pytest_olympus.installers.footprint import footprint_of
+from pytest_olympus.installers.parts import parts_of
+from pytest_olympus.installers.scenarios.conflicts import must_stay, must_survive
+from pytest_olympus.installers.stage import Stage, name_of
+
+
+def removes_the_pack(stage: Stage) -> Iterator[Finding]:
+    assert stage.installer.uninstall
+    pieces = footprint_of(stage.job).pieces
+    stage.install()
+    step = stage.succeed(stage.installer.uninstall, "an uninstall, straight after an install,")
+    left = {stage.place_of(part.file) for part in parts_of(stage.read()).values() if not part.shared}
+    # What can be seen to be a plain copy counts too, though no runtime loads it by itself.
+    left |= {place for place, piece in pieces.items() if not piece.shared and (stage.folder / place).exists()}
+    for place in sorted(left):
+        name = pieces[place].name if place in pieces else name_of(place)
+        yield step.error(codes.UNINSTALL_INCOMPLETE, "it is still there after an uninstall", name)
+
+
+def keeps_users_work(stage: Stage) -> Iterator[Finding]:
+    uninstall, footprint = stage.installer.uninstall, footprint_of(stage.job)
+    assert uninstall
+    with stage.saved() as empty:
+        stage.install()
+        with stage.saved() as installed:
+            # An uninstall that always refuses would lose nothing.
+            stage.succeed(uninstall, "an uninstall, straight after an install,")
+            for piece in footprint.samples:
+                installed.restore()
+                work = user.edit(stage, piece)
+                message = f"an uninstall lost the user's edit to {work.name}"
+                yield from must_survive(stage, uninstall, work, codes.LOSES_EDIT, message, piece.name)
+            installed.restore()
+        unused = [place for place in user.shared_places(stage, footprint) if not (stage.folder / place).exists()]
+        places = [*user.neighbours(stage, footprint), *user.notes(stage, footprint), *unused]
+        works = [user.write_own(stage, place) for place in places]
+        yield from must_stay(stage, stage.run(uninstall), works, footprint)
+        for piece in footprint.samples:
+            empty.restore()
+            work = user.write_own(stage, piece.place)
+            if stage.run(stage.installer.install).ok and work.survives(stage):
+                message = f"an uninstall lost the file that the user had at {work.name} before the install"
+                yield from must_survive(stage, uninstall, work, codes.LOSES_USER_FILE, message, piece.name)

@@ -1,0 +1,90 @@
+"""An earlier release, and then today's source at the same path."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+
+from pytest_olympus.findings import Finding
+from pytest_olympus.installers import codes, user
+from pytest_olympus.installers.copies import turned_back
+from pytest_olympus.installers.footprint import Footprint, Piece, footprint_of, survey
+from pytest_olympus.installers.parts import meaning, parts_of
+from pytest_olympus.installers.scenarios.conflicts import must_stay, must_survive
+from pytest_olympus.installers.stage import Stage, name_of
+from pytest_olympus.pack.config.installer import EarlierRelease
+
+
+def equals_a_fresh_install(stage: Stage, release: EarlierRelease) -> Iterator[Finding]:
+    today = footprint_of(stage.job)
+    # In the same folders, since an installer may write their paths into its files.
+    with stage.saved() as empty:
+        stage.install()
+        fresh = {stage.place_of(file): meaning(file) for file in stage.read().files}
+        empty.restore()
+    earlier = _install_earlier(stage, release)
+    step = stage.succeed(_upgrade(stage), f"the upgrade from {release.label}")
+    upgraded = stage.read()
+    files = {stage.place_of(file): file for file in upgraded.files}
+
+    def differs(place: str, how: str) -> Finding:
+        name = today.pieces[place].name if place in today.pieces else name_of(place)
+        return step.error(
+            codes.UPGRADE_DIFFERS, f"after the upgrade from {release.label}, {name_of(place)} {how}", name
+        )
+
+    for place in today.pieces:
+        if place not in files:
+            yield differs(place, "is missing")
+        elif meaning(files[place]) != fresh.get(place):
+            yield differs(place, "is not as a fresh install leaves it")
+    extra = {stage.place_of(part.file) for key, part in parts_of(upgraded).items() if key not in today.parts}
+    retired = {place for place, piece in earlier.pieces.items() if not piece.shared and place not in fresh}
+    for place in sorted((extra | retired).difference(today.pieces)):
+        if os.path.lexists(stage.folder / place):
+            how = "is still there, though retired" if place in earlier.pieces else "loads, though it is not the pack's"
+            yield differs(place, how)
+
+
+def keeps_users_work(stage: Stage, release: EarlierRelease) -> Iterator[Finding]:
+    today = footprint_of(stage.job)
+    earlier = _install_earlier(stage, release)
+    what, command = f"the upgrade from {release.label}", _upgrade(stage)
+    with stage.saved() as before:
+        # An upgrade that always refuses would lose nothing.
+        changed = {change.path for change in stage.succeed(command, what).changes}
+        for piece in _one_of_each_fate(earlier, today, changed):
+            before.restore()
+            if piece.place in earlier.pieces:
+                work, code, lost = user.edit(stage, piece), codes.LOSES_EDIT, "edit to"
+            else:
+                work, code, lost = user.write_own(stage, piece.place), codes.LOSES_USER_FILE, "own file at"
+            yield from must_survive(
+                stage, command, work, code, f"{what} lost the user's {lost} {work.name}", piece.name
+            )
+        before.restore()
+        works = [user.write_own(stage, place) for place in user.neighbours(stage, today)]
+        yield from must_stay(stage, stage.run(command), works, today)
+
+
+def _one_of_each_fate(earlier: Footprint, today: Footprint, changed: set[str]) -> list[Piece]:
+    """For each runtime a file that is retired, new, changed and unchanged, and the same of the shared files."""
+    chosen = {}
+    for place, piece in sorted((earlier.pieces | today.pieces).items()):
+        fate = (place in earlier.pieces, place in today.pieces, place in changed)
+        chosen[piece.runtime, piece.shared and piece.kind, fate] = piece
+    return list(chosen.values())
+
+
+def _install_earlier(stage: Stage, release: EarlierRelease) -> Footprint:
+    advice = "If its command differed, give that as `install` in the entry of `upgrade_from`"
+    with turned_back(stage.source, stage.job.pack.setup, release, stage.job.scratch) as source:
+        step = stage.run(release.install or stage.installer.install)
+        footprint = survey(stage, step, source)
+    if not (step.ok and footprint.parts):
+        raise step.fault(codes.FAILED, f"{release.label} could not be installed. {advice}")
+    return footprint
+
+
+def _upgrade(stage: Stage) -> Sequence[str]:
+    return stage.installer.update or stage.installer.install

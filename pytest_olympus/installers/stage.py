@@ -1,0 +1,152 @@
+"""A disposable project and home in which an installer is watched."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from pytest_olympus.errors import PackFault
+from pytest_olympus.findings import Code, Finding
+from pytest_olympus.installers import codes
+from pytest_olympus.installers.commands import Commands, Job, describe_run
+from pytest_olympus.installers.copies import source_copy
+from pytest_olympus.installers.mirror import Mirror, plan_of
+from pytest_olympus.pack.files import PackFile
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.reader import read_installed
+from pytest_olympus.sandbox.folders import remove_folder
+from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.process import Result
+from pytest_olympus.sandbox.project import GitProject
+from pytest_olympus.sandbox.snapshot import Change, Snapshot, describe, snapshot
+
+T = TypeVar("T")
+
+# Package managers, PowerShell and .NET write here whenever they start.
+_CACHES = (
+    *(".cache", "Library/Caches", ".npm", ".bun", ".dotnet", ".local/share/powershell"),
+    *("AppData/Local/Microsoft", "AppData/Local/Temp", "AppData/Local/npm-cache"),
+)
+_SCRATCH = frozenset({"tmp", "mocks", *(f"home/{name}" for name in _CACHES)})
+# `git status` rewrites the index. A change to what is staged shows in the dirty worktree's scenario.
+UNWATCHED = _SCRATCH | {"project/.git/index", "project/.git/worktrees"}
+
+
+@dataclass
+class Step:
+    """A command that has run, and what it changed on disk."""
+
+    result: Result
+    changes: list[Change]
+    refused_calls: list[list[str]] = field(default_factory=list)
+    _told: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return self.result.exit == 0
+
+    def told(self, message: str) -> str:
+        """The message, followed the first time by the command, its output and the difference on disk."""
+        if self._told:
+            return message
+        self._told = True
+        disk = f"--- on disk\n{describe(self.changes)}" if self.changes else "--- nothing changed on disk"
+        return "\n".join([message, describe_run(self.result, self.refused_calls), disk])
+
+    def error(self, code: Code, message: str, file: str | None = None) -> Finding:
+        return code.error(self.told(message), file)
+
+    def fault(self, code: Code, message: str) -> PackFault:
+        """For when the scenario cannot go on. It cannot be accepted, since the rest has not been judged."""
+        finding = self.error(code, message)
+        return PackFault(str(finding), finding)
+
+
+class Stage:
+    """`folder` holds `project` and `home`. A *place* is a path relative to it, such as `home/.codex/config.toml`."""
+
+    def __init__(self, job: Job, source: Mirror, folder: Path) -> None:
+        self.source, self.folder = source, folder
+        self.home = Home.create(folder)
+        (self.home.path / "Library").mkdir()
+        self.project = GitProject.create(folder / "project")
+        self.take_on(job, self.project.path)
+
+    def take_on(self, job: Job, target: Path) -> None:
+        self.job, self.installer, self.target = job, job.installer, target
+        self.commands = Commands(job, self.source.folder, target, self.home)
+
+    @property
+    def root(self) -> str:
+        """The place of the installer's scope."""
+        return self.target.name if self.installer.scope == "project" else "home"
+
+    def snapshot(self) -> Snapshot:
+        return snapshot(self.folder, UNWATCHED)
+
+    def run(self, command: Sequence[str]) -> Step:
+        """Any exit code is an answer, but a command that hangs or dies of a signal is a PackFault."""
+        before = self.snapshot()
+        step = self.step_since(before, self.commands.run(command))
+        if step.result.timed_out:
+            raise step.fault(codes.FAILED, f"the command took more than its `timeout` of {self.installer.timeout:g} s")
+        if step.result.exit < 0:
+            raise step.fault(codes.FAILED, "the command was ended by a signal")
+        return step
+
+    def step_since(self, before: Snapshot, result: Result) -> Step:
+        return Step(result, before.changes(self.snapshot()), self.commands.refused())
+
+    def succeed(self, command: Sequence[str], what: str) -> Step:
+        step = self.run(command)
+        if not step.ok:
+            raise step.fault(codes.FAILED, f"{what} failed")
+        return step
+
+    def install(self) -> Step:
+        return self.succeed(self.installer.install, "a fresh install")
+
+    def read(self) -> Pack:
+        """What the runtimes would load now."""
+        return read_installed(self.target, self.commands.env)
+
+    def place_of(self, file: PackFile) -> str:
+        return Path(os.path.relpath(file.path, self.folder)).as_posix()
+
+    def trials(self, cases: Iterable[T]) -> Iterator[T]:
+        """Each case, with the stage put back as it is now before all but the first."""
+        cases = list(cases)
+        if len(cases) < 2:
+            yield from cases
+            return
+        with self.saved() as state:
+            for case in cases:
+                state.restore()
+                yield case
+
+    @contextmanager
+    def saved(self) -> Iterator[Mirror]:
+        """Gives a mirror whose `restore()` puts the stage back as it is now."""
+        kept = Path(tempfile.mkdtemp(prefix="saved-", dir=self.job.scratch))
+        try:
+            Mirror.create(kept, plan_of(self.folder, _SCRATCH))
+            yield Mirror(self.folder, plan_of(kept), _SCRATCH)
+        finally:
+            remove_folder(kept)
+
+
+@contextmanager
+def staged(job: Job, folder: Path) -> Iterator[Stage]:
+    with source_copy(job.pack.setup, job.scratch) as source:
+        yield Stage(job, source, folder)
+
+
+def name_of(place: str) -> str:
+    """A place as findings name it: from the project, or from `~`."""
+    top, _, rest = place.partition("/")
+    return {"project": rest, "home": f"~/{rest}"}.get(top, f"../{place}") if rest else f"../{place}"

@@ -1,0 +1,189 @@
+"""Plays the pack's user: writes files and edits that can be recognised later, wherever an installer has put them."""
+
+from __future__ import annotations
+
+import base64
+import bz2
+import io
+import lzma
+import os
+import posixpath
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_olympus.documents import read_bytes
+from pytest_olympus.errors import InputError
+from pytest_olympus.installers.footprint import Footprint, Piece
+from pytest_olympus.installers.mirror import remove, stamps
+from pytest_olympus.installers.stage import UNWATCHED, Stage, name_of
+from pytest_olympus.pack.files import CODEX_HOME, OPENCODE_HOME
+from pytest_olympus.sandbox.folders import write_file
+
+_LARGEST_BACKUP = 64 << 20
+_OWN_NAME = "users-own"
+_SHARED_PLACES = {
+    ("opencode", "project"): ("opencode.json", "AGENTS.md"),
+    ("opencode", "global"): (f"{OPENCODE_HOME}/opencode.json", f"{OPENCODE_HOME}/AGENTS.md"),
+    ("codex", "project"): (f"{CODEX_HOME}/config.toml", "AGENTS.md"),
+    ("codex", "global"): (f"{CODEX_HOME}/config.toml", f"{CODEX_HOME}/AGENTS.md"),
+}
+
+
+@dataclass(frozen=True)
+class Work:
+    """Something that the user wrote at `place`."""
+
+    place: str
+
+    @property
+    def mark(self) -> str:
+        return f"usersmark{zlib.crc32(os.fsencode(self.place)):08x}"
+
+    @property
+    def name(self) -> str:
+        return name_of(self.place)
+
+    def is_in(self, path: Path) -> bool:
+        return self.mark.encode() in _content(path)
+
+    def in_place(self, stage: Stage) -> bool:
+        return self.is_in(stage.folder / self.place)
+
+    def survives(self, stage: Stage) -> bool:
+        """In place or in a backup, which may be packed or encoded. A cache or temp folder is no place for one."""
+        return self.in_place(stage) or any(
+            form in data
+            for path in _lasting_files(stage)
+            for data in _unpacked(_content(path))
+            for form in self._forms()
+        )
+
+    def _forms(self) -> list[bytes]:
+        mark = self.mark.encode()
+        return [mark, *(base64.b64encode(mark[offset : offset + 15]) for offset in range(3))]
+
+
+def edit(stage: Stage, piece: Piece) -> Work:
+    """Add to an installed file, in a way that leaves it valid."""
+    work, path = Work(piece.place), detach(stage, piece.place)
+    content = path.read_bytes()
+    path.chmod(path.stat().st_mode | 0o200)
+    path.write_bytes(_marked(path.name, content, work.mark))
+    return work
+
+
+def write_own(stage: Stage, place: str) -> Work:
+    """Write a valid file of the user's own."""
+    work = Work(place)
+    write_file(stage.folder, place, own_content(work))
+    return work
+
+
+def own_content(work: Work) -> bytes:
+    folder, name = posixpath.split(work.place)
+    stem, suffix = posixpath.splitext(name)
+    blank = ""
+    if name == "SKILL.md":
+        blank = f"---\nname: {posixpath.basename(folder)}\ndescription: The user's own.\n---\n"
+    elif suffix == ".md" and not stem.isupper():
+        blank = "---\ndescription: The user's own.\n---\n"
+    elif suffix == ".toml" and stem != "config":
+        blank = f'name = "{stem}"\ndescription = "The user\'s own."\ndeveloper_instructions = "Help."\n'
+    elif suffix in (".json", ".jsonc"):
+        blank = "{}\n"
+    return _marked(name, blank.encode(), work.mark)
+
+
+def detach(stage: Stage, place: str) -> Path:
+    """Replace each link on the way to `place` by a copy of what it leads to, as a user does to make it their own.
+
+    A change made through a link would be a change to the installer's source, which it can neither notice nor lose.
+    """
+    path = stage.folder
+    for name in place.split("/"):
+        path /= name
+        if (target := path.resolve()) != path.parent.resolve() / name:
+            remove(path)
+            if target.is_dir():
+                shutil.copytree(target, path, ignore_dangling_symlinks=True)
+            else:
+                shutil.copy2(target, path)
+    return path
+
+
+def neighbours(stage: Stage, footprint: Footprint) -> list[str]:
+    """Places for the user's own agents, commands and skills, among the pack's."""
+    places = []
+    for piece in footprint.samples:
+        folder, name = posixpath.split(piece.place)
+        if name == "SKILL.md":
+            places.append(f"{posixpath.dirname(folder)}/{_OWN_NAME}/{name}")
+        elif piece.kind in ("agent", "role", "command", "skill"):
+            places.append(f"{folder}/{_OWN_NAME}{posixpath.splitext(name)[1]}")
+    return _on_stage(stage, places)
+
+
+def notes(stage: Stage, footprint: Footprint) -> list[str]:
+    """Places for a plain file of the user's, in each folder that holds a sample."""
+    return _on_stage(stage, [f"{posixpath.dirname(piece.place)}/{_OWN_NAME}.txt" for piece in footprint.samples])
+
+
+def shared_places(stage: Stage, footprint: Footprint) -> list[str]:
+    """Where the user keeps config and instructions for the runtimes served, under the names that the pack uses too."""
+    scope = stage.installer.scope
+    usual = [
+        f"{stage.root}/{place}" for runtime in sorted(footprint.runtimes) for place in _SHARED_PLACES[runtime, scope]
+    ]
+    return list(dict.fromkeys([*usual, *(piece.place for piece in footprint.samples if piece.kind == "config")]))
+
+
+def _on_stage(stage: Stage, places: list[str]) -> list[str]:
+    """Leaves out those in a folder that is a link to somewhere else."""
+    top = stage.folder.resolve()
+    return [place for place in dict.fromkeys(places) if (top / place).resolve().is_relative_to(top)]
+
+
+def _marked(name: str, content: bytes, mark: str) -> bytes:
+    """A shared config gets a real key, since a sound merge may drop a comment."""
+    suffix = posixpath.splitext(name)[1]
+    if suffix in (".json", ".jsonc") and (start := re.search(rb"^(\xef\xbb\xbf)?[ \t]*\{(?=\s*(\})?)", content, re.M)):
+        key = "description" if name == "hooks.json" else "username"
+        entry = f'"{mark if key.encode() in content else key}": "{mark}"{"" if start[2] else ","}'
+        return content[: start.end()] + entry.encode() + content[start.end() :]
+    if name == "config.toml":
+        line = f'[mcp_servers.{mark}]\ncommand = "unused"\nenabled = false'
+    else:
+        line = {".md": mark, ".js": f"// {mark}", ".ts": f"// {mark}", ".tsx": f"// {mark}"}.get(suffix, f"# {mark}")
+    return content + f"\n{line}\n".encode()
+
+
+def _lasting_files(stage: Stage) -> Iterator[Path]:
+    yield from (stage.folder / name for name, stamp in stamps(stage.folder, UNWATCHED).items() if stamp.kind == "file")
+    yield from (stage.source.folder / name for name in stage.source.changed())
+
+
+def _content(path: Path) -> bytes:
+    try:
+        return read_bytes(path, _LARGEST_BACKUP)
+    except InputError:
+        return b""
+
+
+def _unpacked(data: bytes) -> Iterator[bytes]:
+    yield data
+    with suppress(zlib.error, OSError, lzma.LZMAError, zipfile.BadZipFile, RuntimeError):
+        if data.startswith((b"\x1f\x8b", b"x")):  # gzip, or a Git object
+            yield zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, _LARGEST_BACKUP)
+        elif data.startswith(b"BZh"):
+            yield bz2.BZ2Decompressor().decompress(data, _LARGEST_BACKUP)
+        elif data.startswith(b"\xfd7zXZ"):
+            yield lzma.LZMADecompressor().decompress(data, _LARGEST_BACKUP)
+        elif data.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                yield from (archive.read(each) for each in archive.infolist() if each.file_size <= _LARGEST_BACKUP)

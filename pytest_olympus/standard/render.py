@@ -1,0 +1,85 @@
+"""The `render` suite: the pack's generated files are what its renderer writes."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from pytest_olympus.qualification.subject import subject_of
+
+if TYPE_CHECKING:
+    from pytest_olympus.findings import Finding
+    from pytest_olympus.installers.render import Renderer
+    from pytest_olympus.pack.config.setup import Setup
+    from pytest_olympus.qualification.evidence import Evidence
+
+    Play = Callable[[Callable[[Renderer], Iterable[Finding]]], None]
+
+
+def _with(command: str) -> pytest.MarkDecorator:
+    return pytest.mark.olympus_when.with_args(lambda pack: getattr(pack.setup.config.render, command, None))
+
+
+@pytest.fixture
+def play(request: pytest.FixtureRequest, olympus_work: Path, evidence: Evidence) -> Play:
+    from pytest_olympus.installers.render import judge
+
+    subject = subject_of(request.config)
+    return lambda scenario: evidence.judge(judge(scenario, subject.pack, subject.scratch, olympus_work))
+
+
+@pytest.mark.fast
+@_with("check")
+def test_check_passes(olympus_setup: Setup, evidence: Evidence) -> None:
+    from pytest_olympus.installers.codes import RENDER_DRIFT
+    from pytest_olympus.pack.config.section import fill
+    from pytest_olympus.sandbox.environment import user_environment
+    from pytest_olympus.sandbox.process import run
+
+    source, config = olympus_setup.source, olympus_setup.config
+    assert config.render and config.render.check
+    argv = fill(config.render.check, source=source, python=sys.executable)
+    result = run(argv, cwd=source, env=user_environment(), timeout=config.timeout / 2)
+    if result.timed_out:
+        result.check()
+    if result.exit:
+        evidence.judge(
+            [RENDER_DRIFT.error(f"`render.check` fails: {result.describe()}", *olympus_setup.place("render"))]
+        )
+
+
+@pytest.mark.full
+@_with("write")
+def test_outputs_are_current(play: Play) -> None:
+    from pytest_olympus.installers import render
+
+    play(render.outputs_are_current)
+
+
+@pytest.mark.full
+@_with("write")
+def test_no_output_is_stray(play: Play) -> None:
+    from pytest_olympus.installers import render
+
+    play(render.no_stray_outputs)
+
+
+@pytest.mark.full
+@_with("write")
+def test_rendering_twice_changes_nothing(play: Play) -> None:
+    from pytest_olympus.installers import render
+
+    play(render.twice_changes_nothing)
+
+
+@pytest.mark.full
+@_with("write")
+@_with("check")
+def test_check_notices_an_edited_or_missing_output(play: Play) -> None:
+    from pytest_olympus.installers import render
+
+    play(render.check_notices_damage)
