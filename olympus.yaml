@@ -41,3 +41,33 @@ release:
   version: {file: VERSION}
   docs: [README.md, CHANGELOG.md, "docs/*.md"]
   notes: {file: CHANGELOG.md, sections: [Highlights, Capability limits]}
+
+traces: corpus/traces
+
+rules:
+  root: kael
+  completion: true
+  progress: [IN PROGRESS, MAINTENANCE_RESULT_PENDING, COMPLETION_UNCONFIRMED, STATE_INCONSISTENT_AFTER_RESTART]
+  correlation: true
+  questions: true
+  fallback: true
+  max_open: 4
+  disjoint_writers: true
+  restart: true
+  dispatch: {history: 0}
+  handoff:
+    request: EXPECTED_OUTPUT
+    joined_after: ["AEGIS_SCOPE: ACCEPTED", "MAINTENANCE_AUTH: VALID"]
+  roles:
+    kael: {actions: [read], delegates_to: [veyra, orin, atlas, kovan, argus, nox, vera, talos, thales, helios]}
+    veyra: {actions: [read, web], delegates_to: []}
+    orin: {actions: [read, web], delegates_to: []}
+    atlas: {actions: [], delegates_to: [], consultations: 2}
+    kovan: {actions: [read, shell, edit], delegates_to: [], grant: scope, needs_approval: [.opencode]}
+    argus: {actions: [], delegates_to: [], consultations: 3}
+    nox: {actions: [read, shell], delegates_to: []}
+    vera: {actions: [read], delegates_to: [], verdicts: [APPROVE, CHANGES_REQUIRED, INSUFFICIENT_EVIDENCE]}
+    talos: {actions: [], delegates_to: [], consultations: 3}
+    thales: {actions: [read], delegates_to: [], consultations: 2}
+    helios: {actions: [], delegates_to: [], consultations: 2}
+    aegis: {entry: command, delegates_to: [], fields: [STATUS]}
