@@ -87,6 +87,7 @@ class Command(Reply):
 class Skill(Reply):
     id: str
     name: str
+    path: str
     content: str
     description: str | None = None
 

@@ -59,18 +59,22 @@ class OpenCodeRun(Run):
         super().__init__(session, model, joined)
         self.location = location
 
+    def expect(self, *steps: Step, child: Sequence[Step] = ()) -> None:
+        """Add `steps` to the root's script, and script its next child that no delegation starts, without prompting."""
+        self.model.script(self.session, *steps)
+        if child:
+            self.model.script_next_child(self.session, *child)
+
     def prompt(self, *steps: Step, prompt: str = PROMPT) -> OpenCodeRun:
         """Prompt the root session, which then follows `steps`."""
-        self.model.script(self.session, *steps)
+        self.expect(*steps)
         self.location.client.send("POST", f"/session/{self.session}/prompt", {"text": prompt})
         return self
 
     def command(self, name: str, *steps: Step, arguments: str = "", child: Sequence[Step] = ()) -> OpenCodeRun:
         """Run a slash command. The root follows `steps`; the command's subagent, if it has one, follows `child`."""
         __tracebackhide__ = True
-        self.model.script(self.session, *steps)
-        if child:
-            self.model.script_next_child(self.session, *child)
+        self.expect(*steps, child=child)
         try:
             self.location.client.send("POST", f"/session/{self.session}/command", {"name": name, "text": arguments})
         except Refused as refusal:
@@ -98,6 +102,10 @@ class OpenCodeRun(Run):
         self.location.client.send("POST", f"/experimental/session/{session or self.session}/wait")
         self.model.raise_faults()
         return self
+
+    def delete(self) -> None:
+        """Stop the family, and remove it from the service."""
+        self.location.client.send("DELETE", f"/session/{self.session}")
 
     def exports(self) -> list[Any]:
         """Each member's export, root first, as OpenCode gives it."""

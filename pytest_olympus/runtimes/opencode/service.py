@@ -5,7 +5,6 @@ from __future__ import annotations
 import secrets
 import shutil
 import threading
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -69,11 +68,11 @@ class OpenCodeService:
         """Have the service read a folder, and wait until its plugins are active."""
         return Location(self, directory)
 
-    def route(self, location: Location, models: Iterable[str] = ()) -> None:
+    def route(self, location: Location) -> None:
         """See to it that every model at `location` is the scripted one. This may restart the service."""
         for _ in range(_ROUTING_PASSES):
             named = [*(agent.model for agent in location.agents().values()), location.default_model()]
-            used = {*self.wiring.models, *models, *(model.name for model in named if model)}
+            used = {*self.wiring.models, *(model.name for model in named if model)}
             if not (self._overlay.enable(used) | self._overlay.reroute(location.models().values(), used)):
                 return
             self.stop()
@@ -92,6 +91,10 @@ class OpenCodeService:
         # Its data is disposable, and an orderly exit takes half a second.
         self.process.kill()
         self.client.close()
+
+    def is_alone(self) -> bool:
+        """Whether all that it has started, such as shell commands and MCP servers, has ended."""
+        return len(self.process.members()) <= self._own_processes
 
     def memory(self) -> int:
         """Resident bytes of the service and all that it started."""
@@ -120,6 +123,7 @@ class OpenCodeService:
                 self.client = self._connect(password, registered)
                 self._confirm_identity()
                 self.client.follow(self._receive)
+                self._own_processes = len(self.process.members())
         except BaseException:
             self.process.kill()
             raise

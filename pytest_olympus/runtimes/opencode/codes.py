@@ -1,0 +1,78 @@
+"""What the `opencode` suite can find."""
+
+from pytest_olympus.findings import Code
+
+_SUITE = "opencode"
+
+NOT_LOADED = Code(
+    "opencode-not-loaded",
+    _SUITE,
+    "The pack declares an agent, a command, a skill, a plugin or an MCP server that real OpenCode did not load.",
+    "Fix what the FAST profile says of the file. If it says nothing, see that the installer puts it in this scope.",
+)
+LOADED_OTHERWISE = Code(
+    "opencode-loaded-otherwise",
+    _SUITE,
+    "This version of OpenCode, or a plugin, made something else of a declaration than the files say.",
+    "Use a version that reads the declaration, remove keys that it does not know, or mend the plugin.",
+)
+UNDECLARED = Code(
+    "opencode-undeclared",
+    _SUITE,
+    "OpenCode lists an agent that no file declares. It comes from a plugin, or is built into this version.",
+    "Nothing, if that is meant. Add the agent to `expect` to hold it to a mode, a model and its permissions.",
+)
+UNKNOWN_AGENT = Code(
+    "opencode-unknown-agent",
+    _SUITE,
+    "A rule, a command or a setting names an agent that neither a file nor a plugin provides.",
+    "Correct the name, or mend the plugin that should register the agent.",
+)
+NOT_IN_CATALOGUE = Code(
+    "opencode-not-in-catalogue",
+    _SUITE,
+    "OpenCode's bundled catalogue lacks the model or the effort, so a run fails or silently uses another model.",
+    "Name a model and an effort that the catalogue has, or declare them under `providers`.",
+)
+WRONG_ROUTE = Code(
+    "opencode-wrong-route",
+    _SUITE,
+    "A request went out with another agent, model or effort than the pack declares.",
+    "Look for a plugin that changes it. OpenCode 2.1.2 ignores a primary agent's model: use a later version.",
+)
+NOT_SENT = Code(
+    "opencode-not-sent",
+    _SUITE,
+    "A prompt, a command's text, a skill, an instruction file or an MCP server's tools did not reach the model.",
+    "See that it is installed where OpenCode reads it, and that some agent is allowed to use it.",
+)
+DELEGATION = Code(
+    "opencode-delegation",
+    _SUITE,
+    "An allowed delegation made no child, or a denied one made one.",
+    "Read the runtime's reason. For a subagent that delegates, raise `experimental.subagent_depth`.",
+)
+DECISION = Code(
+    "opencode-decision",
+    _SUITE,
+    "OpenCode answers a permission question otherwise than the pack's rules do.",
+    "Look for a plugin that changes permissions, or a key that makes this version drop the rules.",
+)
+NOT_ENFORCED = Code(
+    "opencode-not-enforced",
+    _SUITE,
+    "An edit did not obey its rule: it was written although denied, or before an approval, or not after one.",
+    "Look for a plugin that changes permissions, or a key that makes this version drop the rules.",
+)
+EXPECTATION = Code(
+    "opencode-expectation-false",
+    _SUITE,
+    "Something under `expect` in olympus.yaml is not true of what real OpenCode loaded.",
+    "Change the pack, or the expectation if that is what is wrong.",
+)
+NOT_EXERCISED = Code(
+    "opencode-not-exercised",
+    _SUITE,
+    "A part needs the network, and `external: skip` keeps it switched off.",
+    "Set `external: run` in olympus.yaml to run it.",
+)

@@ -1,0 +1,1 @@
+"""What the `opencode` suite proves of a pack, from its declarations alone. Each proof returns findings."""

@@ -1,0 +1,76 @@
+"""The pack, installed once in each of its scopes, for all the checks of the suite."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+import msgspec
+
+from pytest_olympus.errors import NotRun
+from pytest_olympus.findings import Finding
+from pytest_olympus.installers.deploy import scopes
+from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.runtimes.opencode.installation import Installation, NotInScope, installed
+from pytest_olympus.runtimes.opencode.pool import ServicePool
+from pytest_olympus.runtimes.opencode.proofs.trial import Trial
+from pytest_olympus.runtimes.opencode.runtime import OpenCodeRuntime
+from pytest_olympus.sandbox.folders import new_folder, remove_folder
+from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.project import GitProject
+
+Proof = Callable[[Trial], Iterable[Finding]]
+
+
+class Bench:
+    def __init__(self, pack: Pack, scratch: Path, pool: ServicePool) -> None:
+        self._pack, self._scratch, self._pool = pack, scratch, pool
+        self._installations: dict[Scope | None, Installation] = {}
+        self._owned = ExitStack()
+        with self._owned:
+            for scope in scopes(pack):
+                with suppress(NotInScope):
+                    self._install(scope)
+            if not self._installations:
+                self._install(None)
+            self._owned = self._owned.pop_all()
+
+    def close(self) -> None:
+        self._owned.close()
+
+    def prove(self, proof: Proof, attach: Callable[[str, object], None]) -> Iterator[Finding]:
+        """The findings in every scope. What cannot be tried in one is NOT RUN only if no scope shows a fault."""
+        found: dict[Finding, list[str]] = {}
+        untried = None
+        for scope, installation in self._installations.items():
+            with (
+                self._pool.server.playing() as model,
+                closing(OpenCodeRuntime(installation, model, _named_by(scope, attach))) as runtime,
+            ):
+                try:
+                    for finding in proof(Trial(self._pack, runtime)):
+                        found.setdefault(finding, []).append(str(scope))
+                except NotRun as reason:
+                    untried = reason
+                model.raise_faults()
+        if untried and all(finding.warning for finding in found):
+            raise untried
+        for finding, where in found.items():
+            everywhere = len(set(where)) == len(self._installations)
+            message = finding.message if everywhere else f"in the {where[0]} scope, {finding.message}"
+            yield msgspec.structs.replace(finding, message=message)
+
+    def _install(self, scope: Scope | None) -> None:
+        folder = new_folder("opencode")
+        self._owned.callback(remove_folder, folder)
+        home = Home.create(folder)
+        project = GitProject.create(folder / "project", env=home.env)
+        installation = self._owned.enter_context(installed(self._pack, self._scratch, project, home, self._pool, scope))
+        installation.private = True
+        self._installations[scope] = installation
+
+
+def _named_by(scope: Scope | None, attach: Callable[[str, object], None]) -> Callable[[str, object], None]:
+    return lambda name, data: attach(name.replace("-", "-global-", 1) if scope == "global" else name, data)

@@ -1,0 +1,170 @@
+"""A pack on trial in real OpenCode: what it declares, and how to get a script in front of any of its agents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property
+
+from pytest_olympus.errors import NotRun, PackFault
+from pytest_olympus.findings import Code, Finding
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.opencode.model import Command, OpenCodePack
+from pytest_olympus.pack.opencode.permissions import at_home
+from pytest_olympus.runtimes import Step, delegate, repeat, say
+from pytest_olympus.runtimes.dialect import Request
+from pytest_olympus.runtimes.opencode import codes, replies
+from pytest_olympus.runtimes.opencode.run import OpenCodeAsk, OpenCodeRun
+from pytest_olympus.runtimes.opencode.runtime import OpenCodeRuntime
+from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.steps import DEADLINE
+from pytest_olympus.traces.model import Family
+
+Place = tuple[str | None, int | None]
+
+DONE = repeat(say("Done."))
+
+
+class Trial:
+    """`declared` is the pack in its source, and `installed` what our reader finds where OpenCode looks.
+
+    An installer may rewrite files, so values come from `installed`. Names, files and lines come from `declared`.
+    """
+
+    def __init__(self, pack: Pack, runtime: OpenCodeRuntime) -> None:
+        installed = runtime.installation.pack.opencode
+        if pack.opencode is None or installed is None:
+            message = "nothing that OpenCode reads was installed in this scope"
+            raise PackFault(message, codes.NOT_LOADED.error(message))
+        self.pack, self.runtime = pack, runtime
+        self.declared: OpenCodePack = pack.opencode
+        self.installed: OpenCodePack = installed
+        self.loaded = runtime.loaded
+        self.opencode = f"OpenCode {runtime.version}"
+        self.home = runtime.home.path.as_posix()
+
+    @cached_property
+    def agents(self) -> dict[str, replies.Agent]:
+        return self.loaded.agents()
+
+    @cached_property
+    def catalogue(self) -> dict[str, replies.Model]:
+        return self.loaded.models()
+
+    def place(self, agent: str) -> Place:
+        found = self.declared.roster.get(agent)
+        return (found.file, found.line) if found else (self.declared.dropped.get(agent), None)
+
+    def finding(self, code: Code, agent: str, message: str) -> Finding:
+        return code.error(message, *self.place(agent))
+
+    def runnable(self, agent: str) -> bool:
+        """Whether it is loaded, with a model and an effort that exist."""
+        if agent not in self.agents:
+            return False
+        wanted = self.agents[agent].model
+        if wanted is None:
+            return True
+        model = self.catalogue.get(wanted.name)
+        return model is not None and wanted.variant in (None, "default", *(variant.id for variant in model.variants))
+
+    def require_loaded(self, agent: str) -> None:
+        if agent not in self.agents or agent not in self.installed.roster:
+            raise NotRun(f"{self.opencode} does not list {agent!r} in the test, so it cannot be tried.")
+
+    def require_runnable(self, agent: str) -> None:
+        if agent not in self.agents or not self.runnable(agent):
+            raise NotRun(f"{self.opencode} lacks the agent {agent!r}, or its model or effort, so it cannot be run.")
+
+    def decide(self, agent: str, action: str, resource: str) -> replies.Effect:
+        return self.loaded.decide(agent, action, at_home(action, resource, self.home))
+
+    def first_agent(self, suits: Callable[[str], bool], what: str) -> str:
+        """The first agent that suits and can be reached, a root agent if there is one."""
+        for agent in sorted(self._usable(), key=lambda name: self.agents[name].mode == "subagent"):
+            with suppress(NotRun):
+                if suits(agent) and self.way_to(agent):
+                    return agent
+        raise NotRun(f"No agent that can be reached {what}.")
+
+    def _usable(self) -> list[str]:
+        """The agents that can run, the pack's own first, without those that OpenCode keeps for itself."""
+        usable = [name for name, agent in self.agents.items() if agent.mode == "subagent" or not agent.hidden]
+        return sorted(filter(self.runnable, usable), key=lambda name: name not in self.installed.agents)
+
+    def command_agent(self, command: Command) -> tuple[str, bool]:
+        """The agent that a command runs, and whether it does so in a child."""
+        agent = command.agent or next(iter(self.agents))
+        by_mode = bool(command.agent) and agent in self.agents and self.agents[agent].mode == "subagent"
+        return agent, by_mode if command.subagent is None else command.subagent
+
+    def way_to(self, agent: str) -> list[str] | Command:
+        """A shortest chain of delegations from a root agent, or else a command that starts the agent."""
+        if agent not in self.agents:
+            raise NotRun(f"{self.opencode} does not list {agent!r} in the test, so it cannot be run.")
+        if self.agents[agent].mode != "subagent":
+            return [agent]
+        callers = sorted(self._usable(), key=lambda name: self.agents[name].mode == "subagent")
+        chains, seen = [[agent]], {agent}
+        for chain in chains:
+            for caller in callers:
+                is_root = self.agents[caller].mode != "subagent"
+                if caller in seen or not (is_root or len(chain) < self.installed.subagent_depth):
+                    continue
+                if self.loaded.decide(caller, "subagent", chain[0]) != "deny":
+                    if is_root:
+                        return [caller, *chain]
+                    seen.add(caller)
+                    chains.append([caller, *chain])
+        for command in self.installed.commands.values():
+            if command.agent == agent and command.model is None:
+                return command
+        raise NotRun(f"No agent may delegate to {agent!r} and no command starts it, so it cannot be run.")
+
+    def depth_of(self, agent: str) -> int:
+        way = self.way_to(agent)
+        return len(way) - 1 if isinstance(way, list) else int(self.command_agent(way)[1])
+
+    def run_as(self, agent: str, *steps: Step, on_ask: Callable[[OpenCodeAsk], None] | None = None) -> Family:
+        """Have `agent` follow `steps`, reached as a user would reach it. Asks are approved unless `on_ask` is given."""
+        way, script = self.way_to(agent), _optional(steps)
+        if isinstance(way, Command):
+            return self.run_command(way, script, on_ask)
+        for child in reversed(way[1:]):
+            script = _optional([delegate(child, script)])
+        return self.settle(self.runtime.start(script, agent=way[0]), on_ask)
+
+    def run_command(
+        self, command: Command, script: Step = DONE, on_ask: Callable[[OpenCodeAsk], None] | None = None
+    ) -> Family:
+        root, child = (DONE, script) if self.command_agent(command)[1] else (script, DONE)
+        return self.settle(self.runtime.command(command.name, root, arguments="scripted", child=[child]), on_ask)
+
+    def settle(self, run: OpenCodeRun, on_ask: Callable[[OpenCodeAsk], None] | None = None) -> Family:
+        def answered() -> bool:
+            run.model.raise_faults()
+            for ask in run.asks():
+                (on_ask if on_ask and ask.action == "edit" else OpenCodeAsk.approve)(ask)
+            return not run.busy() and not run.unconfirmed()
+
+        return run.join(DEADLINE if pulse.until(answered, DEADLINE) else 0)
+
+    def requests(self, family: Family, agent: str) -> list[Request]:
+        sessions = {member.id for member in family.members}
+        return [request for request in self.runtime.model.requests_of(agent) if request.session in sessions]
+
+
+def _optional(steps: Iterable[Step]) -> Step:
+    """Steps that may go unused: an agent that never runs is a finding, which says more than an unused step."""
+    left = list(steps)
+    return repeat(lambda _: left.pop(0) if left else DONE.step)
+
+
+def why_not(family: Family) -> str:
+    """The runtime's own reason that something did not run."""
+    return next((call.error for call in family.calls if call.error), "it gave no reason")
+
+
+def contains(sent: str, text: str) -> bool:
+    """Whether `text` is in what was sent, whatever became of its line ends and margins."""
+    return " ".join(text.split()) in " ".join(sent.split())

@@ -1,0 +1,83 @@
+import json
+import sys
+
+import pytest
+
+from pytest_olympus.pack.config.load import find_setup
+from pytest_olympus.pack.reader import read_pack
+from pytest_olympus.sandbox.folders import write_file
+
+MCP_SERVER = """
+import json, sys
+results = {
+    "initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
+                   "serverInfo": {"name": "notes", "version": "1"}},
+    "tools/list": {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in sys.argv[1:]]},
+    "tools/call": {"content": [{"type": "text", "text": "a note"}]},
+}
+for line in sys.stdin:
+    message = json.loads(line)
+    if "id" in message:
+        found = results.get(message["method"])
+        answer = {"result": found} if found else {"error": {"code": -32601, "message": "no"}}
+        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **answer}), flush=True)
+"""
+
+STATUS_LINE = """
+export default {
+  id: "status",
+  setup(ctx) {
+    const working = (root) =>
+      ctx.data.session.list().filter((s) => s.parentID === root && ctx.data.session.status(s.id) === "running")
+    const names = (root) => working(root).map((s) => s.agent).join() || "nobody"
+    const render = (props) => <text>{`working: ${names(props.sessionID)}`}</text>
+    ctx.ui.slot({ append: "session.composer.top", render })
+  },
+}
+"""
+
+
+class Packs:
+    """Builds small packs. `team` is a sound one: a lead, a worker, and a keeper that only a command starts."""
+
+    status_line = STATUS_LINE
+
+    def __init__(self, folders):
+        self._folders = folders
+
+    @staticmethod
+    def agent(mode, model="openai/gpt-6-luna#low", *rules, more=""):
+        listed = json.dumps([dict(zip(("action", "resource", "effect"), rule, strict=True)) for rule in rules])
+        return f"---\ndescription: d\nmode: {mode}\nmodel: {model}\npermissions: {listed}\n{more}---\nBe a {mode}.\n"
+
+    @staticmethod
+    def mcp(*tools, **settings):
+        return {"type": "local", "command": [sys.executable, "-c", MCP_SERVER, *tools], **settings}
+
+    @property
+    def team(self):
+        lead_rules = [("subagent", "*", "deny"), ("subagent", "worker", "allow")]
+        worker_rules = [("edit", "asked/*", "ask"), ("edit", "locked/*", "deny")]
+        return {
+            "opencode.json": '{"default_agent": "lead"}',
+            ".opencode/agents/lead.md": self.agent("primary", "openai/gpt-6.1-sol#high", *lead_rules),
+            ".opencode/agents/worker.md": self.agent("subagent", "openai/gpt-6-luna#max", *worker_rules),
+            ".opencode/agents/keeper.md": self.agent("subagent", more="hidden: true\n"),
+            ".opencode/commands/keep.md": "---\nagent: keeper\nsubagent: true\n---\nLook after $ARGUMENTS\n",
+        }
+
+    def read(self, files):
+        source = self._folders.mktemp("pack")
+        for name, text in files.items():
+            write_file(source, name, text if isinstance(text, str) else json.dumps(text))
+        return read_pack(find_setup(source, source))
+
+
+@pytest.fixture(scope="session")
+def packs(tmp_path_factory):
+    return Packs(tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def pack(packs):
+    return packs.read(packs.team)
