@@ -145,3 +145,7 @@ v1-tool:
   agent: "mode: all"
   files: {.opencode/tools/db.ts: "import { tool } from '@opencode-ai/plugin'\n"}
   fails: [file-unread]
+config-with-a-leading-dot:
+  agent: "mode: all"
+  files: {.opencode.json: '{"model": "a/b"}'}
+  warns: [file-unread]

@@ -135,7 +135,8 @@ latin-1:
   warns: [text-changed]
 old-mac-line-ends:
   files: {.opencode/agents/a.md: "---\rmode: subagent\r---\rCheck.\r"}
-  fails: [agent-dropped]
+  fails: [frontmatter-unread]
+  says: bare CR
 readme-among-the-agents:
   files: {.opencode/agents/README.md: "These are our agents.\n"}
   warns: [frontmatter-unread]
@@ -154,3 +155,7 @@ subagents-folder:
 data-beside-the-agents:
   agent: "mode: subagent"
   files: {.opencode/agents/index.json: "{}", .opencode/agents/b.md.disabled: "---\nmode: all\n---\n"}
+unquoted-colon-after-a-fence-with-spaces:
+  files: {.opencode/agents/a.md: "--- \ndescription: Use when: late\n---\nCheck.\n"}
+  fails: [agent-dropped:2]
+  says: spaces after the opening ---

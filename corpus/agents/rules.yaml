@@ -129,3 +129,12 @@ terminal-plugin-registers-no-agent:
   agent: "permission:\n  task:\n    ghost: allow"
   files: {.opencode/plugins/hud/tui.tsx: "export default {}\n"}
   fails: [unknown-agent]
+all-tools-switched-off-last:
+  agent: "tools:\n  read: true\n  '*': false"
+  fails: [rule-shadowed:3]
+subagent-that-delegates:
+  agent: "mode: subagent\npermission:\n  task: {explore: allow}"
+  warns: [agent-unreachable]
+subagent-that-delegates-within-the-depth:
+  agent: "mode: subagent\npermission:\n  task: {explore: allow}"
+  config: '{"experimental": {"subagent_depth": 2}}'

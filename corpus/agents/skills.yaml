@@ -70,8 +70,13 @@ linked-skill-folder:
 two-folders-of-one-name:
   files: {.opencode/skills/a/tidy/SKILL.md: *sound, .opencode/skills/b/tidy/SKILL.md: "---\ndescription: Other\n---\n"}
   fails: [setting-replaced]
-the-same-skill-for-two-tools:
-  files: {.opencode/skills/tidy/SKILL.md: *sound, .claude/skills/tidy/SKILL.md: *sound}
+the-same-skill-in-two-folders:
+  files: {.opencode/skills/tidy/SKILL.md: *sound, .agents/skills/tidy/SKILL.md: *sound}
+another-tools-skill:
+  files: {.opencode/skills/tidy/SKILL.md: *sound, .claude/skills/theirs/SKILL.md: *hints}
+file-named-after-its-folder:
+  files: {.opencode/skills/tidy/tidy.md: *sound}
+  fails: [skill-dropped]
 skills-named-by-the-config:
   config: '{"skills": {"paths": ["skills"]}}'
   files: {skills/tidy/SKILL.md: "---\nname: tidy\n---\nTidy.\n"}

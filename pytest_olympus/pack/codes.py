@@ -97,8 +97,8 @@ UNKNOWN_AGENT = _code(
 )
 AGENT_UNREACHABLE = _code(
     "agent-unreachable",
-    "The agent exists, but cannot be used in this way: a primary agent cannot be a child, and a subagent or a hidden "
-    "agent cannot be the default.",
+    "The agent exists, but cannot be used in this way: a primary agent cannot be a child, a subagent or a hidden "
+    "agent cannot be the default, and by default a child cannot have children.",
     "Change its `mode`, or name another agent.",
 )
 PLUGIN_DROPPED = _code(

@@ -14,7 +14,9 @@ from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.files import CODEX_HOME, OPENCODE_HOME, Runtime, Scope
 from pytest_olympus.pack.tree import Mount, Tree
 
-_PLACES: dict[tuple[Scope, str], Runtime | Literal["both"]] = {
+_Places = dict[tuple[Scope, str], Runtime | Literal["both"]]
+
+_PLACES: _Places = {
     ("project", ".opencode"): "opencode",
     ("project", "opencode.json"): "opencode",
     ("project", "opencode.jsonc"): "opencode",
@@ -24,6 +26,8 @@ _PLACES: dict[tuple[Scope, str], Runtime | Literal["both"]] = {
     ("home", CODEX_HOME): "codex",
     ("home", ".agents/skills"): "both",
 }
+# OpenCode reads these too, but in a checkout they are there for another tool, unless `files` maps something to them.
+_BORROWED: _Places = {("project", ".claude/skills"): "opencode", ("home", ".claude/skills"): "opencode"}
 _HOMES = {"opencode-home": OPENCODE_HOME, "codex-home": CODEX_HOME}
 _FILE_SUFFIXES = (".json", ".jsonc", ".toml", ".md")
 
@@ -39,7 +43,7 @@ def gather_source(setup: Setup, built_later: bool) -> Tree:
     tree = Tree([mount], setup.relative, repository, built_later)
     for pattern, dest in setup.config.files.items():
         _map_files(tree, setup, pattern, dest)
-    return _with_standard_places(tree)
+    return _with_places(tree, _PLACES)
 
 
 def gather_installed(project: Path | None, env: Mapping[str, str]) -> Tree:
@@ -58,11 +62,11 @@ def gather_installed(project: Path | None, env: Mapping[str, str]) -> Tree:
         return f"~/{dest}" if scope == "home" else dest
 
     tree = Tree([Mount(scope, dest, Path(folder)) for scope, dest, folder in folders if folder], name, boundary=None)
-    return _with_standard_places(tree)
+    return _with_places(tree, _PLACES | _BORROWED)
 
 
-def _with_standard_places(tree: Tree) -> Tree:
-    for (scope, dest), runtime in _PLACES.items():
+def _with_places(tree: Tree, places: _Places) -> Tree:
+    for (scope, dest), runtime in places.items():
         tree.pull(scope, dest, runtime)
     return tree
 
@@ -78,7 +82,9 @@ def _map_files(tree: Tree, setup: Setup, pattern: str, target: str) -> None:
     mapped = tree.mapped[pattern] = []
     for path, dest in _matches(tree, setup.source, segments, folder):
         places = (
-            runtime for (within, at), runtime in _PLACES.items() if within == scope and f"{dest}/".startswith(f"{at}/")
+            runtime
+            for (within, at), runtime in (_PLACES | _BORROWED).items()
+            if within == scope and f"{dest}/".startswith(f"{at}/")
         )
         placed = tree.add(path, scope, dest, next(places, "both"))
         mapped.append(placed)

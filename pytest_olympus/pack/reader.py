@@ -60,8 +60,6 @@ def _read(setup: Setup, tree: Tree) -> Pack:
     codex_skills: tuple[Skill, ...] = ()
     if "opencode" in runtimes:
         tree.pull("project", "AGENTS.md", "opencode")
-        tree.pull("project", ".claude/skills", "opencode")
-        tree.pull("home", ".claude/skills", "opencode")
         opencode = read_opencode(tree)
         findings += opencode.findings
         declared += opencode.declared

@@ -10,8 +10,8 @@ import pytest
 from pytest_olympus.pack import expectations
 
 if TYPE_CHECKING:
-    from pytest_olympus.fixtures.evidence import Evidence
     from pytest_olympus.pack.model import Pack
+    from pytest_olympus.qualification.evidence import Evidence
 
 pytestmark = pytest.mark.fast
 

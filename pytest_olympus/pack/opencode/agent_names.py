@@ -41,6 +41,13 @@ class AgentNames:
                 message = f"{name!r} is a primary agent, and cannot run as a child. Give it `mode: subagent` or `all`"
                 self.findings.append(codes.AGENT_UNREACHABLE.error(message, rule.file, rule.line))
 
+    def below_depth_limit(self, rules: Iterable[Rule]) -> None:
+        """The rules of a subagent, in a pack that allows no grandchildren. The user's config may allow them."""
+        rule = next((rule for rule in rules if rule.action == "subagent" and rule.effect != "deny"), None)
+        if rule:
+            message = "a subagent cannot delegate at the default depth of 1. Raise `experimental.subagent_depth`"
+            self.findings.append(codes.AGENT_UNREACHABLE.warning(message, rule.file, rule.line))
+
     def in_command(self, command: Command) -> None:
         if command.agent is not None:
             self._exists(Reference(command.agent, command.file, command.line))

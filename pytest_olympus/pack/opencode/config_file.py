@@ -16,7 +16,7 @@ from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.opencode import entries, mcp, rule_forms, shapes
 from pytest_olympus.pack.opencode.entries import AgentEntry
-from pytest_olympus.pack.opencode.frontmatter import decode
+from pytest_olympus.pack.opencode.frontmatter import decode, is_utf16
 from pytest_olympus.pack.opencode.jsonc import parse_jsonc
 from pytest_olympus.pack.opencode.model import Command, McpServer
 from pytest_olympus.pack.opencode.permissions import Rule
@@ -99,7 +99,7 @@ def read_config(file: PackFile, tree: Tree, findings: list[Finding]) -> ConfigFi
 def _parse(text: str, config: ConfigFile, tree: Tree) -> list[Finding]:
     file = config.source.name
     try:
-        if "\0" in text[:200]:
+        if is_utf16(text):
             raise InputError("it is UTF-16. Save it as UTF-8", line=1)
         data, replaced = parse_jsonc(text)
         if not isinstance(data, Table):

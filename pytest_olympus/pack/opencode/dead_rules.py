@@ -10,9 +10,9 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.opencode.permissions import ACTIONS, PATH_ACTIONS, RENAMED_ACTIONS, Rule, at_home, decide
 from pytest_olympus.pack.opencode.shapes import misspelling_of
-from pytest_olympus.pack.opencode.wildcard import covers, is_literal, matches, stem
+from pytest_olympus.pack.opencode.wildcard import covers, ends, is_literal, matches
 
-_OTHER_NAMES = RENAMED_ACTIONS | {"multiedit": "edit", "agent": "subagent", "delegate": "subagent", "fetch": "webfetch"}
+_OTHER_NAMES = RENAMED_ACTIONS | {"agent": "subagent", "fetch": "webfetch"}
 _LESSER_ACTIONS = ("models", "schedule")
 _CHOICE = re.compile(r"\{([^{},]*),[^{}]*\}")
 
@@ -22,22 +22,26 @@ def shadowed(rules: Sequence[Rule], switched_on: Collection[Rule]) -> Iterator[F
 
     `permission` may narrow a tool that `tools` has switched on.
     """
-    later: defaultdict[str, list[tuple[int, Rule]]] = defaultdict(list)
-    lengths: set[int] = set()
+    # A rule can cover only those that share its fixed start and end, so a long list is not compared pair by pair.
+    later: defaultdict[tuple[str, str], list[tuple[int, Rule]]] = defaultdict(list)
+    lengths: set[tuple[int, int]] = set()
     for index in reversed(range(len(rules))):
         rule = rules[index]
         resource = at_home(rule.action, rule.resource)
-        start = stem(resource)
+        start, end = ends(resource)
         covering = [
             (position, other)
-            for length in lengths
-            for position, other in later.get(start[:length], ())
+            for head, tail in lengths
+            for position, other in later.get((start[:head], end[len(end) - tail :]), ())
             if covers(other.action, rule.action) and covers(at_home(other.action, other.resource), resource)
         ]
         if not covering:
-            later[start].append((index, rule))
-            lengths.add(len(start))
-        elif (last := max(covering)[1]).effect != rule.effect and rule not in switched_on:
+            later[start, end].append((index, rule))
+            lengths.add((len(start), len(end)))
+            continue
+        last = max(covering)[1]
+        narrowed = rule in switched_on and (last.effect == "ask" or last.action == rule.action)
+        if last.effect != rule.effect and not narrowed:
             message = f"this rule can never apply: the later {last} matches all that it does. Put that one first"
             yield codes.RULE_SHADOWED.error(message, rule.file, rule.line)
 

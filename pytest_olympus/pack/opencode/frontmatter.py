@@ -46,6 +46,10 @@ def decode(content: bytes) -> str:
     return content.decode("utf-8-sig", "replace")
 
 
+def is_utf16(text: str) -> bool:
+    return text[:8].count("\0") > 1
+
+
 def parse_markdown(text: str) -> Markdown:
     """Raises `InputError`, with the line, where OpenCode would drop the file."""
     try:
@@ -70,8 +74,10 @@ def _split(text: str) -> Markdown:
     if not text.startswith("---") or text.startswith("----"):
         return Markdown(text, Table(), text, fenced=False)
     opening, newline, _ = text[3:].partition("\n")
+    if not newline:
+        return Markdown(text, Table(), "", closed=False)
     language = trim(opening)
-    matter, fence, body = text[3 + len(opening) * bool(language and newline) :].partition("\n---")
+    matter, fence, body = text[3 + len(opening) * bool(language) :].partition("\n---")
     data: object = None
     if any(trim(line) and not trim(line).startswith("#") for line in matter.split("\n")):
         if language.lower() in ("", "yaml", "yml"):
@@ -93,7 +99,8 @@ def _repair_colons(text: str) -> tuple[str, list[int]]:
     fenced = _FENCED.match(text)
     if not fenced:
         return text, []
-    lines, origins = [], [0, 1]
+    lines: list[str] = []
+    origins = [0, 1]
     for number, line in enumerate(re.split(r"\r?\n", fenced[1]), 2):
         pair = _TOP_LEVEL_PAIR.fullmatch(line)
         value = trim(pair[2]) if pair else ""
@@ -119,13 +126,15 @@ def _renumber(value: object, origins: list[int], done: set[int]) -> None:
 def misreadings(markdown: Markdown, file: str, keys: Collection[str], outcome: str) -> Iterator[Finding]:
     """Where OpenCode loads the file, but not as it was meant. `outcome` says what comes of unread frontmatter."""
     text = markdown.text
-    if "\0" in text[:200]:
+    if is_utf16(text):
         yield codes.FRONTMATTER_UNREAD.error(f"the file is UTF-16, so {outcome}. Save it as UTF-8", file, 1)
         return
     if "\ufffd" in text:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         yield codes.TEXT_CHANGED.warning("some characters are not UTF-8 and are lost. Save it as UTF-8", file, line)
-    if not markdown.closed:
+    if not markdown.closed and "\r" in text and "\n" not in text:
+        yield codes.FRONTMATTER_UNREAD.error(f"lines end in a bare CR, so {outcome}. Save it with LF or CRLF", file, 1)
+    elif not markdown.closed:
         yield codes.FRONTMATTER_UNREAD.error(
             "the frontmatter has no closing ---, so the body is empty. Add it", file, 1
         )
@@ -141,7 +150,8 @@ def misreadings(markdown: Markdown, file: str, keys: Collection[str], outcome: s
         yield codes.FRONTMATTER_UNREAD.error(message, file, line)
     if isinstance(description := markdown.table.get("description"), str) and description:
         line = markdown.table.line_of("description")
-        if re.search(rf":\s+{re.escape(description)} +#\w", text.split("\n", line)[line - 1]):
+        written = text.split("\n", line)[:line][-1].partition(":")[2].lstrip()
+        if written.startswith(description) and re.match(r" +#\w", written[len(description) :]):
             yield codes.TEXT_CHANGED.warning("the description is cut at ` #`. Put it in quotes", file, line)
 
 

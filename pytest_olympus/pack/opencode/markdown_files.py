@@ -43,6 +43,8 @@ def read_markdown(
         problem = error.problem if markdown else f"its frontmatter is not valid YAML: {error.problem}"
         if not markdown and "\n---" not in text:
             problem = "its frontmatter has no closing ---. Add it on a line of its own"
+        elif not markdown and text.startswith(("--- ", "---\t")):
+            problem += ". With spaces after the opening ---, OpenCode does not forgive an unquoted colon"
         elif markdown and error.line in markdown.repaired and len(markdown.repaired) > 1:
             problem += ". It was read as text because another line has an unquoted colon: put that value in quotes"
         findings.append(dropped.error(f"{lead}: {problem}", file.name, error.line or 1))

@@ -68,13 +68,12 @@ class _Reader:
             self.findings += strays([file for file in self.tree.under(scope, folder) if file.name not in read], folder)
         default, model = self._last("default_agent"), self._last("model")
         route = shapes.route_of(model.settings["model"]) if model else None
-        depths = [config.subagent_depth for config in self.configs if config.subagent_depth is not None]
         return OpenCodePack(
             roster=agents,
             agents={name: agent for name, agent in agents.items() if agent.files},
             default_agent=roster.default_agent(agents, default.settings["default_agent"] if default else None),
             model=route.model if route else None,
-            subagent_depth=depths[-1] if depths else 1,
+            subagent_depth=self._depth(),
             policies=tuple(rule for rule in policies if rule.action == "tool.use"),
             commands={name: command for name, (_, command) in self.commands.items()},
             skills={name: skill for name, skill in skills.items() if _permitted(policies, "skill.use", name)},
@@ -169,6 +168,8 @@ class _Reader:
             self.findings += dead_rules.shadowed(entry.rules, entry.switched_on)
             self.findings += dead_rules.never_matching(entry.rules, agents[entry.id].permissions)
             names.in_rules(entry.rules)
+            if agents[entry.id].mode == "subagent" and self._depth() <= 1:
+                names.below_depth_limit(entry.rules)
         if not names.plugins:
             self.findings += dead_rules.unprovided([*shared, *(rule for entry in self.entries for rule in entry.rules)])
         for _, command in self.commands.values():
@@ -179,6 +180,11 @@ class _Reader:
                 names.as_default(Reference(last.settings["default_agent"], last.source.name, line))
         self.findings += names.findings
         return names
+
+    def _depth(self) -> int:
+        """The last `experimental` counts as a whole, even if it sets no depth."""
+        last = self._last("experimental")
+        return 1 if last is None or last.subagent_depth is None else last.subagent_depth
 
     def _last(self, key: str) -> ConfigFile | None:
         return next((config for config in reversed(self.configs) if key in config.settings), None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pytest_olympus.errors import InputError
@@ -91,10 +92,12 @@ def misspelling_of(word: str, names: Collection[str]) -> str | None:
     return min(near, key=lambda pair: (pair[0], abs(len(pair[1]) - len(word))))[1] if near else None
 
 
+@lru_cache(maxsize=1024)
 def _bare(word: str) -> str:
     return word.lower().replace("_", "").replace("-", "")
 
 
+@lru_cache(maxsize=4096)
 def _slips(typed: str, name: str, allowed: int) -> int | None:
     """The fewest letters added, lost, changed or swapped between the two, if no more than `allowed`."""
     if typed == name:

@@ -35,9 +35,10 @@ def covers(outer: str, inner: str) -> bool:
     )
 
 
-def stem(pattern: str) -> str:
-    """Text with which every match begins."""
-    return re.split(r"[*?]", spellings(pattern)[-1], maxsplit=1)[0]
+def ends(pattern: str) -> tuple[str, str]:
+    """The text with which every match begins, and the text with which it ends."""
+    spelt = spellings(pattern)
+    return re.split(r"[*?]", spelt[-1])[0], re.split(r"[*?]", spelt[0])[-1]
 
 
 @lru_cache(maxsize=16_384)

@@ -21,7 +21,7 @@ _FOLDERS: tuple[tuple[Scope, str], ...] = (
     *(("home", ".codex/skills"), ("home", ".agents/skills")),
 )
 _MAX_NAME, _MAX_SENT = 64, 1024
-_PAIR = re.compile(r"( *)([^:]+):\s+(\S.*)")
+_PAIR = re.compile(r"( *+)([^:]++):\s++(\S.*)")
 _NOT_IMPLICIT = re.compile(r"^[^#\n]*\ballow_implicit_invocation:\s*false\b", re.MULTILINE)
 
 

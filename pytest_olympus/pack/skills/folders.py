@@ -41,7 +41,7 @@ def skill_files(
                 problem = f"it lies more than {_MAX_FOLDERS} folders deep. Move it up"
         elif owners or name.startswith("."):
             continue
-        elif folders and _MISNAMED.fullmatch(name):
+        elif folders and (_MISNAMED.fullmatch(name) or (name == f"{folders[-1]}.md" and starts_like_an_agent(file))):
             problem = "its file must be named exactly SKILL.md. Rename it"
         elif not folders and runtime == "codex" and starts_like_an_agent(file):
             problem = "it is a loose file. Make it the SKILL.md of a folder"
