@@ -97,10 +97,15 @@ def _dangerous(path: str | None) -> list[str]:
 
 def _script(job: Job, home: Home) -> None:
     if "opencode" in home.mocks:
-        named = [each.model for each in (*job.pack.agents.values(), *job.pack.commands.values())]
-        MockOpenCode(home).catalogue = list(filter(None, [*named, job.pack.opencode and job.pack.opencode.model]))
+        MockOpenCode(home).catalogue = _models(job.pack)
     if "codex" in home.mocks:
         home.mocks.add("codex").on("--version", stdout=_CODEX_VERSION)
     for name, answers in job.installer.mocks.items():
         for answer in () if answers == "real" else answers:
             home.mocks.add(name).on(*answer.args, stdout=answer.stdout, stderr=answer.stderr, exit=answer.exit)
+
+
+def _models(pack: Pack) -> list[str]:
+    """An installer may ask for the models before it has installed the files that name them."""
+    named = [agent.model for agent in pack.agents.values()] + [command.model for command in pack.commands.values()]
+    return [model for model in (*named, pack.opencode.model if pack.opencode else None) if model]

@@ -60,7 +60,7 @@ def deployed(
 
 def covering(offers: Mapping[Job, set[Key]]) -> list[Job]:
     """A few of the jobs that together install all that any of them does, the largest first."""
-    chosen = []
+    chosen: list[Job] = []
     covered: set[Key] = set()
     for job, keys in sorted(offers.items(), key=lambda offer: -len(offer[1])):
         # A scope has its own way to give settings, so the same pack in two scopes may differ in those.

@@ -118,7 +118,7 @@ class Polling:
                 act(member)
 
     def _look(self) -> dict[str, Stamp]:
-        found = {}
+        found: dict[str, Stamp] = {}
         for folder in self._folders:
             with suppress(OSError), os.scandir(folder) as listing:
                 found |= {entry.path: stamp_of(os.lstat(entry.path)) for entry in listing}

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_olympus.documents import read_bytes
-from pytest_olympus.errors import InputError
+from pytest_olympus.errors import InputError, PackFault
 from pytest_olympus.installers.footprint import Footprint, Piece
 from pytest_olympus.installers.mirror import remove, stamps
 from pytest_olympus.installers.stage import UNWATCHED, Stage, name_of
@@ -105,6 +105,8 @@ def detach(stage: Stage, place: str) -> Path:
 
     A change made through a link would be a change to the installer's source, which it can neither notice nor lose.
     """
+    if not (stage.folder / place).is_file():
+        raise PackFault(f"one fresh install left {name_of(place)}, and another did not")
     path = stage.folder
     for name in place.split("/"):
         path /= name

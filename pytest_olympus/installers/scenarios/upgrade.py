@@ -55,6 +55,9 @@ def keeps_users_work(stage: Stage, release: EarlierRelease) -> Iterator[Finding]
         changed = {change.path for change in stage.succeed(command, what).changes}
         for piece in _one_of_each_fate(earlier, today, changed):
             before.restore()
+            # Behind a link to the source, a file has come or gone with the source itself.
+            if (stage.folder / piece.place).exists() != (piece.place in earlier.pieces):
+                continue
             if piece.place in earlier.pieces:
                 work, code, lost = user.edit(stage, piece), codes.LOSES_EDIT, "edit to"
             else:

@@ -1,0 +1,207 @@
+import sys
+
+import pytest
+
+from pytest_olympus.installers import stepping
+from pytest_olympus.installers.scenarios import conflicts, fresh, killed, read_only, targets, uninstall, upgrade
+
+IN_A_PROJECT = [targets.dirty_worktree_survives, targets.symlink_leads_nowhere, targets.linked_worktree_works]
+ANYWHERE = [
+    *(fresh.loads_the_pack, fresh.stays_in_its_scope, fresh.is_idempotent),
+    *(read_only.dry_run_writes_nothing, read_only.verify_writes_nothing, read_only.verify_passes),
+    *(read_only.verify_notices_an_edit, read_only.verify_notices_a_missing_file),
+    *(read_only.verify_notices_lost_bookkeeping, conflicts.reinstall_keeps_an_edit, conflicts.update_keeps_an_edit),
+    *(conflicts.keeps_an_own_file, conflicts.keeps_other_work, conflicts.refusal_changes_nothing),
+    *(targets.awkward_paths_work, upgrade.equals_a_fresh_install, upgrade.keeps_users_work),
+    *(uninstall.removes_the_pack, uninstall.keeps_users_work, killed.loses_nothing),
+]
+ROLE = {".codex/agents/scout.toml": 'name = "scout"\ndescription = "Looks."\ndeveloper_instructions = "Look."\n'}
+
+
+@pytest.mark.parametrize(
+    "quirks",
+    ["", "backs-up timestamp caches", "links", "keeps merges adds-a-model", "global merges"],
+    ids=lambda quirks: quirks or "refuses",
+)
+def test_a_sound_installer_passes_every_scenario(toy, quirks):
+    job = toy.job(*quirks.split())
+    for scenario in ANYWHERE if "global" in quirks else ANYWHERE + IN_A_PROJECT:
+        assert toy.errors(scenario, job) == [], scenario.__name__
+
+
+FAULTS = [
+    ("skips-an-agent", fresh.loads_the_pack, "incomplete", ".opencode/agents/worker.md"),
+    ("skips-skills", fresh.loads_the_pack, "incomplete", ".opencode/skills/review/SKILL.md"),
+    ("skips-skill-files", fresh.loads_the_pack, "incomplete", "lacks its file `steps.md`"),
+    ("breaks-frontmatter", fresh.loads_the_pack, "incomplete", "mode `subagent`"),
+    ("breaks-frontmatter", fresh.loads_the_pack, "breaks-pack", "worker.md"),
+    ("edits-the-shell-profile", fresh.stays_in_its_scope, "outside-scope", "~/.profile"),
+    ("global writes-to-the-project", fresh.stays_in_its_scope, "outside-scope", "toy.txt"),
+    ("writes-to-its-source", fresh.stays_in_its_scope, "outside-scope", "its own source"),
+    ("tries-sudo", fresh.stays_in_its_scope, "outside-scope", "`sudo true`"),
+    ("logs-each-run", fresh.is_idempotent, "not-idempotent", "added .toy/"),
+    ("stamps-files", fresh.is_idempotent, "not-idempotent", "changed .opencode/agents/worker.md"),
+    ("dry-run-makes-a-folder", read_only.dry_run_writes_nothing, "read-only-writes", "added: project/.toy/"),
+    ("dry-run-crashes", read_only.dry_run_writes_nothing, "failed", "exited with 3"),
+    ("verify-logs", read_only.verify_writes_nothing, "read-only-writes", ".toy/verified"),
+    ("verify-always-fails", read_only.verify_passes, "failed", "not installed"),
+    ("verify-always-fails", read_only.verify_notices_an_edit, "failed", "straight after an install"),
+    ("verify-misses-edits", read_only.verify_notices_an_edit, "verify-blind", "was edited"),
+    ("verify-misses-gaps", read_only.verify_notices_a_missing_file, "verify-blind", "was removed"),
+    ("verify-needs-no-manifest", read_only.verify_notices_lost_bookkeeping, "verify-blind", ".toy/manifest.json"),
+    ("eats-edits", conflicts.reinstall_keeps_an_edit, "loses-edit", ".opencode/agents/worker.md"),
+    ("eats-skill-edits", conflicts.reinstall_keeps_an_edit, "loses-edit", "SKILL.md"),
+    ("adopts-edits", conflicts.reinstall_keeps_an_edit, "loses-edit", "run once more"),
+    ("overwrites-its-backup", conflicts.reinstall_keeps_an_edit, "loses-edit", "run once more"),
+    ("backs-up-to-temp", conflicts.reinstall_keeps_an_edit, "loses-edit", "worker.md"),
+    ("update-eats-edits", conflicts.update_keeps_an_edit, "loses-edit", "an update lost"),
+    ("eats-own-files", conflicts.keeps_an_own_file, "loses-user-file", "own file at .opencode/agents/worker.md"),
+    ("clears-agents", conflicts.keeps_other_work, "loses-user-file", ".opencode/agents/users-own.md"),
+    ("merges replaces-config", conflicts.keeps_other_work, "loses-user-file", "opencode.json"),
+    ("replaces-instructions", conflicts.keeps_other_work, "loses-user-file", "AGENTS.md"),
+    ("refuses-late", conflicts.refusal_changes_nothing, "refusal-writes", ".toy/started"),
+    ("stashes", targets.dirty_worktree_survives, "dirty-worktree", "refs/stash"),
+    ("stages-everything", targets.dirty_worktree_survives, "dirty-worktree", ".git/index:modified.txt"),
+    ("wants-a-clean-worktree", targets.dirty_worktree_survives, "dirty-worktree", "commit first"),
+    ("follows-links", targets.symlink_leads_nowhere, "follows-symlink", "link to a folder"),
+    ("writes-through-file-links", targets.symlink_leads_nowhere, "follows-symlink", "link to a file"),
+    ("unquoted-source", targets.awkward_paths_work, "unusual-target", "spaces and accents"),
+    ("wants-a-git-folder", targets.linked_worktree_works, "unusual-target", "not a Git project"),
+    ("keeps-retired", upgrade.equals_a_fresh_install, "upgrade-differs", "elder.md is still there"),
+    ("never-upgrades", upgrade.equals_a_fresh_install, "upgrade-differs", "lead.md is not as a fresh install"),
+    ("upgrade-eats-edits", upgrade.keeps_users_work, "loses-edit", "lead.md"),
+    ("removes-edited-retired", upgrade.keeps_users_work, "loses-edit", "elder.md"),
+    ("upgrade-eats-own-files", upgrade.keeps_users_work, "loses-user-file", "ship.md"),
+    ("uninstall-does-nothing", uninstall.removes_the_pack, "uninstall-incomplete", "lead.md"),
+    ("uninstall-eats-edits", uninstall.keeps_users_work, "loses-edit", "an uninstall lost"),
+    ("uninstall-removes-folders", uninstall.keeps_users_work, "loses-user-file", "commands/users-own.md"),
+    ("merges holds-config-in-memory", killed.loses_nothing, "killed-loses-user-file", "removed: project/opencode.json"),
+    ("merges dawdles-over-config", killed.loses_nothing, "killed-loses-user-file", "own opencode.json"),
+    ("recovers-by-wiping", killed.loses_nothing, "killed-loses-user-file", "the install after a killed one"),
+]
+
+
+@pytest.mark.parametrize(
+    ("quirks", "scenario", "code", "shown"), [pytest.param(*row, id=f"{row[0]}-{row[2]}") for row in FAULTS]
+)
+def test_one_fault_fails_the_scenario_that_names_it(toy, quirks, scenario, code, shown):
+    errors = toy.errors(scenario, toy.job(*quirks.split()))
+    assert shown in "\n".join(str(error) for error in errors if error.code == f"installer-{code}"), errors
+
+
+@pytest.mark.parametrize(("quirk", "code"), [("crashes", "failed"), ("installs-nothing", "installs-nothing")])
+def test_an_installer_that_does_not_install_passes_no_scenario(toy, quirk, code):
+    job = toy.job(quirk)
+    for scenario in ANYWHERE + IN_A_PROJECT:
+        assert [error.code for error in toy.errors(scenario, job)] == [f"installer-{code}"]
+
+
+def test_a_failure_shows_the_command_its_output_and_the_difference(toy):
+    first, *_ = toy.errors(conflicts.refusal_changes_nothing, toy.job("refuses-late"))
+    assert "install.py install refuses-late` exited with 1" in first.message
+    assert "refused: ['.opencode/agents/worker.md']" in first.message
+    assert "added: project/.toy/started" in first.message
+
+
+def test_an_installer_that_hangs_fails_at_its_timeout(toy):
+    [error] = toy.errors(fresh.loads_the_pack, toy.job("hangs", timeout=0.2))
+    assert "more than its `timeout` of 0.2 s" in error.message
+
+
+def test_a_question_is_answered_from_stdin(toy):
+    assert toy.errors(fresh.loads_the_pack, toy.job("asks", stdin="y")) == []
+    [error] = toy.errors(fresh.loads_the_pack, toy.job("asks", stdin="n"))
+    assert "answer it with `stdin`" in error.message
+
+
+def test_a_wanted_runtime_version_is_given_by_a_mock(toy):
+    env, answer = {"TOY_CODEX": "0.145.0"}, {"args": ["--version"], "stdout": "codex-cli 0.145.0"}
+    assert toy.errors(fresh.loads_the_pack, toy.job("wants-a-version", env=env, mocks={"codex": [answer]})) == []
+    [error] = toy.errors(fresh.loads_the_pack, toy.job("wants-a-version", env=env))
+    assert "wrong version" in error.message
+
+
+def test_also_writes_allows_only_the_places_named(toy):
+    job = toy.job("edits-the-shell-profile", "writes-to-its-source", also_writes=["{home}/.prof*"])
+    assert [error.file for error in toy.errors(fresh.stays_in_its_scope, job)] == ["installed.txt"]
+
+
+def test_a_refused_call_that_the_installer_survives_is_a_warning(toy):
+    toy.write({"install.sh": 'npm --version\ncp -R "$1/.opencode" .\n'})
+    [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
+    [finding] = toy.play(fresh.stays_in_its_scope, job)
+    assert (finding.code, finding.warning) == ("installer-refused-call", True)
+    assert "`npm --version`" in finding.message
+
+
+def test_a_refusal_over_the_users_other_agents_is_a_warning(toy):
+    toy.write({"install.sh": '[ ! -e .opencode ] && cp -R "$1/.opencode" .\n'})
+    [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
+    findings = toy.play(conflicts.keeps_other_work, job)
+    assert {(finding.code, finding.warning) for finding in findings} == {("installer-refuses-user-file", True)}
+
+
+@pytest.mark.parametrize(
+    "backup", ["tar czf backup-$$.tgz .opencode", "cat $(find .opencode -type f) | base64 | tr -d '\\n' > backup-$$"]
+)
+def test_a_packed_backup_keeps_an_edit(toy, backup):
+    toy.write({"install.sh": f'[ ! -e .opencode ] || {backup}\ncp -R "$1/.opencode" .\n'})
+    [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
+    assert toy.errors(conflicts.reinstall_keeps_an_edit, job) == []
+
+
+def test_a_users_agent_that_was_moved_to_a_backup_has_not_survived(toy):
+    toy.write({"install.sh": '[ ! -e .opencode ] || mv .opencode backup-$$\ncp -R "$1/.opencode" .\n'})
+    [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
+    assert "moved to a backup, so it no longer applies" in toy.errors(conflicts.keeps_other_work, job)[0].message
+
+
+def test_an_installer_that_links_a_whole_folder_passes(toy):
+    toy.write({"install.sh": '[ -L .opencode ] && exit 0\n[ ! -e .opencode ] && ln -s "$1/.opencode" .opencode\n'})
+    [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"], "upgrade_from": [{"path": "earlier"}]})
+    toy.write({"install.sh": (toy.source / "install.sh").read_text()}, toy.folder / "earlier")
+    scenarios = (conflicts.reinstall_keeps_an_edit, conflicts.keeps_other_work, killed.loses_nothing)
+    for scenario in (*scenarios, upgrade.equals_a_fresh_install, upgrade.keeps_users_work):
+        assert toy.errors(scenario, job) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows every change")
+def test_a_config_rewritten_in_place_is_a_warning(toy):
+    [finding] = toy.play(killed.loses_nothing, toy.job("merges", "rewrites-config-in-place"))
+    assert (finding.file, finding.warning) == ("opencode.json", True)
+
+
+def test_polling_also_kills_an_install_midway(toy, monkeypatch):
+    monkeypatch.setattr(stepping, "_tripwire", stepping.Polling)
+    [error] = toy.errors(killed.loses_nothing, toy.job("merges", "dawdles-over-config"))
+    assert "lost the user's own opencode.json" in error.message
+
+
+def test_an_installer_with_no_bookkeeping_needs_none_to_verify(toy):
+    assert toy.errors(read_only.verify_notices_lost_bookkeeping, toy.job("no-manifest")) == []
+
+
+def test_entries_may_share_out_the_runtimes(toy):
+    toy.write(ROLE)
+    jobs = toy.jobs(toy.entry("opencode-only"), toy.entry("codex-only", "global"))
+    assert [toy.errors(fresh.loads_the_pack, job) for job in jobs] == [[], []]
+    assert list(fresh.cover_the_pack(jobs)) == []
+
+
+def test_a_runtime_that_no_entry_serves_is_found(toy):
+    toy.write(ROLE)
+    [alone] = toy.errors(fresh.loads_the_pack, toy.job("opencode-only"))
+    [together] = fresh.cover_the_pack(toy.jobs(toy.entry("opencode-only"), toy.entry("opencode-only", "global")))
+    assert alone.file == together.file == ".codex/agents/scout.toml"
+
+
+def test_one_scope_does_not_make_up_for_what_another_leaves_out(toy):
+    [finding] = fresh.cover_the_pack(toy.jobs(toy.entry(), toy.entry("global", "skips-skills")))
+    assert "does not load after a global install" in finding.message
+
+
+@pytest.mark.parametrize(("scope", "is_warning"), [("project", False), ("global", True)])
+def test_a_projects_config_is_required_only_of_a_project_install(toy, scope, is_warning):
+    toy.write({"opencode.json": '{"default_agent": "lead"}'})
+    [finding] = toy.play(fresh.loads_the_pack, toy.job(scope))
+    assert (finding.file, finding.warning) == ("opencode.json", is_warning)
