@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ipaddress
-import os
 import random
 import socket
 import time
@@ -41,18 +40,20 @@ class Service:
         port: int | None = None,
         timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
-        with ExitStack() as owned:
-            self.port = port or owned.enter_context(free_port())
+        self._claim = ExitStack()
+        with ExitStack() as unless_ready:
+            unless_ready.push(self._claim)
+            self.port = port or self._claim.enter_context(free_port())
             if port and _accepts(port):
                 raise self._stranger()
             argv = [self._fill(word) for word in words_of(argv)]
-            env = {name: self._fill(value) for name, value in (base_environment() if env is None else env).items()}
-            self.process = owned.enter_context(OwnedProcess(argv, cwd=cwd, env=env))
+            env = {name: self._fill(str(value)) for name, value in (base_environment() if env is None else env).items()}
+            self.process = unless_ready.enter_context(OwnedProcess(argv, cwd=cwd, env=env))
             self.pid = self.process.pid
             with waiting():
                 host = self._await_listener(timeout)
             self.url = f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
-            self._owned = owned.pop_all()
+            unless_ready.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -65,11 +66,11 @@ class Service:
 
     def stop(self) -> Result:
         """End its whole tree. Raises HarnessError unless that is confirmed."""
-        with self._owned:
+        with self._claim:
             return self.process.stop()
 
     def _fill(self, text: str) -> str:
-        return os.fspath(text).replace("{port}", str(self.port))
+        return text.replace("{port}", str(self.port))
 
     def _await_listener(self, timeout: float) -> str:
         started = time.monotonic()
