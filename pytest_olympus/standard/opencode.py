@@ -67,15 +67,15 @@ def _external(pack: Pack, mode: str | None, *kinds: str) -> dict[str, External]:
     return {f"{part.kind}:{part.name}": part for part in parts if not kinds or part.kind in kinds}
 
 
-def test_roster(prove: Prove, pack: Pack) -> None:
-    from pytest_olympus.installers.deploy import check_prerequisites
+def test_roster(prove: Prove, pack: Pack, pytestconfig: pytest.Config) -> None:
     from pytest_olympus.pack.config.section import listed
+    from pytest_olympus.qualification.requirements import require
     from pytest_olympus.runtimes.opencode.proofs import loading
 
     prove(loading.roster)
     # An installer that cannot run here leaves its scope untried.
     for installer in listed(pack.setup.config.installer):
-        check_prerequisites(installer)
+        require(pytestconfig, *installer.requires, platform=installer.platform)
 
 
 @_each("agent", lambda pack: [*pack.agents, *pack.opencode.dropped])

@@ -96,6 +96,8 @@ class Location:
 
     def evict(self) -> None:
         """End and delete this folder's sessions, and free what the service holds for it."""
+        if not self.service.alive:
+            return
         client = self.service.client
         for session in filter(None, [*self.roots(), self._asker]):
             client.send("DELETE", f"/session/{session}")

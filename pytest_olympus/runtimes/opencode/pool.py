@@ -25,7 +25,7 @@ class ServicePool:
     @contextmanager
     def lend(self, wiring: Wiring) -> Iterator[OpenCodeService]:
         """A service whose home is empty. The borrower evicts what it loads."""
-        if self._warm and (self._warm[0].wiring != wiring or self._warm[0].process.poll() is not None):
+        if self._warm and (self._warm[0].wiring != wiring or not self._warm[0].alive):
             self.close()
         (service, owned), self._warm = self._warm or self._start(wiring), None
         with owned:

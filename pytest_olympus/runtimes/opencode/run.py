@@ -105,7 +105,11 @@ class OpenCodeRun(Run):
 
     def delete(self) -> None:
         """Stop the family, and remove it from the service."""
-        self.location.client.send("DELETE", f"/session/{self.session}")
+        try:
+            self.location.client.send("DELETE", f"/session/{self.session}")
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
 
     def exports(self) -> list[Any]:
         """Each member's export, root first, as OpenCode gives it."""

@@ -120,8 +120,8 @@ class OpenCodeRuntime:
     def close(self) -> None:
         """Close each UI and end each run."""
         with self._open:
-            if any(run.location.service.process.poll() is None for run in self._runs):
-                for run in self._runs:
+            for run in self._runs:
+                if run.location.service.alive:
                     run.delete()
 
     def _keep_family(self, family: Family) -> None:

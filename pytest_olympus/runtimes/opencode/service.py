@@ -14,7 +14,7 @@ import psutil
 
 from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.runtimes.opencode import replies
-from pytest_olympus.runtimes.opencode.client import Client
+from pytest_olympus.runtimes.opencode.client import Client, Refused
 from pytest_olympus.runtimes.opencode.dialect import OpenCodeDialect
 from pytest_olympus.runtimes.opencode.location import Location
 from pytest_olympus.runtimes.opencode.wiring import Overlay, Wiring
@@ -58,6 +58,10 @@ class OpenCodeService:
     @property
     def version(self) -> str:
         return self.client.version
+
+    @property
+    def alive(self) -> bool:
+        return self.process.poll() is None
 
     @property
     def env(self) -> dict[str, str]:
@@ -152,7 +156,17 @@ class OpenCodeService:
         return any(member.pid == pid for member in self.process.members())
 
     def _confirm_identity(self) -> None:
-        about = self.client.read(dict[str, object], "GET", "/info")
+        def answers() -> dict[str, object] | None:
+            try:
+                return self.client.read(dict[str, object], "GET", "/info")
+            except Refused as refusal:
+                if refusal.status != 503:  # `serve --service` registers itself before it is ready
+                    raise
+                return None
+
+        about = pulse.until(answers, DEADLINE, quiet=0.02)
+        if about is None:
+            raise HarnessError(f"OpenCode's service was not ready within {DEADLINE:g} s.")
         self.client.version = str(about.get("version", self.client.version))
         info = self.client.decode(replies.Info, msgspec.json.encode(about), "GET /api/info")
         if not self._owns(info.pid):

@@ -1,5 +1,7 @@
 import json
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -81,3 +83,26 @@ def packs(tmp_path_factory):
 @pytest.fixture(scope="session")
 def pack(packs):
     return packs.read(packs.team)
+
+
+@pytest.fixture
+def decoy():
+    """A server of the test's own, in the place of one on the network. It serves one instruction file."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.calls.append(self.path)
+            self.send_response(200 if self.path == "/rules.md" else 404)
+            self.end_headers()
+            self.wfile.write(b"Remote rules.")
+
+        do_POST = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.calls, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield server
+        server.shutdown()

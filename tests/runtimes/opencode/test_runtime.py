@@ -98,12 +98,11 @@ def test_waits_end_at_once_when_they_cannot_succeed(opencode_runtime):
     with pytest.raises(PackFault, match="The family is complete, and nobody asked for permission"):
         opencode_runtime.start(write("free"), say("done")).next_ask(timeout=3600)
     with pytest.raises(PackFault, match=r"(?s)worker .* has no step left.*The conversation"):
-        opencode_runtime.start(delegate("worker"), hold(say("never"))).join(timeout=3600)
+        opencode_runtime.start(delegate("worker"), repeat(hold(say("never")))).join(timeout=3600)
     with pytest.raises(PackFault, match="loaded no agent 'nobody'"):
         opencode_runtime.start(agent="nobody")
     with pytest.raises(PackFault, match="could not run /nothing"):
         opencode_runtime.command("nothing")
-    opencode_runtime.model.close()
 
 
 def test_a_denied_delegation_leaves_the_child_s_steps_unused(opencode_runtime):
@@ -201,5 +200,5 @@ def test_a_shared_service_keeps_no_approval_session_or_location(one_test):
 
 def test_a_service_whose_home_a_test_changed_is_not_shared_again(one_test):
     first = one_test("first", lambda runtime: runtime.start(shell("touch ~/left"), say("done")).join())
-    assert first.process.poll() is not None
+    assert not first.alive
     assert not first.home.path.exists()

@@ -75,8 +75,8 @@ def test_a_sound_pack_passes_every_kind_of_check(author, rich):
     assert "also lists the agent 'extra'" in found(run, "roster")
 
 
-def test_every_kind_of_check_fails_on_a_pack_with_that_fault(author, rich, packs):
-    servers = {"broken": {"type": "local", "command": ["false"]}, "far": {"type": "local", "command": ["npx", "far"]}}
+def test_every_kind_of_check_fails_on_a_pack_with_that_fault(author, rich, packs, decoy):
+    servers = {"broken": {"type": "local", "command": ["false"]}, "far": {"type": "remote", "url": decoy.url}}
     author.write(
         rich
         | {
@@ -126,9 +126,10 @@ def test_every_kind_of_check_fails_on_a_pack_with_that_fault(author, rich, packs
     for check in ("external[mcp:far]", "skill[tidy]", "delegation[typo]"):
         assert run.statuses[f"opencode::{check}"] == "NOT RUN"
     assert "ERROR" not in run.statuses.values()
+    assert decoy.calls == []
 
 
-def test_each_scope_is_tried_through_the_pack_s_own_installer(author, packs):
+def test_each_scope_is_tried_through_the_pack_s_own_installer(author, packs, decoy):
     install = '["{python}", "{source}/%s.py", "{source}", "%s"]'
     config = f"""
 external: skip
@@ -141,9 +142,7 @@ installer:
             "olympus.yaml": config,
             "all.py": "LEFT_OUT = []" + INSTALLER,
             "some.py": "LEFT_OUT = ['second.md']" + INSTALLER,
-            ".opencode/opencode.json": json.dumps(
-                {"mcp": {"servers": {"far": {"type": "local", "command": ["npx", "far"]}}}}
-            ),
+            ".opencode/opencode.json": json.dumps({"mcp": {"servers": {"far": {"type": "remote", "url": decoy.url}}}}),
             ".opencode/agents/first.md": packs.agent("primary"),
             ".opencode/agents/second.md": packs.agent("primary"),
         }
