@@ -11,12 +11,12 @@ from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.codex import codes
 from pytest_olympus.pack.codex.document import Document, read_toml
+from pytest_olympus.pack.codex.limits import CAP, depths
 from pytest_olympus.pack.codex.model import Config, value_at
 from pytest_olympus.pack.codex.places import CONFIG, SCOPES, Places
 from pytest_olympus.pack.codex.shape import config_faults, config_shape
 
 PATH_KEYS = ("model_instructions_file", "model_catalog_json", "experimental_compact_prompt_file")
-CAP = "max_concurrent_threads_per_session"
 
 _HOME_ONLY = (
     *("model_provider", "model_providers", "notify", "profile", "profiles", "otel", "responses_api_metadata"),
@@ -101,7 +101,7 @@ def _without_effect(config: Config) -> Iterator[Finding]:
     doubts: dict[tuple[str, ...], str] = {}
     if config.get("agents", "max_depth") is not None:
         doubts["agents", "max_depth"] = "Codex 0.177 does not enforce `agents.max_depth` under current models"
-    if config.get("features", "multi_agent") is False and config.get("agents", "enabled") is not False:
+    if ("features", "multi_agent") in depths(config) and config.get("agents", "enabled") is not False:
         doubts["features", "multi_agent"] = "this does not stop current models spawning. Set `agents.enabled = false`"
     if config.get("approval_policy") == "untrusted":
         doubts["approval_policy",] = 'Codex 0.177 does not start with `approval_policy = "untrusted"`'

@@ -78,6 +78,10 @@ class Config:
         """The value in force at a path of keys, or None."""
         return value_at(self.settings, *keys)
 
+    def enabled(self, key: str) -> list[str]:
+        """The names in a table such as `mcp_servers` that are not switched off."""
+        return [name for name, table in (self.get(key) or {}).items() if value_at(table, "enabled") is not False]
+
     def source(self, *keys: str) -> Document | None:
         """The file whose value for a key is in force."""
         return next((each for each in reversed(self.documents) if value_at(each.data, *keys) is not None), None)

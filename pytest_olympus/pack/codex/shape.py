@@ -39,6 +39,7 @@ _KINDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "seconds": ("a number from 0", lambda value: type(value) in (int, float) and value >= 0),
     "list": ("a list", lambda value: isinstance(value, list)),
     "table": ("a table", lambda value: isinstance(value, dict)),
+    "empty": ("an empty list", lambda value: value == []),
     "nothing": ("left out", lambda value: False),
 }
 _HANDLERS: dict[str, Shape] = {
@@ -49,7 +50,11 @@ _ONLY_WITH = {
     "command": ("args", "env", "env_vars", "cwd"),
     "url": ("url", "bearer_token_env_var", "http_headers", "env_http_headers"),
 }
-_BUILT_IN_PROVIDERS = ("openai", "ollama", "lmstudio")
+_SYNONYMS = (
+    ("agents", "max_concurrent_threads_per_session", "max_threads"),
+    ("ghost_snapshot", "ignore_large_untracked_files", "ignore_untracked_files_over_bytes"),
+    ("ghost_snapshot", "ignore_large_untracked_dirs", "large_untracked_dir_warning_threshold"),
+)
 
 
 @functools.cache
@@ -80,19 +85,19 @@ def faults(value: Any, shape: Shape, keys: KeyPath) -> Iterator[Fault]:
     elif isinstance(value, dict):
         for key, item in value.items():
             inner = shape[key] if key in shape and not key.startswith("$") else shape.get("*")
-            # Only JSON has a null, which Codex reads as an absent key.
-            if inner and item is not None:
+            # Only JSON has a null, which Codex takes for an absent scalar.
+            if inner and not (item is None and inner in ("text", "count")):
                 yield from faults(item, inner, (*keys, key))
         yield from (Fault(keys, f"needs `{key}`.") for key in shape.get("$needs", "").split() if value.get(key) is None)
-    elif not (value == [] and "$or" in shape):
-        yield Fault(keys, "must be a table.")
+    else:
+        yield from faults(value, f"table | {shape['$or']}" if "$or" in shape else "table", keys)
 
 
 def hook_groups(hooks: Mapping[str, Any]) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
     """Each matcher group of a `hooks` table that has the right shape, with its keys."""
     for event, groups in hooks.items():
         if event != "state" and event in config_shape()["hooks"]:
-            yield from ((("hooks", event, index), group) for index, group in enumerate(groups or []))
+            yield from ((("hooks", event, index), group) for index, group in enumerate(groups))
 
 
 def _fits(value: object, option: str) -> bool:
@@ -115,8 +120,11 @@ def _hint(value: object, shape: str) -> str:
 
 def _between_keys(key: str, table: Any) -> Iterator[Fault]:
     """What Codex refuses in a table whose every value has the right type."""
-    if key == "agents" and {"max_threads", "max_concurrent_threads_per_session"} <= table.keys():
-        yield Fault((key, "max_threads"), "is another name for `max_concurrent_threads_per_session`. Keep one.")
+    for owner, name, synonym in _SYNONYMS:
+        if key == owner and name in table and synonym in table:
+            yield Fault((key, synonym), f"is another name for `{name}`. Keep one.")
+    if key == "experimental_thread_store" and table["type"] == "in_memory":
+        yield from faults(table, {"id": "text", "$needs": "id"}, (key,))
     elif key == "hooks":
         for keys, group in hook_groups(table):
             for index, handler in enumerate(group.get("hooks") or []):
@@ -131,7 +139,9 @@ def _between_keys(key: str, table: Any) -> Iterator[Fault]:
                     yield Fault((key, name, stray), f"cannot be used with `{own}`.")
     elif key == "model_providers":
         for name, provider in table.items():
-            if name in _BUILT_IN_PROVIDERS:
+            if name in ("ollama", "lmstudio") or (name == "openai" and provider.keys() & {"name", "base_url"}):
                 yield Fault((key, name), "is a built-in provider. Give yours another id.")
-            elif not str(provider.get("name", "")).strip() and not name.startswith("amazon-bedrock"):
+            elif (
+                not str(provider.get("name", "")).strip() and not name.startswith("amazon-bedrock") and name != "openai"
+            ):
                 yield Fault((key, name), "needs `name`.")

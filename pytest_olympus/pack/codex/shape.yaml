@@ -2,7 +2,7 @@
 #
 # A value is a kind (see shape.py), `one of` some words, or alternatives joined by `|`. `[x]` is a list of x.
 # In a table, `*` stands for any other key; without it other keys are ignored. The top level takes no other key.
-# `$needs` names a required key, and `$or: '[]'` says that an empty list passes for the table.
+# `$needs` names the required keys, and `$or` says what passes in place of the table.
 model: text
 daybreak: bool
 review_model: text
@@ -11,7 +11,14 @@ model_context_window: int
 model_auto_compact_token_limit: int
 model_auto_compact_token_limit_scope: one of total body_after_prefix
 model_post_turn_compact_threshold_percent: byte
-approval_policy: table | one of untrusted on-failure on-request never
+approval_policy: &policy
+  granular:
+    sandbox_approval: bool
+    rules: bool
+    mcp_elicitations: bool
+    $needs: sandbox_approval rules mcp_elicitations
+  $needs: granular
+  $or: one of untrusted on-failure on-request never
 approvals_reviewer: one of user auto_review guardian_subagent
 auto_review:
   timeout_ms: count
@@ -45,7 +52,7 @@ computer_use:
       publisher_name: text
       product_name: text
       binary_name: text
-      $needs: publisher_name
+      $needs: publisher_name product_name access
 shell_environment_policy:
   inherit: one of core all none
   ignore_default_excludes: bool
@@ -64,7 +71,7 @@ sandbox_workspace_write:
   network_access: bool
   exclude_tmpdir_env_var: bool
   exclude_slash_tmp: bool
-  $or: '[]'
+  $or: empty
 default_permissions: text
 permissions:
   '*':
@@ -156,7 +163,7 @@ mcp_enterprise_managed_auth:
     client_secret: text
     token_endpoint_auth_method: one of client_secret_basic client_secret_post
     '*': nothing
-    $needs: issuer
+    $needs: issuer client_id
   '*': nothing
   $needs: idp
 mcp_oauth_credentials_store: one of auto file keyring disabled
@@ -226,11 +233,11 @@ profiles:
     model: text
     model_reasoning_effort: word
     sandbox_mode: one of read-only workspace-write danger-full-access
-    approval_policy: table | one of untrusted on-failure on-request never
+    approval_policy: *policy
 history:
   max_bytes: count
   persistence: one of save-all none
-  $or: '[]'
+  $or: empty
 rollout_trace:
   max_bytes: count
   max_payload_bytes: count
@@ -295,7 +302,6 @@ experimental_thread_store_endpoint: text
 experimental_thread_store:
   type: one of local in_memory
   $needs: type
-  $or: '[]'
 projects:
   '*':
     trust_level: one of trusted untrusted
@@ -310,12 +316,12 @@ tool_suggest:
   discoverables:
   - id: text
     type: one of connector plugin
-    $needs: type
+    $needs: type id
   disabled_tools:
   - id: text
     type: one of connector plugin
-    $needs: type
-  $or: '[]'
+    $needs: type id
+  $or: empty
 code_mode:
   heartbeat_interval_s: count
 agents:
@@ -360,7 +366,7 @@ skills:
     enabled: bool
   include_instructions: bool
   max_context_tokens: positive
-  $or: '[]'
+  $or: empty
 hooks:
   state:
     '*':
@@ -430,7 +436,33 @@ features:
   current_time_reminder: bool | table
   guardianv2: bool | table
   guardianv3: bool | table
-  multi_agent_v2: bool | table
+  multi_agent_v2:
+    enabled: bool
+    usage_hint_enabled: bool
+    preserve_fork_prefix: bool
+    hide_spawn_agent_metadata: bool
+    expose_spawn_agent_environment_ids: bool
+    expose_spawn_agent_model_overrides: bool
+    expose_spawn_agent_service_tier: bool
+    wait_agent_enabled: bool
+    interrupt_at_item_boundary: bool
+    disable_native_tools: bool
+    disable_direct_message: bool
+    message_board_in_memory: bool
+    non_code_mode_only: bool
+    max_concurrent_threads_per_session: count
+    min_wait_timeout_ms: count
+    max_wait_timeout_ms: count
+    default_wait_timeout_ms: count
+    usage_hint_text: text
+    root_agent_usage_hint_text: text
+    subagent_usage_hint_text: text
+    subagent_developer_instructions: text
+    multi_agent_mode_hint_text: text
+    tool_namespace: text
+    message_board_remote: table
+    '*': nothing
+    $or: bool
   network_proxy: bool | table
   non_prefixed_mcp_tool_names: bool | table
   rollout_budget: bool | table

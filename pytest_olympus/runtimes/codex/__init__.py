@@ -1,0 +1,1 @@
+"""Real Codex under the scripted model, and the checks that a pack's declarations give rise to."""

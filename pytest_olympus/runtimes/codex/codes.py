@@ -1,0 +1,96 @@
+"""What the `codex` suite can find on the real runtime."""
+
+from __future__ import annotations
+
+from pytest_olympus.findings import Code
+
+CONFIG_INVALID = Code(
+    "codex-config-invalid",
+    "codex",
+    "The installed Codex refuses the config, or refuses or ignores one of its keys.",
+    "Correct or remove the key. `codex app-server --strict-config` shows the same message.",
+)
+ROLE_NOT_LOADED = Code(
+    "codex-role-not-loaded",
+    "codex",
+    "The installed Codex does not offer this role to the model.",
+    "Correct what Codex's message names, or have the installer install the role.",
+)
+ROLE_NOT_SPAWNED = Code(
+    "codex-role-not-spawned",
+    "codex",
+    "Codex refused to start a child with this role.",
+    "Correct what Codex's message names. The usual cause is an effort that the role's model lacks.",
+)
+ROUTE_DIFFERS = Code(
+    "codex-route-differs",
+    "codex",
+    "The request, the rollout or the app server shows another model, effort or prompt than the one declared.",
+    "Find the setting that wins over the declaration, or use a Codex that has the model.",
+)
+NOT_IN_CATALOGUE = Code(
+    "codex-not-in-catalogue",
+    "codex",
+    "The installed Codex's catalogue lacks this model, or this effort for it. Codex does not say so by itself.",
+    "Take both from `codex debug models --bundled`, or upgrade Codex.",
+)
+SANDBOX_NOT_ENFORCED = Code(
+    "codex-sandbox-not-enforced",
+    "codex",
+    "A write had another outcome than the declared sandbox promises. A role always runs in its parent's sandbox.",
+    "Set the sandbox for the whole session in config.toml, or remove the key and do not rely on it.",
+)
+ROLE_SETTING_IGNORED = Code(
+    "codex-role-setting-ignored",
+    "codex",
+    "The child ran with its parent's setting, and not with the one in its role.",
+    "Set it for the whole session in config.toml, or remove it.",
+)
+CAP_DIFFERS = Code(
+    "codex-cap-differs",
+    "codex",
+    "Codex ran another number of children at once than the config declares.",
+    "Keep one cap. The one under `features.multi_agent_v2` counts the root too, and beats the one under `agents`.",
+)
+DEPTH_NOT_ENFORCED = Code(
+    "codex-depth-not-enforced",
+    "codex",
+    "Codex spawned a child where the config forbids one. Current models ignore `max_depth` and `features.multi_agent`.",
+    "Remove the key and do not rely on it. Only `agents.enabled = false` stops spawning.",
+)
+INSTRUCTIONS_NOT_SENT = Code(
+    "codex-instructions-not-sent",
+    "codex",
+    "An instruction file did not reach the model whole, or another file won.",
+    "Keep one instruction file a folder, within `project_doc_max_bytes`.",
+)
+HOOK_UNTRUSTED = Code(
+    "codex-hook-untrusted",
+    "codex",
+    "Codex lists the hook as untrusted, and never runs it until its user has reviewed it.",
+    "Tell users to trust it under /hooks and accept this finding, or do not rely on the hook.",
+)
+HOOK_NOT_LOADED = Code(
+    "codex-hook-not-loaded",
+    "codex",
+    "The installed Codex does not list this hook.",
+    "Correct what Codex's message names, or use an event and a handler that this version has.",
+)
+SKILL_NOT_SENT = Code(
+    "codex-skill-not-sent",
+    "codex",
+    "Codex does not list the skill, or its text does not reach the model when it is invoked.",
+    "Correct what Codex's message names, or have the installer install the skill.",
+)
+MCP_FAILED = Code(
+    "codex-mcp-failed",
+    "codex",
+    "An MCP server did not start, or its tools did not reach the model.",
+    "Run its command in a fresh project. A relative path is taken from the project's top.",
+)
+NOT_EXERCISED = Code(
+    "codex-not-exercised",
+    "codex",
+    "This part needs the network, and `external: skip` keeps it switched off.",
+    "Set `external: run` in olympus.yaml to run it.",
+)

@@ -1,0 +1,127 @@
+"""Follows a pack's instructions, skills, hooks and MCP servers into Codex, and on to the model."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from pytest_olympus.documents import read_text
+from pytest_olympus.errors import NotRun
+from pytest_olympus.findings import Finding
+from pytest_olympus.runtimes.codex import codes, replies
+from pytest_olympus.runtimes.codex.dialect import offered
+from pytest_olympus.runtimes.codex.trial import Trial
+from pytest_olympus.runtimes.codex.wiring import is_external
+from pytest_olympus.runtimes.dialect import Request
+from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.steps import DEADLINE, Step, call, repeat, say
+
+_LIST_TOOLS = "text(ALL_TOOLS.map(tool => tool.name).filter(name => name.startsWith('mcp__')).join(' '))"
+
+
+def judge_instructions(trial: Trial) -> Iterator[Finding]:
+    """The file that should win in each folder does, and all of it reaches the model."""
+    run = trial.runtime.start(say("Done."))
+    run.join()
+    sent = " ".join(trial.runtime.model.requests[-1].text.split())
+    sources = {Path(source).resolve() for source in run.settings.instruction_sources}
+    winners = ", ".join(sorted(map(trial.name_of, sources))) or "no instruction file"
+    for each in trial.installed.instructions:
+        name = trial.name_of(each.file.path)
+        if each.file.path.resolve() not in sources:
+            yield codes.INSTRUCTIONS_NOT_SENT.error(f"{trial.codex} read {winners} instead", name)
+        elif " ".join(each.text.split()) not in sent:
+            yield codes.INSTRUCTIONS_NOT_SENT.error(f"{trial.codex} did not send all of it to the model", name)
+    # A project's AGENTS.md is as often about the pack's own repository, so no installer is expected to copy it.
+    for each in () if trial.installed.instructions else trial.declared.instructions:
+        if each.file.dest != "AGENTS.md":
+            yield codes.INSTRUCTIONS_NOT_SENT.error("no instruction file was installed", each.file.name)
+
+
+def judge_skill(trial: Trial, name: str) -> Iterator[Finding]:
+    """The skill is listed, the model is told of it, and invoking it gives the model its text."""
+    declared = next(skill for skill in trial.pack.codex_skills if skill.id == name)
+    (found,) = trial.service.client.pages(replies.Skills, "skills/list", cwds=[str(trial.service.directory)])
+    skill = next((skill for skill in found.skills if skill.name.rpartition(":")[2] == name.rpartition(":")[2]), None)
+    if not (skill and skill.enabled):
+        errors = [error.message for error in found.errors if trial.name_of(error.path) == declared.file]
+        cause = "switched it off" if skill else f"drops it: {errors[0]}" if errors else "does not list it"
+        yield codes.SKILL_NOT_SENT.error(f"{trial.codex} {trial.shortened(cause)}", declared.file)
+        return
+    invoked = {"type": "skill", "name": skill.name, "path": skill.path}
+    trial.runtime.session().prompt(say("Done."), attach=[invoked]).join()
+    request = trial.runtime.model.requests[-1]
+    if declared.offered and skill.name not in request.instructions:
+        yield codes.SKILL_NOT_SENT.error(f"{trial.codex} does not tell the model of it", declared.file)
+    if " ".join(read_text(Path(skill.path)).split()) not in " ".join(request.text.split()):
+        yield codes.SKILL_NOT_SENT.error(f"{trial.codex} did not send all of it when it was invoked", declared.file)
+
+
+def judge_hooks(trial: Trial) -> Iterator[Finding]:
+    (found,) = trial.service.client.pages(replies.Hooks, "hooks/list", cwds=[str(trial.service.directory)])
+    for warning in found.warnings:
+        if warning.startswith(("failed", "skipping", "invalid")):
+            yield codes.HOOK_NOT_LOADED.error(f"{trial.codex} says: {trial.shortened(warning)}")
+    listed = Counter((Path(hook.source_path).resolve(), hook.command) for hook in found.hooks)
+    idle = {
+        (Path(hook.source_path).resolve(), hook.command)
+        for hook in found.hooks
+        if hook.enabled and hook.trust_status not in ("trusted", "managed")
+    }
+    for hook in trial.installed.hooks:
+        key, place = (hook.file.path.resolve(), hook.command), (trial.name_of(hook.file.path), hook.line)
+        listed[key] -= 1
+        if listed[key] < 0:
+            yield codes.HOOK_NOT_LOADED.error(f"{trial.codex} does not list this {hook.event} hook", *place)
+        elif key in idle:
+            yield codes.HOOK_UNTRUSTED.error(f"the {hook.event} hook is untrusted, so it never fires", *place)
+    for hook in () if trial.installed.hooks else trial.declared.hooks:
+        yield codes.HOOK_NOT_LOADED.error(f"the {hook.event} hook was not installed", hook.file.name, hook.line)
+
+
+def judge_mcp_server(trial: Trial, name: str) -> Iterator[Finding]:
+    place = trial.setting_place("mcp_servers", name)
+    if not (settings := trial.installed.config.get("mcp_servers", name)):
+        yield codes.MCP_FAILED.error(f"the MCP server {name!r} was not installed", *place)
+        return
+    if is_external(settings) and trial.service.external != "run":
+        yield _switched_off(trial, "mcp_servers", name)
+        return
+    run = trial.runtime.session()
+    servers = trial.service.client.pages(replies.McpServer, "mcpServerStatus/list", threadId=run.session)
+    if not any(server.tools for server in servers if server.name == name):
+        states = trial.service.events.threads[run.session].mcp
+        pulse.until(lambda: name in states and states[name].status != "starting", DEADLINE / 2)
+        if name not in states or states[name].status != "ready":
+            cause = trial.shortened(states[name].error or states[name].status) if name in states else "no word from it"
+            yield codes.MCP_FAILED.error(f"the MCP server {name!r} did not start: {cause}", *place)
+        return
+
+    def look(request: Request) -> Step:
+        return call("exec", input=_LIST_TOOLS) if "exec" in request.tools and not request.results else say("Done.")
+
+    run.prompt(repeat(look)).join()
+    request = trial.runtime.model.requests[-1]
+    # A model without scripts is told of the server, and searches for its tools.
+    sent = re.sub(r"\W", "_", json.dumps(request.body))
+    searchable = any(
+        f"- {name}" in tool.get("description", "") for key, tool in offered(request.body) if key == "tool_search"
+    )
+    if not searchable and re.sub(r"\W", "_", f"mcp__{name}") not in sent:
+        yield codes.MCP_FAILED.error(f"no tool of the MCP server {name!r} reached the model", *place)
+
+
+def judge_plugin(trial: Trial, name: str) -> Iterator[Finding]:
+    if trial.service.external == "run":
+        raise NotRun("Codex plugins come from a marketplace, and no check judges them")
+    yield _switched_off(trial, "plugins", name)
+
+
+def _switched_off(trial: Trial, *keys: str) -> Finding:
+    what = f"`{'.'.join(keys)}` needs the network"
+    if trial.service.external is None:
+        raise NotRun(f"{what}. Set `external: skip` or `external: run` in olympus.yaml")
+    return codes.NOT_EXERCISED.warning(f"{what}, and was not exercised", *trial.setting_place(*keys))

@@ -1,0 +1,156 @@
+"""The parts of the app server's replies that we read. Other fields are ignored, so that a newer Codex is tried."""
+
+from __future__ import annotations
+
+from typing import Generic, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+
+class Reply(msgspec.Struct, rename="camel"):
+    pass
+
+
+class Page(Reply, Generic[T]):
+    data: list[T]
+    next_cursor: str | None = None
+
+
+class Initialized(Reply):
+    user_agent: str
+    codex_home: str
+
+
+class Thread(Reply):
+    id: str
+
+
+class Settings(Reply):
+    """What a thread runs with, by the app server's own account."""
+
+    thread: Thread
+    model: str
+    model_provider: str
+    reasoning_effort: str | None
+    approval_policy: object
+    instruction_sources: list[str]
+
+
+class Effort(Reply):
+    reasoning_effort: str
+
+
+class Model(Reply):
+    model: str
+    supported_reasoning_efforts: list[Effort]
+
+    @property
+    def efforts(self) -> list[str]:
+        return [each.reasoning_effort for each in self.supported_reasoning_efforts]
+
+
+class Hook(Reply):
+    source_path: str
+    trust_status: str
+    enabled: bool
+    command: str | None = None
+
+
+class Hooks(Reply):
+    hooks: list[Hook]
+    warnings: list[str]
+
+
+class Skill(Reply):
+    name: str
+    path: str
+    enabled: bool
+
+
+class SkillError(Reply):
+    path: str
+    message: str
+
+
+class Skills(Reply):
+    skills: list[Skill]
+    errors: list[SkillError]
+
+
+class McpServer(Reply):
+    name: str
+    tools: dict[str, object]
+
+
+class Executed(Reply):
+    exit_code: int
+    stderr: str
+
+
+class Item(Reply):
+    type: str
+    id: str
+    kind: str | None = None
+    tool: str | None = None
+    agent_thread_id: str | None = None
+    receiver_thread_ids: list[str] = []
+    changes: list[Change] = []
+
+    @property
+    def spawned(self) -> list[str]:
+        """The children that this item started, in either agent protocol."""
+        if self.type == "subAgentActivity" and self.kind == "started" and self.agent_thread_id:
+            return [self.agent_thread_id]
+        return self.receiver_thread_ids if self.tool == "spawnAgent" else []
+
+
+class Change(Reply):
+    path: str
+
+
+class ItemEvent(Reply):
+    thread_id: str
+    item: Item
+
+
+class Turn(Reply):
+    id: str
+    status: str
+
+
+class TurnEvent(Reply):
+    thread_id: str
+    turn: Turn
+
+
+class TurnStarted(Reply):
+    turn: Turn
+
+
+class McpEvent(Reply):
+    name: str
+    status: str
+    thread_id: str | None = None
+    error: str | None = None
+
+
+class Option(Reply):
+    label: str
+
+
+class Question(Reply):
+    id: str
+    question: str
+    options: list[Option] | None = None
+
+
+class Prompt(Reply):
+    """A request from Codex to its user: for permission, or for the answers to `questions`."""
+
+    thread_id: str
+    item_id: str
+    started_at_ms: int | None = None
+    command: str | None = None
+    questions: list[Question] = []

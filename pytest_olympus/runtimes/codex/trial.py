@@ -1,0 +1,75 @@
+"""A pack on real Codex, as the generated checks see it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_olympus.errors import NotRun
+from pytest_olympus.pack.codex.model import CodexPack, Role
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.runtimes.codex.run import CodexRun
+from pytest_olympus.runtimes.codex.runtime import CodexRuntime
+from pytest_olympus.runtimes.codex.service import CodexService
+from pytest_olympus.runtimes.steps import Step, delegate, repeat, say
+
+Place = tuple[str | None, int | None]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """An installer may rewrite files, so what is installed is judged. Findings name the source where they can."""
+
+    pack: Pack
+    runtime: CodexRuntime
+
+    @property
+    def service(self) -> CodexService:
+        return self.runtime.service
+
+    @property
+    def declared(self) -> CodexPack:
+        return self.pack.codex or CodexPack()
+
+    @property
+    def installed(self) -> CodexPack:
+        return self.service.installed
+
+    @property
+    def codex(self) -> str:
+        return f"Codex {self.runtime.version}"
+
+    def role(self, name: str) -> Role:
+        if name not in self.installed.roles:
+            raise NotRun(f"the role {name} is not among the installed ones; see codex::roles")
+        return self.installed.roles[name]
+
+    def spawn(self, name: str, *steps: Step, **settings: object) -> CodexRun:
+        """A run in which the root gives one task to a role, which Codex may refuse."""
+        self.service.permit(name)
+        remaining = list(steps)
+        child = repeat(lambda _: remaining.pop(0) if remaining else say("Done."))
+        return self.runtime.session(**settings).prompt(delegate(name, child), say("Done."))
+
+    def role_place(self, name: str, *keys: str) -> Place:
+        return (self.declared.roles.get(name) or self.role(name)).place(*keys)
+
+    def setting_place(self, *keys: str) -> Place:
+        return (self.declared if self.declared.config.source(*keys) else self.installed).config.place(*keys)
+
+    def name_of(self, path: Path | str) -> str:
+        """An installed file's name: that of the source file of which it is a copy, or else where it lies."""
+        path = Path(path)
+        if path.is_file():
+            twins = [
+                f for f in self.pack.files if f.path.name == path.name and f.path.read_bytes() == path.read_bytes()
+            ]
+            if twins:
+                return max(twins, key=lambda file: path.as_posix().endswith(file.dest)).name
+        return self.shortened(path.as_posix())
+
+    def shortened(self, text: str) -> str:
+        """Codex's words on one line, without the disposable folders' paths."""
+        for folder, short in ((self.service.directory, ""), (self.service.home.path, "~/")):
+            text = text.replace(f"{folder.as_posix()}/", short)
+        return " ".join(text.split())[:600]

@@ -1,0 +1,85 @@
+"""The settings laid over a pack, which send its models to the scripted one and keep it off the network.
+
+They are command-line overrides, so the pack's files and model ids stay as they are.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pytest_olympus.pack.codex.model import Config
+from pytest_olympus.pack.opencode.mcp import fetches
+
+PROVIDER = "scripted"
+
+
+def is_external(server: Mapping[str, Any]) -> bool:
+    """Whether an MCP server is remote, or downloads what it runs."""
+    return "url" in server or fetches([str(word) for word in (server.get("command", ""), *server.get("args", ()))])
+
+
+def overrides(config: Config, base_url: str, project: Path, *, offline: bool) -> list[str]:
+    """The `-c` arguments."""
+    retries = {"request_max_retries": 0, "stream_max_retries": 0}
+    settings: dict[str, object] = {
+        "model_provider": PROVIDER,
+        f"model_providers.{PROVIDER}": {"name": PROVIDER, "base_url": base_url, "wire_api": "responses", **retries},
+        # Without a trust entry Codex skips the project's config and roles.
+        "projects": {str(project): {"trust_level": "trusted"}},
+        "analytics.enabled": False,
+        "otel": dict.fromkeys(("exporter", "trace_exporter", "metrics_exporter"), "none"),
+        # A disposable home does not hide the user's keyring.
+        "cli_auth_credentials_store": "ephemeral",
+        "mcp_oauth_credentials_store": "file",
+        # Else all below the system's temp folder is writable, and that is where disposable folders lie.
+        "sandbox_workspace_write": {"exclude_slash_tmp": True, "exclude_tmpdir_env_var": True},
+    }
+    if offline:
+        settings["features.plugins"] = False
+        # Codex checks each layer by itself, and a server with no transport is refused.
+        servers = (config.get("mcp_servers") or {}).items()
+        settings["mcp_servers"] = {
+            name: {"enabled": False, "url" if "url" in server else "command": base_url}
+            for name, server in servers
+            if is_external(server)
+        }
+    return [word for key, value in settings.items() for word in ("-c", f"{key}={toml_value(value)}")]
+
+
+def proxy_environment(proxy_url: str) -> dict[str, str]:
+    """Sends whatever a setting does not switch off to a proxy that lets nothing through."""
+    proxies = {"HTTP_PROXY": proxy_url, "HTTPS_PROXY": proxy_url, "NO_PROXY": "127.0.0.1"}
+    return proxies | {name.lower(): value for name, value in proxies.items()}
+
+
+def write_shim(folder: Path, program: str, arguments: list[str]) -> None:
+    """Put a `codex` in `folder` that runs `program` with the overrides, for a pack's own launcher to find."""
+    folder.mkdir(exist_ok=True)
+    wiring = folder / "wiring.json"
+    content = json.dumps([program, *arguments])
+    if wiring.exists() and wiring.read_text("ascii") == content:
+        return  # a launcher may be running it
+    wiring.write_text(content, "ascii")
+    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("shim.py")), str(wiring)]
+    if sys.platform == "win32":
+        from pytest_olympus.sandbox.platform import write_cmd_shim
+
+        write_cmd_shim(folder / "codex", command)
+    else:
+        (folder / "codex").write_bytes(os.fsencode(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'))
+        (folder / "codex").chmod(0o755)
+
+
+def toml_value(value: object) -> str:
+    """A value as inline TOML."""
+    if isinstance(value, list):
+        return f"[{','.join(map(toml_value, value))}]"
+    if isinstance(value, Mapping):
+        return f"{{{','.join(f'{toml_value(key)}={toml_value(item)}' for key, item in value.items())}}}"
+    return json.dumps(value, ensure_ascii=False)

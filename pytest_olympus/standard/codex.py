@@ -1,0 +1,200 @@
+"""The `codex` suite: on real Codex, all that the pack declares loads, reaches the model and holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import pytest
+
+from pytest_olympus.errors import NotRun
+from pytest_olympus.pack.codex import limits as declared
+from pytest_olympus.pack.codex.model import CodexPack
+
+if TYPE_CHECKING:
+    from pytest_olympus.findings import Finding
+    from pytest_olympus.qualification.evidence import Evidence
+    from pytest_olympus.pack.config.installer import Scope
+    from pytest_olympus.pack.model import Pack
+    from pytest_olympus.runtimes.codex.service import CodexService
+    from pytest_olympus.runtimes.codex.trial import Trial
+    from pytest_olympus.runtimes.model import ScriptedModel
+
+pytestmark = [pytest.mark.runtime, pytest.mark.olympus_requires("codex")]
+
+
+def each_scope(condition: Callable[[CodexPack], object] = lambda _: True) -> pytest.MarkDecorator:
+    def select(pack: Pack) -> list[Scope]:
+        if not ((pack.codex or pack.codex_skills) and condition(pack.codex or CodexPack())):
+            return []
+        from pytest_olympus.installers.deploy import scopes
+
+        return scopes(pack)
+
+    return pytest.mark.olympus_each("scope", select)
+
+
+def each_name(select: Callable[[CodexPack], Iterable[str]]) -> pytest.MarkDecorator:
+    return pytest.mark.olympus_each("name", lambda pack: select(pack.codex) if pack.codex else ())
+
+
+@pytest.fixture
+def unconfirmed_trial(
+    request: pytest.FixtureRequest,
+    pack: Pack,
+    scope: Scope,
+    olympus_codex_services: Callable[[Scope], CodexService],
+    scripted_model: ScriptedModel,
+) -> Iterator[Trial]:
+    from pytest_olympus.fixtures.codex import runtime_for
+    from pytest_olympus.runtimes.codex.trial import Trial
+
+    runtime = runtime_for(request.node, olympus_codex_services(scope), scripted_model)
+    yield Trial(pack, runtime)
+    runtime.archive()
+
+
+@pytest.fixture
+def trial(unconfirmed_trial: Trial) -> Trial:
+    """A config that stops Codex is one finding, and not one more for each check."""
+    if not unconfirmed_trial.service.runs:
+        raise NotRun("Codex does not start with the pack's config; see codex::config")
+    return unconfirmed_trial
+
+
+@each_scope()
+def test_config(unconfirmed_trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.loading import judge_config
+
+    evidence.judge(judge_config(unconfirmed_trial))
+
+
+@each_scope()
+def test_methods(trial: Trial) -> None:
+    from pytest_olympus.runtimes.codex.loading import confirm_methods
+
+    confirm_methods(trial)
+
+
+@each_scope(lambda codex: codex.declared)
+def test_catalogue(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.loading import judge_catalogue
+
+    evidence.judge(judge_catalogue(trial))
+
+
+@each_scope(lambda codex: codex.config.documents)
+def test_root(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.routes import prove_root
+
+    routes, findings = prove_root(trial)
+    evidence.attach("route.json", routes)
+    evidence.judge(findings)
+
+
+@each_scope(lambda codex: codex.roles or any(finding.code.startswith("codex-role-") for finding in codex.findings))
+def test_roles(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.loading import judge_roles, listed_roles
+
+    listed = listed_roles(trial.runtime)
+    evidence.attach("roles.json", sorted(listed))
+    evidence.judge(judge_roles(trial, listed))
+
+
+@each_name(lambda codex: codex.roles)
+@each_scope()
+def test_role(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.routes import prove_role
+
+    routes, findings = prove_role(trial, name)
+    evidence.attach("route.json", routes)
+    evidence.judge(findings)
+
+
+@each_name(lambda codex: declared.roles_with(codex, declared.SANDBOX_KEYS))
+@each_scope()
+def test_role_sandbox(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.limits import judge_role_sandbox
+
+    evidence.judge(judge_role_sandbox(trial, name))
+
+
+@each_name(lambda codex: declared.roles_with(codex, declared.SESSION_KEYS))
+@each_scope()
+def test_role_settings(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.routes import judge_settings
+
+    evidence.judge(judge_settings(trial, name))
+
+
+@each_scope(lambda codex: any(map(codex.config.get, declared.SANDBOX_KEYS)))
+def test_sandbox(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.limits import judge_root_sandbox
+
+    evidence.judge(judge_root_sandbox(trial))
+
+
+@each_scope(lambda codex: declared.caps(codex.config))
+def test_cap(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.limits import judge_cap
+
+    evidence.judge(judge_cap(trial))
+
+
+@each_scope(lambda codex: declared.depths(codex.config))
+def test_depth(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.limits import judge_depth
+
+    evidence.judge(judge_depth(trial))
+
+
+@each_scope(lambda codex: codex.instructions)
+def test_instructions(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.parts import judge_instructions
+
+    evidence.judge(judge_instructions(trial))
+
+
+@each_scope(lambda codex: codex.hooks or any(finding.code.startswith("codex-hook-") for finding in codex.findings))
+def test_hooks(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.parts import judge_hooks
+
+    evidence.judge(judge_hooks(trial))
+
+
+@pytest.mark.olympus_each("name", lambda pack: [skill.id for skill in pack.codex_skills])
+@each_scope()
+def test_skill(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.parts import judge_skill
+
+    evidence.judge(judge_skill(trial, name))
+
+
+@each_name(lambda codex: codex.config.enabled("mcp_servers"))
+@each_scope()
+def test_mcp(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.parts import judge_mcp_server
+
+    evidence.judge(judge_mcp_server(trial, name))
+
+
+@each_name(lambda codex: codex.config.enabled("plugins"))
+@each_scope()
+def test_plugin(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.parts import judge_plugin
+
+    evidence.judge(judge_plugin(trial, name))
+
+
+@pytest.mark.olympus_when.with_args(
+    lambda pack: pack.setup.config.installer and pack.setup.config.layout != "installed"
+)
+@each_scope()
+def test_added_by_installer(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.additions import judge_additions
+
+    findings: list[Finding] = []
+    try:
+        findings.extend(judge_additions(trial))
+    finally:  # a part that is NOT RUN must not hide what the others found
+        evidence.judge(findings)

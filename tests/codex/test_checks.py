@@ -1,0 +1,229 @@
+import json
+import sys
+
+import pytest
+
+from pytest_olympus.errors import HarnessError, NotRun
+from pytest_olympus.runtimes.codex import additions, limits, loading, parts, routes
+
+pytestmark = pytest.mark.olympus_requires("codex>=0.177")
+
+ROLE, CONFIG = ".codex/agents/scout.toml", ".codex/config.toml"
+CAP = "max_concurrent_threads_per_session"
+SKILL = {".agents/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies.\n---\nPut things away.\n"}
+HOOK = '[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "true"\n'
+MCP_SERVER = """
+import json, sys
+for line in sys.stdin:
+    asked = json.loads(line)
+    results = {
+        "initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
+                       "serverInfo": {"name": "notes", "version": "1"}},
+        "tools/list": {"tools": [{"name": "note", "inputSchema": {"type": "object"}}]},
+    }
+    if "id" in asked:
+        known = asked["method"] in results
+        reply = {"result": results[asked["method"]]} if known else {"error": {"code": -32601, "message": "unknown"}}
+        print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], **reply}), flush=True)
+"""
+
+
+def found(findings):
+    return [(each.code, each.place) for each in findings]
+
+
+def sandboxed(trial):
+    if fault := trial.service.sandbox_fault:
+        pytest.skip(f"Codex's sandbox does not work here: {fault}")
+    return trial
+
+
+def test_a_stale_key_is_one_finding_and_the_roles_are_still_judged(trial_of, role):
+    trial = trial_of({CONFIG: "[features]\nchild_agents_md = true\n", ROLE: role(model="gpt-5.5")})
+    (finding,) = loading.judge_config(trial)
+    assert (finding.code, finding.place) == ("codex-config-invalid", f"{CONFIG}:2")
+    assert "child_agents_md" in finding.message
+    proof, findings = routes.prove_role(trial, "scout")
+    assert ({model for model, _ in proof.values()}, len(proof), findings) == ({"gpt-5.5"}, 3, [])
+
+
+@pytest.mark.parametrize(
+    "text", ["model = ", "model = 5", 'approval_policy = "untrusted"', 'default_permissions = "x"']
+)
+def test_a_config_that_stops_codex_is_a_finding(trial_of, text):
+    trial = trial_of({CONFIG: text})
+    (finding,) = loading.judge_config(trial)
+    assert (finding.code, finding.file, trial.service.runs) == ("codex-config-invalid", CONFIG, False)
+
+
+def test_a_missing_method_is_an_error_that_names_the_version(wrapped_codex, trial_of):
+    wrapped_codex('os.execv(real[0], [word for word in real if word != "--experimental"])')
+    with pytest.raises(HarnessError, match=r"Codex \d+\.\d+\.\d+ lacks thread/settings/update"):
+        loading.confirm_methods(trial_of({CONFIG: "[agents]"}))
+
+
+def test_a_role_that_codex_drops_or_that_was_not_installed_is_a_finding(trial_of, role):
+    files = {
+        ROLE: role("scout", "typo = 1"),
+        ".codex/agents/lost.toml": role("lost"),
+        ".codex/agents/ok.toml": role("ok"),
+    }
+    trial = trial_of({**files, CONFIG: 'model = "gpt-5.6-luna"'}, installed={".codex/agents/lost.toml": None})
+    findings = list(loading.judge_roles(trial, loading.listed_roles(trial.runtime)))
+    assert found(findings) == [("codex-role-not-loaded", ROLE), ("codex-role-not-loaded", ".codex/agents/lost.toml")]
+    assert "unknown field `typo`" in findings[0].message
+    with pytest.raises(NotRun):
+        routes.prove_role(trial, "lost")
+
+
+def test_the_catalogue_must_have_the_model_and_its_effort(trial_of, role):
+    scout = role(model="gpt-5.5", model_reasoning_effort="max")
+    trial = trial_of({ROLE: scout, ".codex/agents/old.toml": role("old", model="gpt-1")})
+    assert found(loading.judge_catalogue(trial)) == [
+        ("codex-not-in-catalogue", ".codex/agents/old.toml:4"),
+        ("codex-not-in-catalogue", f"{ROLE}:5"),
+    ]
+    _, (finding,) = routes.prove_role(trial, "scout")
+    assert (finding.code, finding.file) == ("codex-role-not-spawned", ROLE)
+    assert "max" in finding.message
+
+
+def test_an_effort_that_is_sent_under_another_name_is_still_proved(trial_of, role):
+    route = 'model = "gpt-5.6-sol"\nmodel_reasoning_effort = "ultra"'
+    trial = trial_of({ROLE: role("scout", route), CONFIG: route})
+    assert routes.prove_role(trial, "scout")[1] == routes.prove_root(trial)[1] == []
+
+
+def test_a_route_that_codex_does_not_take_is_a_finding(trial_of, role):
+    config = 'model = "gpt-5.5"\ndeveloper_instructions = "Lead."\n'
+    trial = trial_of({ROLE: role(model="gpt-5.5"), CONFIG: config})
+    assert trial.service.runs
+    trial.runtime.project.write(ROLE, role(model="gpt-5.6-terra", developer_instructions="Another prompt."))
+    trial.runtime.project.write(CONFIG, 'model = "gpt-5.6-sol"')
+    findings = routes.prove_role(trial, "scout")[1]
+    assert found(findings) == [("codex-route-differs", f"{ROLE}:4"), ("codex-route-differs", f"{ROLE}:3")]
+    assert "the request has 'gpt-5.6-terra', the rollout has 'gpt-5.6-terra', the app server has" in findings[0].message
+    assert [each.place for each in routes.prove_root(trial)[1]] == [f"{CONFIG}:1", f"{CONFIG}:2"]
+
+
+@pytest.mark.parametrize("line", ['sandbox_mode = "read-only"', 'default_permissions = ":read-only"'])
+def test_read_only_holds_for_a_session_but_not_for_a_role(trial_of, role, line):
+    trial = sandboxed(trial_of({ROLE: role("scout", line)}))
+    before = trial.runtime.project.status()
+    (finding,) = limits.judge_role_sandbox(trial, "scout")
+    assert (finding.code, finding.place) == ("codex-sandbox-not-enforced", f"{ROLE}:4")
+    assert "could write in the project" in finding.message
+    assert trial.runtime.project.status() == before
+    trial = trial_of({ROLE: role("scout", line), CONFIG: line})
+    assert [*limits.judge_root_sandbox(trial), *limits.judge_role_sandbox(trial, "scout")] == []
+
+
+def test_a_read_only_role_without_a_shell_still_writes_by_patch(trial_of, role):
+    trial = sandboxed(trial_of({ROLE: role("scout", 'sandbox_mode = "read-only"', "features.shell_tool = false")}))
+    assert found(limits.judge_role_sandbox(trial, "scout")) == [("codex-sandbox-not-enforced", f"{ROLE}:4")]
+
+
+def test_a_profile_protects_its_paths_for_the_session_only(trial_of, role):
+    profile = '[permissions.guarded]\nextends = ":workspace"\nfilesystem.":workspace_roots"."README.md" = "read"\n'
+    trial = sandboxed(trial_of({CONFIG: f'default_permissions = "guarded"\n{profile}'}))
+    assert list(limits.judge_root_sandbox(trial)) == []
+    trial = trial_of(
+        {CONFIG: f'default_permissions = ":workspace"\n{profile}', ROLE: role(default_permissions="guarded")}
+    )
+    (finding,) = limits.judge_role_sandbox(trial, "scout")
+    assert "could write to README.md" in finding.message
+
+
+def test_of_two_sandboxes_for_the_session_the_one_that_loses_is_a_finding(trial_of):
+    trial = sandboxed(trial_of({CONFIG: 'sandbox_mode = "read-only"\ndefault_permissions = ":workspace"\n'}))
+    assert [each.code for each in limits.judge_root_sandbox(trial)] == ["codex-sandbox-not-enforced"]
+
+
+def test_a_host_without_a_sandbox_gives_no_verdict(rewriting_codex, trial_of, role):
+    rewriting_codex('"exitCode":0', '"exitCode":1')
+    with pytest.raises(NotRun, match="sandbox does not work on this host"):
+        list(limits.judge_role_sandbox(trial_of({ROLE: role(sandbox_mode="read-only")}), "scout"))
+
+
+def test_each_session_setting_that_a_role_cannot_have_is_a_finding(trial_of, role):
+    lines = 'service_tier = "fast"', 'approval_policy = "never"', 'model_provider = "ollama"'
+    scout = role("scout", *lines, 'mcp_servers.own.command = "true"', "agents.enabled = false")
+    trial = trial_of({ROLE: scout, ".codex/agents/same.toml": role("same", approval_policy="on-request")})
+    assert found(routes.judge_settings(trial, "scout")) == [
+        ("codex-role-setting-ignored", f"{ROLE}:{n}") for n in range(4, 9)
+    ]
+    assert list(routes.judge_settings(trial, "same")) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        (f"[agents]\n{CAP} = 2", []),
+        ('model = "gpt-5.6-luna"\n[agents]\nmax_threads = 2', []),
+        (f"[agents]\n{CAP} = 2\n[features.multi_agent_v2]\n{CAP} = 2", [2]),
+    ],
+)
+def test_the_cap_is_tried_with_one_child_too_many(trial_of, text, lines):
+    assert found(limits.judge_cap(trial_of({CONFIG: text}))) == [("codex-cap-differs", f"{CONFIG}:{n}") for n in lines]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("[agents]\nmax_depth = 1", [2]),
+        ("[features]\nmulti_agent = false", [2]),
+        ("[agents]\nenabled = false", []),
+        ('model = "gpt-5.6-luna"\n[agents]\nmax_depth = 1', []),
+    ],
+)
+def test_the_depth_is_tried_with_one_level_too_many(trial_of, text, lines):
+    wanted = [("codex-depth-not-enforced", f"{CONFIG}:{n}") for n in lines]
+    assert found(limits.judge_depth(trial_of({CONFIG: text}))) == wanted
+
+
+def test_instructions_must_win_and_arrive_whole(trial_of):
+    trial = trial_of({CONFIG: 'project_doc_fallback_filenames = ["TEAM.md"]', "TEAM.md": "Work as a team.\r\n"})
+    assert list(parts.judge_instructions(trial)) == []
+    trial.runtime.project.write("AGENTS.md", "Work alone.")
+    (finding,) = parts.judge_instructions(trial)
+    assert (finding.code, finding.file) == ("codex-instructions-not-sent", "TEAM.md")
+    assert "read AGENTS.md instead" in finding.message
+
+
+def test_an_untrusted_hook_and_an_unlisted_one_are_findings(trial_of):
+    trial = trial_of({CONFIG: HOOK})
+    assert found(parts.judge_hooks(trial)) == [("codex-hook-untrusted", f"{CONFIG}:2")]
+    trial.runtime.project.write(CONFIG, HOOK.replace("Stop", "Stopp"))
+    assert [each.code for each in parts.judge_hooks(trial)] == ["codex-hook-not-loaded"]
+
+
+def test_a_skill_must_reach_the_model(trial_of):
+    assert list(parts.judge_skill(trial_of(SKILL), "tidy")) == []
+    trial = trial_of(SKILL, installed=dict.fromkeys(SKILL, "No frontmatter."))
+    assert found(parts.judge_skill(trial, "tidy")) == [("codex-skill-not-sent", *SKILL)]
+
+
+@pytest.mark.parametrize("model", ["gpt-5.6-sol", "gpt-5.5"])
+def test_a_local_mcp_server_must_start_and_offer_its_tools(trial_of, model):
+    python = json.dumps(sys.executable)
+    servers = [f"[mcp_servers.{name}]\ncommand = {python}\nargs = ['{name}.py']\n" for name in ("my-notes", "gone")]
+    trial = trial_of({CONFIG: f'model = "{model}"\n{"".join(servers)}', "my-notes.py": MCP_SERVER})
+    assert list(parts.judge_mcp_server(trial, "my-notes")) == []
+    assert found(parts.judge_mcp_server(trial, "gone")) == [("codex-mcp-failed", f"{CONFIG}:5")]
+
+
+@pytest.mark.parametrize("judge", [parts.judge_mcp_server, parts.judge_plugin])
+def test_an_external_part_is_not_run_unless_the_pack_says_to_skip_it(trial_of, judge):
+    files = {CONFIG: '[mcp_servers.far]\ncommand = "npx"\n[plugins.far]\nenabled = true\n'}
+    with pytest.raises(NotRun, match="external: skip"):
+        list(judge(trial_of(files), "far"))
+    (finding,) = judge(trial_of(files, external="skip"), "far")
+    assert (finding.code, finding.warning) == ("codex-not-exercised", True)
+
+
+def test_what_only_the_installer_writes_is_judged_too(trial_of, role):
+    trial = trial_of({ROLE: role()}, installed={CONFIG: f"{HOOK}[agents]\nmax_depth = 1\n"})
+    assert [each.code for each in additions.judge_additions(trial)] == [
+        "codex-hook-untrusted",
+        "codex-depth-not-enforced",
+    ]

@@ -1,0 +1,62 @@
+import pytest
+
+pytestmark = pytest.mark.olympus_requires("codex>=0.177")
+
+CONFIG = """
+model = "gpt-5.6-sol"
+sandbox_mode = "workspace-write"
+[agents]
+max_concurrent_threads_per_session = 2
+"""
+OWN_SUITE = """
+import pytest
+from pytest_olympus.runtimes import delegate, say
+
+@pytest.mark.runtime
+def test_route(codex_runtime):
+    assert codex_runtime.start(delegate("scout", say("found")), say("done")).join().route == ["root", "scout"]
+"""
+
+
+def test_a_sound_pack_passes_with_no_test_written_and_with_one(author, role):
+    author.write(
+        {
+            "olympus.yaml": "suites: [suites]\n",
+            "suites/test_own.py": OWN_SUITE,
+            "AGENTS.md": "Work well.\n",
+            ".codex/config.toml": CONFIG,
+            ".codex/agents/scout.toml": role(model="gpt-5.5", model_reasoning_effort="low"),
+            ".codex/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies.\n---\nPut things away.\n",
+        }
+    )
+    run = author.qualify("RUNTIME")
+    if run.statuses.pop("codex::sandbox[project]") == "NOT RUN":
+        pytest.skip("Codex's sandbox does not work here")
+    checks = ["config", "methods", "catalogue", "root", "roles", "cap", "instructions"]
+    ids = [f"codex::{name}[project]" for name in checks] + ["codex::role[project-scout]", "codex::skill[project-tidy]"]
+    assert {id: run.statuses.get(id) for id in [*ids, "own::route"]} == dict.fromkeys([*ids, "own::route"], "PASS")
+    assert {check["evidence_class"] for check in run.report["checks"]} == {"RUNTIME"}
+    assert run.exit == 0
+
+
+def test_a_config_that_stops_codex_fails_once_and_leaves_the_rest_not_run(author, role):
+    author.write({".codex/config.toml": "model = 5\n", ".codex/agents/scout.toml": role()})
+    run = author.qualify("RUNTIME")
+    assert {id: status for id, status in run.statuses.items() if status != "NOT RUN"} == {
+        "codex::config[project]": "FAIL"
+    }
+    assert (run.statuses["codex::role[project-scout]"], run.exit) == ("NOT RUN", 1)
+
+
+def test_what_codex_does_not_enforce_fails_its_own_check_and_not_the_route(author, role):
+    config = '[agents]\nmax_depth = 1\n[[hooks.Stop]]\nhooks = [{type = "command", command = "true"}]\n'
+    config += '[mcp_servers.far]\ncommand = "npx"\n'
+    author.write({".codex/config.toml": config, ".codex/agents/scout.toml": role(service_tier="fast")})
+    run = author.qualify("RUNTIME")
+    assert {id: status for id, status in run.statuses.items() if status != "PASS"} == {
+        "codex::depth[project]": "FAIL",
+        "codex::hooks[project]": "FAIL",
+        "codex::role_settings[project-scout]": "FAIL",
+        "codex::mcp[project-far]": "NOT RUN",
+    }
+    assert run.statuses["codex::role[project-scout]"] == "PASS"
