@@ -149,3 +149,8 @@ config-with-a-leading-dot:
   agent: "mode: all"
   files: {.opencode.json: '{"model": "a/b"}'}
   warns: [file-unread]
+names-from-the-environment:
+  config: '{"default_agent": "{env:AGENT}", "instructions": ["{env:NOTES}/a.md"], "model": "a/b"}'
+variable-does-not-excuse-a-name-on-its-line:
+  config: '{"username": "{env:USER}", "default_agent": "ghost", "instructions": ["gone.md"]}'
+  fails: [reference-missing, unknown-agent]

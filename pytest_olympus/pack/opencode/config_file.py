@@ -71,28 +71,34 @@ class ConfigFile:
     plugins: list[tuple[str, int]] = field(default_factory=list)
     instructions: list[tuple[str, int]] = field(default_factory=list)
     skills: list[tuple[str, int]] = field(default_factory=list)
-    unknown_lines: set[int] = field(default_factory=set)
+    unfilled: ConfigFile | None = None
+    """The same file, with what only the user's machine has left in place. None if it has no such part."""
 
-    def allowing_for_the_machine(self, finding: Finding) -> Finding:
-        """A fault on a line that takes its value from the user's machine may not be one there."""
-        if finding.line not in self.unknown_lines or finding.warning:
-            return finding
-        return msgspec.structs.replace(finding, message=f"with nothing filled in here, {finding.message}", warning=True)
+    def is_certain(self, text: str) -> bool:
+        """Whether a path or a name that it gives is the same on every machine."""
+        if (other := self.unfilled) is None:
+            return True
+        given = (*other.plugins, *other.instructions, *other.skills)
+        return text in (other.settings.get("default_agent"), *(entry for entry, _ in given))
 
 
 def read_config(file: PackFile, tree: Tree, findings: list[Finding]) -> ConfigFile:
     config = ConfigFile(file)
     try:
         text = decode(read_bytes(file.path))
-        filled, config.unknown_lines = substitute(text, file, tree, findings)
+        filled, unfilled = substitute(text, file, tree, findings), substitute(text, file, tree, [], blank=False)
         found = _parse(filled, config, tree)
+        config.unfilled = None if unfilled == filled else ConfigFile(file)
         # A fault that reads the same with the variables left in place owes nothing to them.
-        unfilled = substitute(text, file, tree, [], blank=False)[0] if config.unknown_lines else None
-        certain = set(found if unfilled is None else _parse(unfilled, ConfigFile(file), tree))
+        certain = set(_parse(unfilled, config.unfilled, tree) if config.unfilled else found)
     except InputError as error:
         findings.append(codes.FILE_REFUSED.error(error.problem, file.name, error.line))
         return ConfigFile(file)
-    findings += (finding if finding in certain else config.allowing_for_the_machine(finding) for finding in found)
+    for finding in found:
+        doubtful = f"with its variables unset, {finding.message}"
+        findings.append(
+            finding if finding in certain else msgspec.structs.replace(finding, message=doubtful, warning=True)
+        )
     return config
 
 

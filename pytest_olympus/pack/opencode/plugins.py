@@ -57,7 +57,8 @@ def configured_plugins(config: ConfigFile, tree: Tree, findings: list[Finding]) 
         else:
             found += [Plugin(target, source.name, line, *place)] if place and tree.built_later else []
             message = f"the pack has no plugin folder at {target}. A relative path starts at this file"
-            findings.append(config.allowing_for_the_machine(codes.REFERENCE_MISSING.error(message, source.name, line)))
+            report = codes.REFERENCE_MISSING.error if config.is_certain(target) else codes.REFERENCE_MISSING.warning
+            findings.append(report(message, source.name, line))
     return found
 
 

@@ -130,13 +130,11 @@ class _Reader:
     def _instructions(self) -> list[PackFile]:
         files = [self.tree.get("home", f"{OPENCODE_HOME}/AGENTS.md"), self.tree.get("project", "AGENTS.md")]
         for config in self.configs:
-            found: list[Finding] = []
             for pattern, line in config.instructions:
                 if pattern.startswith(_URL):
                     self.external.append(External("instructions", pattern, config.source.name, line))
-                else:
-                    files += instruction_files(pattern, config.source, line, self.tree, found)
-            self.findings += map(config.allowing_for_the_machine, found)
+                elif config.is_certain(pattern):
+                    files += instruction_files(pattern, config.source, line, self.tree, self.findings)
         return list({(file.scope, file.dest): file for file in files if file}.values())
 
     def _skill_folders(self) -> list[tuple[Scope, str]]:
@@ -146,10 +144,10 @@ class _Reader:
                 place = locate(self.tree, path, "project", "")
                 if path.startswith(_URL):
                     self.external.append(External("skills", path, config.source.name, line))
-                elif place and line not in config.unknown_lines and self.tree.pull(*place, "opencode"):
+                elif place and config.is_certain(path) and self.tree.pull(*place, "opencode"):
                     folders.append(place)
                 else:
-                    ours = place and self.tree.on_disk(*place) and line not in config.unknown_lines
+                    ours = place and self.tree.on_disk(*place) and config.is_certain(path)
                     report = codes.REFERENCE_MISSING.error if ours else codes.REFERENCE_MISSING.warning
                     message = f"the pack has no skills in {path}. A relative path starts at the project"
                     self.findings.append(report(message, config.source.name, line))
@@ -175,9 +173,9 @@ class _Reader:
         for _, command in self.commands.values():
             names.in_command(command)
         if last := self._last("default_agent"):
-            line = last.settings.lines["default_agent"]
-            if line not in last.unknown_lines or last.settings["default_agent"]:
-                names.as_default(Reference(last.settings["default_agent"], last.source.name, line))
+            name = last.settings["default_agent"]
+            if last.is_certain(name):
+                names.as_default(Reference(name, last.source.name, last.settings.lines["default_agent"]))
         self.findings += names.findings
         return names
 

@@ -35,14 +35,9 @@ def locate(tree: Tree, path: str, scope: Scope, folder: str) -> tuple[Scope, str
     return scope, posixpath.normpath(posixpath.join(folder, path))
 
 
-def substitute(
-    text: str, config: PackFile, tree: Tree, findings: list[Finding], *, blank: bool = True
-) -> tuple[str, set[int]]:
-    """Fill in `{file:PATH}` and `{env:NAME}`. What only the user's machine has is made `blank`, or else left as it is.
-
-    Also returns the lines that hold such a part.
-    """
-    lines, unknown, size = text.split("\n"), set(), len(text)
+def substitute(text: str, config: PackFile, tree: Tree, findings: list[Finding], *, blank: bool = True) -> str:
+    """Fill in `{file:PATH}` and `{env:NAME}`. What only the user's machine has is made `blank`, or left as it is."""
+    lines, size = text.split("\n"), len(text)
 
     def content(match: re.Match[str]) -> str:
         nonlocal size
@@ -62,19 +57,16 @@ def substitute(
             message = f"the pack has no {match[1]}, so the prompt loads without it. A relative path starts at this file"
             findings.append(codes.REFERENCE_MISSING.error(message, config.name, number))
         else:
-            unknown.add(number)
             message = f"the pack has no {match[1]}, so the value is empty unless the user has that file"
             findings.append(codes.REFERENCE_MISSING.warning(message, config.name, number))
         return "" if blank else match[0]
 
     for number, line in enumerate(lines, 1):
-        lines[number - 1], variables = _ENV.subn("" if blank else r"\g<0>", line)
-        from_env = bool(variables) and "{file:{env:" in line
-        if variables:
-            unknown.add(number)
+        lines[number - 1] = _ENV.sub("", line) if blank else line
+        from_env = "{file:{env:" in line
         if not line.lstrip().startswith("//"):
             lines[number - 1] = _FILE.sub(content, lines[number - 1])
-    return "\n".join(lines), unknown
+    return "\n".join(lines)
 
 
 def instruction_files(pattern: str, config: PackFile, line: int, tree: Tree, findings: list[Finding]) -> list[PackFile]:
