@@ -1,1 +1,65 @@
-"""Options, markers and hooks."""
+"""Options, markers and hooks. Nothing heavy is imported, and nothing happens, until an option or marker asks."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+
+import pytest
+
+pytest_plugins = [
+    f"pytest_olympus.fixtures.{name}"
+    for name in ("pack", "evidence", "sandbox", "guard", "runtimes", "codex", "traces")
+]
+
+_MARKERS = (
+    "fast: a check of the FAST profile, which may use files and read-only commands",
+    "full: a check of the FULL profile, which may use disposable projects, homes, history and mock commands",
+    "runtime: a check of the RUNTIME profile, which may use real OpenCode and Codex",
+    "olympus_suite(name): the suite of this check; by default its folder or file name",
+    "olympus_inputs(*globs): all the files that this check reads, relative to the source",
+    "olympus_documents: this check judges documents, so it runs when only documents changed",
+    "olympus_requires(*tools, ref=None, platform=None): without these the check is NOT RUN",
+    "olympus_each(argname, select): one check for each entry of select(pack), and none if there is none",
+    "olympus_when(predicate): no check unless predicate(pack); write olympus_when.with_args(predicate)",
+)
+_OPTIONS = (
+    ("profile", "NAME", "qualify the agent pack: FAST, FULL, RUNTIME, or a profile from olympus.yaml", {}),
+    ("suite", "NAME", "only this suite, or this check id; repeatable", {"action": "append"}),
+    ("changed", "BASE", "only what the changes since BASE (HEAD) can affect", {"nargs": "?", "const": "HEAD"}),
+    ("source", "DIR", "the pack's checkout (default: `source` in olympus.yaml, else the current folder)", {}),
+    ("config", "FILE", "an olympus.yaml kept outside the checkout", {}),
+    ("ref", "REF", "qualify this commit or tag instead of the working tree", {}),
+    ("evidence", "DIR", "where the evidence bundle goes (default: a new folder under .olympus/)", {}),
+    ("reuse", None, "reuse recorded passes whose inputs have not changed", {"action": "store_const", "const": True}),
+)
+
+
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
+    group = parser.getgroup("olympus", "qualifying agent packs")
+    for name, metavar, text, more in _OPTIONS:
+        group.addoption(f"--olympus-{name}", metavar=metavar, help=text, **more)
+    group.addoption("--olympus-brief", help="==SUPPRESS==")
+    config = pluginmanager.get_plugin("pytestconfig")
+    if isinstance(config, pytest.Config) and any(arg.startswith("--olympus-") for arg in config.invocation_params.args):
+        # pytest enforces the pack's `required_plugins` before any later hook of ours is called.
+        config._inicache["required_plugins"] = []
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None]:
+    given = early_config.known_args_namespace
+    if given.olympus_brief:
+        from pytest_olympus.qualification.session import enter
+
+        with enter(early_config):
+            return (yield)
+    if any(getattr(given, f"olympus_{name}") is not None for name, *_ in _OPTIONS) and not given.help:
+        from pytest_olympus.qualification.handover import hold_back
+
+        hold_back(early_config, args)
+    return (yield)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for marker in _MARKERS:
+        config.addinivalue_line("markers", marker)

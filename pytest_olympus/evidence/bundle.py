@@ -142,7 +142,9 @@ def _checksums(folder: Path) -> dict[str, str]:
 
 
 def _files(folder: Path) -> set[str]:
-    names = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_symlink() or not path.is_dir()}
+    names = {
+        path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_symlink() or not path.is_dir()
+    }
     return names - {LOCK} if LOCK in names and not (folder / LOCK).lstat().st_size else names
 
 

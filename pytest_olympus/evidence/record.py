@@ -52,6 +52,10 @@ class Check(msgspec.Struct):
     times: Times = msgspec.field(default_factory=Times)
     artifacts: list[Artifact] = []
     inputs: Inputs | None = None
+    only_on: str | None = None
+    """The platform that the check declares it needs."""
+    ran_on: str | None = None
+    """The platform of the remote worker that ran it, if one did."""
 
     @property
     def failed(self) -> bool:
@@ -76,13 +80,17 @@ class Scope(msgspec.Struct):
 
 
 class Source(msgspec.Struct):
-    """`folder` is the source's place in its repository. `dirty` is null outside Git."""
+    """`folder` is the source's place in its repository. `config` is a digest of olympus.yaml as parsed.
+
+    `commit` and `dirty` are null outside Git.
+    """
 
     commit: str | None = None
     ref: str | None = None
     dirty: bool | None = None
     fingerprint: str | None = None
     folder: str = "."
+    config: str | None = None
 
 
 class Platform(msgspec.Struct):

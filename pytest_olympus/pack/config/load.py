@@ -23,11 +23,17 @@ def find_setup(cwd: Path, source: Path | None = None, file: Path | None = None) 
         file = cwd / file
         file = file.parent.resolve() / file.name
         return _read(file, source, cwd)
-    found = _file_in(source) if source else _nearest(cwd)
+    found = _file_in(source) if source else nearest_file(cwd)
     if found is None:
         return Setup(source or cwd)
-    # A file that was found describes its own folder, or the one that it names, wherever the run starts.
-    return _read(found, None, found.parent)
+    # From a subfolder with no pack of its own, such as suites/, the file describes the folder that it lies in.
+    here = source is None and any((cwd / name).exists() for name in (".opencode", ".codex", ".agents"))
+    return _read(found, None, cwd if here else found.parent)
+
+
+def read_setup(source: Path, file: Path | None) -> Setup:
+    """The setup whose two places are already known."""
+    return _read(file, source, source) if file else Setup(source)
 
 
 def _read(file: Path, source: Path | None, default: Path) -> Setup:
@@ -39,7 +45,7 @@ def _read(file: Path, source: Path | None, default: Path) -> Setup:
     return Setup(source, config, file, lines)
 
 
-def _nearest(start: Path) -> Path | None:
+def nearest_file(start: Path) -> Path | None:
     """Outside Git there is no root to stop at, so only `start` itself is looked in."""
     folders = [start, *start.parents]
     root = next((index for index, folder in enumerate(folders) if (folder / ".git").exists()), 0)

@@ -6,6 +6,7 @@ from typing import Literal
 
 import msgspec
 
+from pytest_olympus.pack.config.accept import Accept
 from pytest_olympus.pack.config.expect import Expect
 from pytest_olympus.pack.config.installer import Installer, Render
 from pytest_olympus.pack.config.release import Release
@@ -27,14 +28,6 @@ class CommandCheck(Section):
     inputs: list[Text] | None = None
     env: dict[str, str] = {}
     timeout: Seconds | None = None
-
-
-class Accept(Section):
-    """A finding that the pack lives with."""
-
-    code: Text
-    reason: Text
-    file: Text | None = None
 
 
 class Config(Section):

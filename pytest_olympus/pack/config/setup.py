@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import msgspec
 
 from pytest_olympus.documents import Lines, line_of
 from pytest_olympus.pack.config.model import Config
@@ -24,13 +27,22 @@ class Setup:
         """The folder to which `suites` and `traces` are relative."""
         return self.file.parent if self.file else self.source
 
+    @property
+    def digest(self) -> str:
+        """Of the config as parsed, so comments and line ends do not count."""
+        return hashlib.sha256(msgspec.json.encode(self.config)).hexdigest()
+
     def relative(self, path: Path) -> str:
         """`path` as findings name it: relative to the source, also when it lies outside."""
-        try:
-            return Path(os.path.relpath(path, self.source)).as_posix()
-        except ValueError:  # on Windows, another drive
-            return path.as_posix()
+        return relative_name(path, self.source)
+
+    def relative_to_base(self, path: Path) -> str:
+        return relative_name(path, self.base)
 
     def place(self, *keys: str | int) -> tuple[str | None, int | None]:
         """The file and line of a key, such as `place("expect", "permissions", 0)`, for a finding."""
         return (self.relative(self.file) if self.file else None), line_of(self.lines, keys)
+
+
+def relative_name(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path, folder)).as_posix() if path.drive == folder.drive else path.as_posix()

@@ -1,0 +1,1 @@
+"""Set-up, test and benchmark commands for this repository."""

@@ -1,0 +1,1 @@
+"""Each module but `measure` times one topic: `measure(work)` yields its rows."""

@@ -1,0 +1,77 @@
+"""Where bundles go: the folder that the user names, or a new one under `.olympus/`."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pytest_olympus.errors import InputError
+from pytest_olympus.evidence import bundle
+
+KEPT_BUNDLES = 20
+
+_RUN_NAME = re.compile(r"\d{8}T\d{6}\.\d{6}Z-\d+")
+# An unfinished bundle may belong to a run that is still going.
+_ABANDONED_S = 24 * 3600
+
+
+class Store:
+    """The default folder. It ignores itself, so that a run leaves the checkout clean."""
+
+    def __init__(self, cwd: Path) -> None:
+        self.folder = cwd / ".olympus"
+
+    def new_folder(self) -> Path:
+        seconds, nanoseconds = divmod(time.time_ns(), 10**9)
+        name = f"{time.strftime('%Y%m%dT%H%M%S', time.gmtime(seconds))}.{nanoseconds // 1000:06}Z-{os.getpid()}"
+        with _writable(self.folder):
+            (self.folder / name).mkdir(parents=True)
+            if not (self.folder / ".gitignore").exists():
+                (self.folder / ".gitignore").write_text("*\n")
+        return self.folder / name
+
+    def bundles(self) -> list[Path]:
+        """Newest first."""
+        return sorted((path for path in self.folder.glob("*Z-*") if _RUN_NAME.fullmatch(path.name)), reverse=True)
+
+    def prune(self) -> None:
+        for folder in self.bundles()[KEPT_BUNDLES:]:
+            try:
+                if (folder / bundle.CHECKSUMS).exists() or time.time() - folder.stat().st_mtime > _ABANDONED_S:
+                    shutil.rmtree(folder)
+            except OSError:  # another run is pruning it too
+                continue
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Hold a folder that the user named, so that two runs never write into it at once."""
+    from filelock import FileLock, Timeout
+
+    bundle.refuse_unless_replaceable(folder)
+    lock = FileLock(folder / bundle.LOCK, blocking=False)
+    with _writable(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError("another run is writing its evidence here; give each run its own folder", folder) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _writable(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"cannot be written ({error.strerror}); name another with --olympus-evidence", folder
+        ) from None

@@ -1,0 +1,66 @@
+"""What one check adds to the run record while it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from typing import Literal
+
+import msgspec
+import pytest
+
+from pytest_olympus.errors import PackFault
+from pytest_olympus.findings import Finding
+from pytest_olympus.pack.config.accept import entry_for
+from pytest_olympus.qualification.subject import subject_of
+from pytest_olympus.redaction import redact_bytes
+from pytest_olympus.sandbox import clock
+
+MAX_ARTIFACT_BYTES = 16 * 1024 * 1024
+
+Ground = Literal["SYNTHETIC", "RUNTIME", "MOCK", "LIVE"]
+
+
+class Found(PackFault):
+    """Findings that are already recorded fail the check."""
+
+
+class Evidence:
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self.findings: dict[Finding, bool] = {}
+        """Each finding, and whether an `accept` entry matches it."""
+        self.artifacts: list[tuple[str, bytes]] = []
+        self.grounds: set[Ground] = set()
+
+    def attach(self, name: str, data: object) -> None:
+        """Keep bytes, text or JSON data in the bundle, less secrets. Past 16 MiB only the start and end are kept."""
+        if isinstance(data, str):
+            data = data.encode(errors="backslashreplace")
+        if not isinstance(data, bytes):
+            data = msgspec.json.format(msgspec.json.encode(data, enc_hook=str), indent=1)
+        if (cut := len(data) - MAX_ARTIFACT_BYTES) > 0:
+            half = MAX_ARTIFACT_BYTES // 2
+            data = b"%s\n[%d bytes left out]\n%s" % (data[:half], cut, data[-half:])
+        self.artifacts.append((name, redact_bytes(data)))
+
+    def waiting(self) -> AbstractContextManager[None]:
+        """A block whose time counts as orchestration, not as technical execution."""
+        return clock.waiting()
+
+    def judge(self, findings: Iterable[Finding]) -> None:
+        """Record the findings, and fail the check if one is neither a warning nor accepted."""
+        __tracebackhide__ = True
+        if faults := self.record(findings):
+            raise Found("\n".join(map(str, faults)))
+
+    def record(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Record the findings and go on. Returns those that will fail the check."""
+        given = list(findings)
+        accept = subject_of(self._config).setup.config.accept if given else []
+        self.findings |= {finding: entry_for(finding, accept) is not None for finding in given}
+        return [finding for finding in given if not (finding.warning or self.findings[finding])]
+
+    def rests_on(self, ground: Ground) -> None:
+        """For fixtures: what kind of evidence the check that uses them can give."""
+        self.grounds.add(ground)

@@ -1,0 +1,44 @@
+"""`olympus_each` and `olympus_when`: which checks a pack gives rise to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, TypeVar
+
+import pytest
+
+from pytest_olympus.errors import OlympusError
+from pytest_olympus.qualification.subject import subject_of
+from pytest_olympus.terminal_text import printable
+
+if TYPE_CHECKING:
+    from pytest_olympus.pack.model import Pack
+
+T = TypeVar("T")
+
+_Parameters = type(pytest.param())
+
+
+def parametrize(
+    metafunc: pytest.Metafunc, argname: str, select: Callable[[Pack], Mapping[str, object] | Iterable[str]]
+) -> None:
+    selected = _ask(metafunc.config, select)
+    entries = selected if isinstance(selected, Mapping) else {name: name for name in selected}
+    parameters = []
+    for name, value in entries.items():
+        given = value if isinstance(value, _Parameters) else pytest.param(value)
+        parameters.append(pytest.param(*given.values, marks=given.marks, id=printable(name).replace("\n", r"\n")))
+    # With no parameters at all, pytest would make one skipped test.
+    never = pytest.mark.olympus_when.with_args(lambda _: False)
+    metafunc.parametrize(argname, parameters or [pytest.param(None, marks=never)])
+
+
+def applies(node: pytest.Item | pytest.Collector) -> bool:
+    return all(_ask(node.config, marker.args[0]) for marker in node.iter_markers("olympus_when"))
+
+
+def _ask(config: pytest.Config, question: Callable[[Pack], T]) -> T:
+    try:
+        return question(subject_of(config).pack)
+    except OlympusError as error:
+        raise pytest.Collector.CollectError(printable(str(error))) from None

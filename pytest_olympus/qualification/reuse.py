@@ -1,0 +1,172 @@
+"""`--olympus-reuse`: a recorded pass counts again only if nothing that it depended on has changed."""
+
+from __future__ import annotations
+
+import os
+import platform
+import posixpath
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+import pytest_olympus
+from pytest_olympus.errors import InputError, OlympusError
+from pytest_olympus.evidence import bundle
+from pytest_olympus.evidence.fingerprint import Contents, content_of, digest_of
+from pytest_olympus.evidence.record import Check, Inputs, Record
+from pytest_olympus.evidence.source import walk
+from pytest_olympus.globs import matcher
+from pytest_olympus.pack.config.section import listed
+from pytest_olympus.qualification.subject import Subject
+from pytest_olympus.qualification.validation import suite_paths
+from pytest_olympus.sandbox.environment import base_environment
+from pytest_olympus.sandbox.git import query
+
+
+class Keys:
+    """Digests of what a result depends on. No key holds the commit: only content counts.
+
+    Every key covers olympus.yaml, the pack's test code and data, this plugin, the installed packages, every program
+    on PATH and the platform. `depends` adds `source` (every file that is not ignored), `pack`, `glob:GLOB`, `refs`
+    (all of Git's refs), `ref:NAME` and `tool:REQUIREMENT`.
+    """
+
+    def __init__(self, subject: Subject, contents: Contents) -> None:
+        self._subject, self._setup, self._contents = subject, subject.setup, contents
+        self._values: dict[str, str] = {}
+        self._common = digest_of(self._test_code(), _machine())
+
+    def inputs(self, depends: list[str]) -> Inputs:
+        for name in depends:
+            if name not in self._values:
+                self._values[name] = digest_of(self._value(*name.partition(":")[::2]))
+        return Inputs(depends, digest_of(self._common, [(name, self._values[name]) for name in depends]))
+
+    def holds(self, inputs: Inputs | None) -> bool:
+        return inputs is not None and self.inputs(inputs.depends) == inputs
+
+    def _value(self, kind: str, name: str) -> object:
+        if kind == "source" or (kind == "pack" and self._subject.is_generated):
+            return self._contents.digest, self._folder, self._subject.is_generated and self._subject.builds
+        if kind == "pack":
+            pack, taken = self._subject.pack, self._contents.survey
+            files = [(file.name, file.dest, self._contents.files.get(taken.name_of(file.path))) for file in pack.files]
+            return files, pack.findings
+        if kind == "glob":
+            return self._matches(posixpath.normpath(posixpath.join(self._folder, name)))
+        if kind in ("ref", "refs"):
+            return self._git("show-ref", "--head") if kind == "refs" else self._commit(name)
+        return name  # a tool is one of the programs on PATH
+
+    def _matches(self, glob: str) -> object:
+        matches = matcher(glob)
+        if found := sorted((name, content) for name, content in self._contents.files.items() if matches(name)):
+            return found
+        # Declared, yet ignored by Git, as a build's output is.
+        fixed = posixpath.dirname(re.split(r"[*?\[]", glob)[0]) if re.search(r"[*?\[]", glob) else glob
+        return _tree(self._contents.survey.top / fixed) if fixed else []
+
+    @cached_property
+    def _folder(self) -> str:
+        return self._contents.survey.name_of(self._setup.source)
+
+    def _test_code(self) -> object:
+        setup, config = self._setup, self._setup.config
+        suites = suite_paths(setup)
+        above = {folder for suite in suites for folder in suite.parents if folder.is_relative_to(setup.base)}
+        paths = [*suites, *(folder / "conftest.py" for folder in sorted(above))]
+        paths += [setup.base / name for name in listed(config.traces)]
+        releases = [release for installer in listed(config.installer) for release in installer.earlier_releases]
+        paths += [setup.base / release.path for release in releases if release.path]
+        # A script that olympus.yaml names by its full path may lie outside the source.
+        paths += [
+            Path(text) for text in _strings(msgspec.to_builtins(config)) if os.path.isabs(text) and os.path.isfile(text)
+        ]
+        commits = [self._commit(release.ref) for release in releases if release.ref]
+        return setup.digest, [_tree(path) for path in paths], commits
+
+    def _commit(self, ref: str) -> str | None:
+        return self._git("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+
+    def _git(self, *args: str) -> str | None:
+        try:
+            return query(self._setup.source, *args)
+        except OlympusError:
+            return None
+
+
+class Recorded:
+    """The passes of earlier bundles that still hold. The newest result under a key decides, so a failure vetoes."""
+
+    def __init__(self, folders: Iterable[Path]) -> None:
+        records = [(record, folder) for folder in folders if (record := _intact(folder))]
+        self._records = sorted(records, key=lambda pair: pair[0].started or "", reverse=True)
+
+    def set_aside(self, folder: Path, copy: Path) -> None:
+        """Keep a copy of a bundle that this run is about to write over."""
+        for index, (record, place) in enumerate(self._records):
+            if place == folder:
+                self._records[index] = (record, shutil.copytree(folder, copy, ignore=lambda *_: [bundle.LOCK]))
+                return
+
+    def passes(self, keys: Keys) -> dict[str, tuple[Check, Record, Path]]:
+        newest: dict[str, tuple[Check, Record, Path]] = {}
+        for record, folder in self._records:
+            for check in record.checks:
+                if check.id not in newest and keys.holds(check.inputs):
+                    newest[check.id] = (check, record, folder)
+        return {name: found for name, found in newest.items() if found[0].held}
+
+    def whole_run(self, profile: str | None, keys: Keys) -> Record | None:
+        """An earlier run that owed exactly the checks that this one would collect."""
+        runs = (record for record, _ in self._records if record.scope.complete and record.scope.profile == profile)
+        return next((record for record in runs if keys.holds(record.inputs)), None)
+
+
+def _intact(folder: Path) -> Record | None:
+    with suppress(InputError, OSError):
+        if not bundle.verify(folder):
+            return bundle.load(folder)
+    return None
+
+
+def _machine() -> object:
+    """Asking every program for its version is out of the question, so size and time stand for it."""
+    programs = [_listing(folder) for folder in os.get_exec_path()]
+    packages = [
+        sorted(name for name in os.listdir(folder) if name.endswith("-info"))
+        for folder in sys.path
+        if os.path.isdir(folder)
+    ]
+    plugin = _tree(Path(pytest_olympus.__file__).parent)
+    settings = {name: value for name, value in base_environment().items() if name != "PATH"}
+    return [*filter(None, programs)], [*filter(None, packages)], plugin, settings, sys.version, platform.uname()[2:5]
+
+
+def _listing(folder: str) -> list[tuple[str, int, int]]:
+    found = []
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(OSError):
+                if entry.is_file():
+                    found.append((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns))
+    return sorted(found)
+
+
+def _tree(top: Path) -> list[tuple[str, str]]:
+    start = len(str(top))
+    return sorted((str(path)[start:], content_of(path)) for path in walk(top))
+
+
+def _strings(data: object) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict | list):
+        for value in data.values() if isinstance(data, dict) else data:
+            yield from _strings(value)

@@ -1,0 +1,102 @@
+"""Sets up the qualification's own pytest session, in the controller and in each xdist worker."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+import pytest
+from _pytest.config import ConftestImportFailure
+
+from pytest_olympus.errors import OlympusError
+from pytest_olympus.pack.config.load import read_setup
+from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.qualification.collection import Collection
+from pytest_olympus.qualification.ledger import Ledger
+from pytest_olympus.qualification.messages import Brief, Farewell
+from pytest_olympus.qualification.outcomes import Outcomes
+from pytest_olympus.qualification.remote import OwnCheckout
+from pytest_olympus.qualification.subject import SUBJECT, Subject
+from pytest_olympus.qualification.validation import suite_paths
+
+
+def arguments(brief: Brief, setup: Setup) -> list[str]:
+    """What makes the session ours. None of it names a file, so it also serves a worker on another machine."""
+    return [
+        f"--olympus-brief={brief.encode()}",
+        f"--config-file={os.devnull}",
+        "-pno:cacheprovider",
+        "--continue-on-collection-errors",
+        "--no-header",
+        "-rN",
+        f"--override-ini=timeout={setup.config.timeout}",
+        "--override-ini=disable_test_id_escaping_and_forfeit_all_rights_to_community_support=true",
+        # The pack's ini file, which may register its markers, is not read.
+        "-Wignore::pytest.PytestUnknownMarkWarning",
+        "-Wignore::pytest.PytestAssertRewriteWarning",
+    ]
+
+
+@contextmanager
+def enter(config: pytest.Config) -> Iterator[None]:
+    """Point pytest at the pack's suites. The block is pytest's loading of their conftests."""
+    given = config.known_args_namespace
+    brief = Brief.decode(given.olympus_brief)
+    ledger = next((plugin for plugin in config.invocation_params.plugins or () if isinstance(plugin, Ledger)), None)
+    role = ledger or _Worker(config, brief)
+    subject = config.stash[SUBJECT] = role.subject
+    suites = [str(path) for path in suite_paths(subject.setup)]
+    config._rootpath = subject.setup.base
+    given.file_or_dir, given.noconftest, given.confcutdir = suites, not suites, str(subject.setup.base)
+    role.collection = Collection(subject, brief, suites)
+    config.pluginmanager.register(role.collection)
+    config.pluginmanager.register(Outcomes(subject, is_remote=str(subject.scratch) != brief.scratch))
+    if not ledger:
+        config.pluginmanager.register(role)
+    try:
+        yield
+    except ConftestImportFailure as error:
+        if ledger:
+            ledger.broke("conftest", f"{subject.setup.relative(error.path)} cannot be imported: {error.cause!r}")
+        raise
+
+
+class _Worker:
+    collection: Collection
+
+    def __init__(self, config: pytest.Config, brief: Brief) -> None:
+        self._own: OwnCheckout | None = None
+        self._refusal: str | None = None
+        cwd = config.invocation_params.dir
+        if str(cwd) == brief.cwd and os.path.isdir(brief.scratch):
+            setup = read_setup(Path(brief.source), Path(brief.file) if brief.file else None)
+            self.subject = Subject(Path(brief.scratch), setup, qualifying=True, builds=brief.builds)
+            return
+        try:
+            self._own = OwnCheckout(cwd, brief)
+        except OlympusError as error:
+            # Raised now, it would look like a crash, and xdist would start the worker again and again.
+            self._refusal = f"a remote worker was refused: {error}"
+            self.subject = Subject(cwd, Setup(cwd))
+        else:
+            self.subject = self._own.subject
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> None:
+        if self._refusal:
+            raise pytest.UsageError(self._refusal)
+
+    def pytest_keyboard_interrupt(self) -> None:
+        # Otherwise, after pytest.exit(returncode=0), xdist takes the worker for finished and fails an assertion.
+        self._session.shouldstop = "a check ended the run"
+
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        self._session = session
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        farewell = Farewell(self.collection.plan, self._own.close() if self._own else [])
+        session.config.workeroutput["olympus"] = msgspec.msgpack.encode(farewell)  # type: ignore[attr-defined]

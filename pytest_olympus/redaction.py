@@ -1,0 +1,78 @@
+"""Takes secrets and the user's home path out of whatever is stored or shown."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+
+REDACTED = "[redacted]"
+
+_SHORTEST_SECRET = 8
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|COOKIE|(^|_)(AUTH|PAT|PASS|DSN)(_|$)", re.I)
+# Each begins with a literal, which lets the regex engine skip ahead; as one alternation they are 20 times slower.
+_SHAPES = (
+    r"sk-(?<![\w-]sk-)[\w-]{20,}",
+    r"gh[pousr]_[A-Za-z0-9]{20,}",
+    r"github_pat_\w{20,}",
+    r"glpat-[\w-]{20,}",
+    r"npm_[A-Za-z0-9]{30,}",
+    r"xox[abprs]-[\w-]{10,}",
+    r"AKIA[A-Z0-9]{16}",
+    r"AIza[\w-]{35}",
+    r"eyJ(?<![\w-]eyJ)[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]+",
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[\w\s+/=:,]|\\+[nr/]|-(?!-))*(?:-----END [A-Z ]{0,40}-----)?",
+)
+_AFTER_PREFIX = (
+    r"(Bearer )[\w.~+/=-]{16,}",
+    r"(uthorization[\\\"']{0,3}: ?[\\\"']{0,3}Basic )[\w+/=]{8,}",
+    r"(://[^/\s:@\"\\]{0,256}:)[^/\s@\"\\]{1,256}(?=@)",
+)
+
+
+def redact(text: str) -> str:
+    """`text` without the values of secret environment variables, well-known kinds of token, and the home path."""
+    secrets, homes = _private(tuple(os.environ.items()))
+    for secret in secrets:
+        text = text.replace(secret, REDACTED)
+    for pattern, replacement in (*_patterns(), *homes):
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def redact_bytes(data: bytes) -> bytes:
+    """The same for a file, whose bytes that are not UTF-8 stay as they are."""
+    return redact(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+
+@cache
+def _patterns() -> list[tuple[re.Pattern[str], str]]:
+    whole = [(re.compile(shape), REDACTED) for shape in _SHAPES]
+    return whole + [(re.compile(shape), rf"\1{REDACTED}") for shape in _AFTER_PREFIX]
+
+
+@lru_cache(maxsize=4)
+def _private(environment: tuple[tuple[str, str], ...]) -> tuple[list[str], list[tuple[re.Pattern[str], str]]]:
+    values = [
+        value
+        for name, value in environment
+        if len(value) >= _SHORTEST_SECRET and _SECRET_NAME.search(name) and not _is_setting(name, value)
+    ]
+    home = Path.home()
+    homes = [] if home == home.parent else _spellings([str(home), home.as_posix(), str(home.resolve())])
+    # A name that merely begins or ends like the home is another folder. `\n` in JSON text is not part of a name.
+    whole = r"{0}(?:(?<![\w.-]{0})|(?<=\\[nt]{0}))(?![\w-])"
+    return _spellings(values), [(re.compile(whole.format(re.escape(path))), "~") for path in homes]
+
+
+def _is_setting(name: str, value: str) -> bool:
+    """Variables such as SSH_AUTH_SOCK and GIT_CONFIG_KEY_0 hold no secret, and redacting them would garble text."""
+    return name.startswith("GIT_CONFIG_KEY_") or (os.path.isabs(value) and os.path.exists(value))
+
+
+def _spellings(values: list[str]) -> list[str]:
+    """Each value as it is, and as it stands inside JSON or a repr. Longest first, so that no tail is left."""
+    forms = {form for value in values for form in (value, json.dumps(value)[1:-1], repr(value)[1:-1])}
+    return sorted(forms, key=len, reverse=True)

@@ -1,0 +1,59 @@
+"""The `checks` suite: each of the pack's existing scripts is one check."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from pytest_olympus.pack.config.section import fill
+
+if TYPE_CHECKING:
+    from pytest_olympus.pack.config.model import CommandCheck
+    from pytest_olympus.pack.config.setup import Setup
+    from pytest_olympus.pack.model import Pack
+    from pytest_olympus.qualification.evidence import Evidence
+
+# pytest-timeout is only the backstop: the command's own deadline comes first, and keeps its output.
+_BACKSTOP_S = 30
+
+
+def commands(pack: Pack) -> dict[str, object]:
+    config = pack.setup.config
+    return {
+        check.name: pytest.param(
+            check,
+            marks=[
+                getattr(pytest.mark, check.profile.lower()),
+                pytest.mark.olympus_suite(check.suite, name=check.name),
+                pytest.mark.olympus_requires(*check.requires, platform=check.platform),
+                pytest.mark.timeout((check.timeout or config.timeout) + _BACKSTOP_S),
+                *([] if check.inputs is None else [pytest.mark.olympus_inputs(*check.inputs, *_scripts(check))]),
+            ],
+        )
+        for check in config.checks
+    }
+
+
+def _scripts(check: CommandCheck) -> list[str]:
+    """The script itself is an input, whether or not `inputs` says so."""
+    return [argument.removeprefix("{source}/") for argument in check.run if "." in Path(argument).name[1:]]
+
+
+@pytest.mark.olympus_each("check", commands)
+def test_command(check: CommandCheck, olympus_setup: Setup, olympus_work: Path, evidence: Evidence) -> None:
+    from pytest_olympus.sandbox.home import Home
+    from pytest_olympus.sandbox.process import run
+
+    home, target = Home.create(olympus_work), olympus_work / "target"
+    target.mkdir()
+    places = {"source": olympus_setup.source, "target": target, "home": home.path, "python": sys.executable}
+    env = home.env | dict(zip(check.env, fill(list(check.env.values()), **places), strict=True))
+    deadline = check.timeout or olympus_setup.config.timeout
+    result = run(fill(check.run, **places), cwd=olympus_setup.source, env=env, timeout=deadline)
+    for name, text in (("stdout.txt", result.stdout), ("stderr.txt", result.stderr)):
+        if text:
+            evidence.attach(name, text)
+    result.check()

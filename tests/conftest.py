@@ -1,0 +1,115 @@
+"""One fixture plays a pack's author: it writes a checkout and runs the plugin on it as a user would."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from functools import cached_property
+from pathlib import Path
+
+import pytest
+
+from pytest_olympus.sandbox.git import git
+
+pytest_plugins = ["pytester"]
+
+AGENT = "---\ndescription: Works\nmode: subagent\n---\nWork.\n"
+
+
+class Run:
+    def __init__(self, done, bundle):
+        self.exit = done.returncode
+        self.stdout = done.stdout
+        self.output = done.stdout + done.stderr
+        self.bundle = bundle
+
+    def __repr__(self):
+        return f"<exit {self.exit}>\n{self.output}"
+
+    @property
+    def last_line(self):
+        return self.stdout.splitlines()[-1]
+
+    @cached_property
+    def report(self):
+        assert self.bundle, self.output
+        return json.loads((self.bundle / "report.json").read_bytes())
+
+    @property
+    def statuses(self):
+        return {check["id"]: check["status"] for check in self.report["checks"]}
+
+    @property
+    def codes(self):
+        return {finding["code"] for check in self.report["checks"] for finding in check["findings"]}
+
+    def check(self, check_id):
+        assert check_id in self.statuses, self.output
+        return next(check for check in self.report["checks"] if check["id"] == check_id)
+
+
+class Author:
+    def __init__(self, folder):
+        self.path = folder / "pack"
+        self.path.mkdir()
+        (folder / "tmp").mkdir()
+        ours = ("PYTEST_", "GITHUB_", "FORCE_COLOR", "PY_COLORS")
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+        self.env |= {"TMPDIR": str(folder / "tmp"), "COLUMNS": "120"}
+
+    def write(self, files):
+        for name, content in files.items():
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return self
+
+    def write_suite(self, code, config="", name="suites/test_own.py"):
+        """A sound pack of one agent, with one test file of its own."""
+        files = {name: f"import os, sys, pytest\n{textwrap.dedent(code)}", ".opencode/agents/a.md": AGENT}
+        return self.write(files | {"olympus.yaml": f"suites: [suites]\n{textwrap.dedent(config)}"})
+
+    def git(self, *args):
+        return git(self.path, *args).strip()
+
+    def commit(self, message="Change the pack"):
+        if not (self.path / ".git").exists():
+            self.git("init", "--quiet")
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def qualify(self, profile, *args, **options):
+        return self.pytest(*([f"--olympus-profile={profile}"] if profile else []), *args, **options)
+
+    def pytest(self, *args, cwd=None, env=None, stdin=""):
+        cwd = Path(cwd or self.path)
+        before = set(cwd.glob(".olympus/*/report.json"))
+        done = self._run(["-m", "pytest", *args], cwd, env, stdin)
+        named = [cwd / str(arg).partition("=")[2] for arg in args if str(arg).startswith("--olympus-evidence=")]
+        made = [path.parent for path in set(cwd.glob(".olympus/*/report.json")) - before]
+        run = Run(done, next(iter(named + made), None))
+        if run.bundle and (run.bundle / "report.json").is_file() and run.exit != 4:
+            run.report  # noqa: B018 (read now: a later run may replace it)
+        return run
+
+    def command(self, *args, cwd=None, env=None):
+        """Run `pytest-olympus`."""
+        return Run(self._run(["-m", "pytest_olympus.cli", *args], cwd or self.path, env, ""), None)
+
+    def _run(self, args, cwd, env, stdin):
+        options = {"capture_output": True, "encoding": "utf-8", "errors": "replace", "timeout": 300}
+        return subprocess.run([sys.executable, *args], cwd=cwd, env=self.env | (env or {}), input=stdin, **options)
+
+
+@pytest.fixture
+def author(tmp_path):
+    return Author(tmp_path)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("CI") and "is not on PATH" in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"In CI a missing program is a failure: {report.longrepr[2]}"
+    return report
