@@ -22,7 +22,7 @@ _MARKERS = (
     "olympus_each(argname, select): one check for each entry of select(pack), and none if there is none",
     "olympus_when(predicate): no check unless predicate(pack); write olympus_when.with_args(predicate)",
 )
-_OPTIONS = (
+_OPTIONS: tuple[tuple[str, str | None, str, dict[str, object]], ...] = (
     ("profile", "NAME", "qualify the agent pack: FAST, FULL, RUNTIME, or a profile from olympus.yaml", {}),
     ("suite", "NAME", "only this suite, or this check id; repeatable", {"action": "append"}),
     ("changed", "BASE", "only what the changes since BASE (HEAD) can affect", {"nargs": "?", "const": "HEAD"}),

@@ -11,7 +11,7 @@ from _pytest._io.terminalwriter import TerminalWriter
 
 from pytest_olympus.evidence import bundle
 from pytest_olympus.evidence.record import Record
-from pytest_olympus.evidence.views import annotations
+from pytest_olympus.evidence.views.annotations import render as annotate
 from pytest_olympus.evidence.views.terminal import Terminal
 from pytest_olympus.pack.config.setup import Setup, relative_name
 from pytest_olympus.qualification.handover import Request
@@ -19,7 +19,7 @@ from pytest_olympus.qualification.handover import Request
 
 def announce(record: Record, request: Request, setup: Setup, folder: Path, notes: dict[str, str]) -> None:
     if os.environ.get("GITHUB_ACTIONS") == "true":
-        print(annotations.render(record, record.source.folder), end="")
+        print(annotate(record, record.source.folder), end="")
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(summary, "ab") as file:
             file.write((folder / bundle.SUMMARY).read_bytes())

@@ -97,7 +97,7 @@ class Ledger:
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None]:
         """pytest keeps its tracebacks for the pack's own tests. Findings are shown once, grouped, further down."""
         stats = terminalreporter.stats
-        whole = {kind: stats[kind] for kind in ("failed", "error") if kind in stats}
+        whole = {kind: reports for kind, reports in stats.items() if kind in ("failed", "error")}
         for kind, reports in whole.items():
             stats[kind] = [report for report in reports if not self._is_explained(report)]
         try:

@@ -116,7 +116,11 @@ class Run:
     def _brief(self, reusable: dict[str, list[str]]) -> Brief:
         request, subject, setup = self._request, self._subject, self._subject.setup
         brief = Brief(
-            str(request.cwd), str(subject.scratch), str(setup.source), setup.file and str(setup.file), subject.builds
+            str(request.cwd),
+            str(subject.scratch),
+            str(setup.source),
+            str(setup.file) if setup.file else None,
+            subject.builds,
         )
         brief.profile, brief.suites, brief.reusable = self._record.scope.profile, request.suites, reusable
         if request.changed:

@@ -15,7 +15,7 @@ def in_scope(
     found: list[Candidate], required: list[Candidate], brief: Brief, subject: Subject
 ) -> tuple[list[Candidate], list[str] | None, dict[str, str]]:
     """The checks to run, the names of the scope (None for a whole profile), and why each suite was picked."""
-    chosen, names, reasons = required, brief.suites, {}
+    chosen, names, reasons = required, brief.suites, dict[str, str]()
     if names:
         _refuse_unknown(names, found, brief.profile)
         chosen = [check for check in chosen if not _names_of(check).isdisjoint(names)]

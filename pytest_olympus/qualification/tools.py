@@ -51,7 +51,7 @@ def check_tool(requirement: str) -> dict[str, str]:
     version = version_of(path)
     if wanted is not None and version is None:
         raise NotRun(f"needs {name}{wanted}, and `{name} --version` shows no version{fix}")
-    if wanted is not None and version not in wanted:
+    if wanted is not None and version and version not in wanted:
         raise NotRun(f"needs {name}{wanted}, and PATH has {version}{fix}")
     return {name: version or "unknown"}
 

@@ -1,0 +1,32 @@
+"""Prints each topic's table, and exits 1 if a target was missed."""
+
+from __future__ import annotations
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import ci.benchmarks
+from pytest_olympus.sandbox.folders import new_folder, remove_folder
+
+TOPICS = sorted({module.name for module in pkgutil.iter_modules(ci.benchmarks.__path__)} - {"__main__", "measure"})
+
+
+def main(topics: list[str]) -> int | str:
+    if not set(topics) <= set(TOPICS):
+        return f"The topics are {', '.join(TOPICS)}."
+    missed = False
+    for topic in topics or TOPICS:
+        print(f"\n### {topic}\n\n| Work | Ours | Against | Ratio | Target |\n|---|---|---|---|---|", flush=True)
+        work = new_folder(f"bench-{topic}")
+        try:
+            for row in import_module(f"ci.benchmarks.{topic}").measure(work):
+                print(row, flush=True)
+                missed |= not row.met
+        finally:
+            remove_folder(work)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
