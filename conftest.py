@@ -66,3 +66,9 @@ def core(pack):
     import tomllib
 
     return {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in pack.source.glob("core/*.toml")}
+
+
+@pytest.fixture
+def capability(core):
+    """`capability(harness, contract)` is the state in the capability table, which must own up to what a test saw."""
+    return lambda harness, contract: core["capabilities"][harness][contract][0]
