@@ -55,7 +55,7 @@ def soak(folder: Path) -> list[str]:
     """One run in `folder`, and its faults."""
     (folder / "test_soak.py").write_text(_TESTS, "utf-8")
     (temp := folder / "tmp").mkdir()
-    argv = [sys.executable, "-m", "pytest", "-q", "-n4"]
+    argv = [sys.executable, "-m", "pytest", "-q", "-n4", f"--basetemp={folder / 'xdist'}"]
     # Whatever escapes from the tests is adopted by this process's keeper, where it can be counted.
     with OwnedProcess(argv, cwd=folder, env=os.environ | {"TMPDIR": str(temp)}) as tests:
         if tests.wait(900) != 0 or "200 passed" not in tests.log():
