@@ -12,9 +12,8 @@ from random import Random
 from typing import Any
 
 from ci.agreement.opencode_inputs import ACTIONS, pack_files, resource_near
-from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.opencode.model import Agent, OpenCodePack
-from pytest_olympus.pack.reader import read_pack
+from pytest_olympus.pack.reader import read_installed
 from pytest_olympus.runtimes.opencode.location import Location
 from pytest_olympus.runtimes.opencode.service import OpenCodeService
 from pytest_olympus.runtimes.server import ModelServer
@@ -48,7 +47,8 @@ def compare(work: Path, seed: int, agent_files: int, questions: int) -> Comparis
 
 
 def compare_pack(location: Location, random: Random, questions: int, comparison: Comparison) -> None:
-    ours, home = read_pack(Setup(location.directory)).opencode, location.service.home.env["HOME"]
+    env = location.service.home.env
+    ours, home = read_installed(location.directory, env).opencode, env["HOME"]
     assert ours is not None
     # The driver switches the title agent off.
     roster = {name: agent for name, agent in ours.roster.items() if name != "title"}

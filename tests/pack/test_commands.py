@@ -1,4 +1,5 @@
 import pytest
+from markdown_it import MarkdownIt
 
 from pytest_olympus.cli import main
 from pytest_olympus.sandbox.project import GitProject
@@ -99,8 +100,6 @@ def test_diff_from_before_there_was_a_pack_shows_all_as_new(olympus, tmp_path):
 
 
 def test_a_packs_text_stays_text_in_markdown(olympus, project):
-    from markdown_it import MarkdownIt
-
     project.write(FILE, WORKER.format('    "x\\n\\n<img src=a>\\e[2J```": deny\n'))
     output = olympus("diff", "HEAD", "--format", "markdown")[1]
     page = MarkdownIt().render(output)
