@@ -13,9 +13,9 @@ from pytest_olympus.pack.codex.model import CodexPack
 
 if TYPE_CHECKING:
     from pytest_olympus.findings import Finding
-    from pytest_olympus.qualification.evidence import Evidence
     from pytest_olympus.pack.config.installer import Scope
     from pytest_olympus.pack.model import Pack
+    from pytest_olympus.qualification.evidence import Evidence
     from pytest_olympus.runtimes.codex.service import CodexService
     from pytest_olympus.runtimes.codex.trial import Trial
     from pytest_olympus.runtimes.model import ScriptedModel
@@ -35,7 +35,7 @@ def each_scope(condition: Callable[[CodexPack], object] = lambda _: True) -> pyt
 
 
 def each_name(select: Callable[[CodexPack], Iterable[str]]) -> pytest.MarkDecorator:
-    return pytest.mark.olympus_each("name", lambda pack: select(pack.codex) if pack.codex else ())
+    return pytest.mark.olympus_each("name", lambda pack: list(select(pack.codex)) if pack.codex else ())
 
 
 @pytest.fixture

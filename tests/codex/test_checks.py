@@ -227,3 +227,15 @@ def test_what_only_the_installer_writes_is_judged_too(trial_of, role):
         "codex-hook-untrusted",
         "codex-depth-not-enforced",
     ]
+
+
+def test_a_declaration_that_the_installer_loses_does_not_pass_in_silence(trial_of, role):
+    files = {CONFIG: f"{HOOK}[agents]\n{CAP} = 2\n", ROLE: role(sandbox_mode="read-only")}
+    trial = trial_of(files, installed={CONFIG: "", ROLE: role()})
+    findings = [*parts.judge_hooks(trial), *limits.judge_cap(trial), *limits.judge_role_sandbox(trial, "scout")]
+    assert {each.code for each in findings} == {"codex-not-installed"}
+    assert [(each.place, each.warning) for each in findings] == [
+        (f"{CONFIG}:2", False),
+        (f"{CONFIG}:6", False),
+        (f"{ROLE}:4", True),
+    ]

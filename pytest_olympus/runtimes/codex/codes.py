@@ -88,6 +88,12 @@ MCP_FAILED = Code(
     "An MCP server did not start, or its tools did not reach the model.",
     "Run its command in a fresh project. A relative path is taken from the project's top.",
 )
+NOT_INSTALLED = Code(
+    "codex-not-installed",
+    "codex",
+    "The source declares this, but the installer did not put it where Codex reads it, so nothing was tried.",
+    "Have the installer install it. It is only a warning where the installer serves another scope than the file's.",
+)
 NOT_EXERCISED = Code(
     "codex-not-exercised",
     "codex",

@@ -25,6 +25,7 @@ _NEW_FILE = "olympus-sandbox-probe"
 def judge_cap(trial: Trial) -> Iterator[Finding]:
     """Spawn one child more than the cap allows, while all the others are still at work."""
     if not (declared := caps(trial.installed.config)):
+        yield from trial.lost_settings(caps(trial.declared.config))
         return
     if (tries := max(declared.values()) + 1) > MAX_CHILDREN + 1:
         raise NotRun(f"a cap above {MAX_CHILDREN} children is not tried")
@@ -43,6 +44,7 @@ def judge_cap(trial: Trial) -> Iterator[Finding]:
 def judge_depth(trial: Trial) -> Iterator[Finding]:
     """Have each child spawn another, to one level past the limit."""
     if not (declared := depths(trial.installed.config)):
+        yield from trial.lost_settings(depths(trial.declared.config))
         return
     if (tries := max(declared.values()) + 1) > MAX_DEPTH + 1:
         raise NotRun(f"a depth above {MAX_DEPTH} is not tried")
@@ -62,7 +64,8 @@ def judge_root_sandbox(trial: Trial) -> Iterator[Finding]:
     def play(*steps: Step) -> None:
         trial.runtime.start(*steps, say("Done."), approvalPolicy="never").join()
 
-    return _judge_sandbox(trial, trial.installed.config.settings, play, trial.setting_place)
+    yield from trial.lost_settings((key,) for key in SANDBOX_KEYS)
+    yield from _judge_sandbox(trial, trial.installed.config.settings, play, trial.setting_place)
 
 
 def judge_role_sandbox(trial: Trial, name: str) -> Iterator[Finding]:
@@ -71,7 +74,8 @@ def judge_role_sandbox(trial: Trial, name: str) -> Iterator[Finding]:
     def play(*steps: Step) -> None:
         spawned(trial.spawn(name, *steps, approvalPolicy="never"))
 
-    return _judge_sandbox(trial, trial.role(name).settings, play, lambda key: trial.role_place(name, key))
+    yield from trial.lost_role_settings(name, SANDBOX_KEYS)
+    yield from _judge_sandbox(trial, trial.role(name).settings, play, lambda key: trial.role_place(name, key))
 
 
 def _judge_sandbox(

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
+
 from pytest_olympus.documents import read_text
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
@@ -35,10 +37,10 @@ def judge_instructions(trial: Trial) -> Iterator[Finding]:
             yield codes.INSTRUCTIONS_NOT_SENT.error(f"{trial.codex} read {winners} instead", name)
         elif " ".join(each.text.split()) not in sent:
             yield codes.INSTRUCTIONS_NOT_SENT.error(f"{trial.codex} did not send all of it to the model", name)
-    # A project's AGENTS.md is as often about the pack's own repository, so no installer is expected to copy it.
     for each in () if trial.installed.instructions else trial.declared.instructions:
-        if each.file.dest != "AGENTS.md":
-            yield codes.INSTRUCTIONS_NOT_SENT.error("no instruction file was installed", each.file.name)
+        lost = trial.not_installed("the file", each.file)
+        # A project's AGENTS.md is as often about the pack's own repository.
+        yield msgspec.structs.replace(lost, warning=True) if each.file.dest == "AGENTS.md" else lost
 
 
 def judge_skill(trial: Trial, name: str) -> Iterator[Finding]:
@@ -79,13 +81,13 @@ def judge_hooks(trial: Trial) -> Iterator[Finding]:
         elif key in idle:
             yield codes.HOOK_UNTRUSTED.error(f"the {hook.event} hook is untrusted, so it never fires", *place)
     for hook in () if trial.installed.hooks else trial.declared.hooks:
-        yield codes.HOOK_NOT_LOADED.error(f"the {hook.event} hook was not installed", hook.file.name, hook.line)
+        yield trial.not_installed(f"the {hook.event} hook", hook.file, hook.line)
 
 
 def judge_mcp_server(trial: Trial, name: str) -> Iterator[Finding]:
     place = trial.setting_place("mcp_servers", name)
     if not (settings := trial.installed.config.get("mcp_servers", name)):
-        yield codes.MCP_FAILED.error(f"the MCP server {name!r} was not installed", *place)
+        yield from trial.lost_settings([("mcp_servers", name)])
         return
     if is_external(settings) and trial.service.external != "run":
         yield _switched_off(trial, "mcp_servers", name)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding
+from pytest_olympus.pack.codex.limits import SESSION_KEYS
 from pytest_olympus.pack.codex.model import value_at
 from pytest_olympus.runtimes.codex import codes, replies
 from pytest_olympus.runtimes.codex.run import CodexRun
@@ -14,6 +15,7 @@ from pytest_olympus.runtimes.dialect import Request
 from pytest_olympus.runtimes.steps import delegate, repeat, say
 from pytest_olympus.traces.model import Family, Member
 
+_ROUTE = ("model", "model_reasoning_effort")
 # These are ways of working, which Codex sends as one of the model's plain efforts.
 _NOT_ON_THE_WIRE = ("ultra", "persistent")
 _TIERS = {"fast": "priority", "default": None}
@@ -27,7 +29,8 @@ def prove_root(trial: Trial) -> tuple[Routes, list[Finding]]:
     run = trial.runtime.start(say("Done."))
     routes, request = _routes(run, run.join().root)
     settings = trial.installed.config.settings
-    return routes, [*_differences(settings, routes, request, {key: trial.setting_place(key) for key in settings})]
+    places = {key: trial.setting_place(key) for key in settings}
+    return routes, [*_differences(settings, routes, request, places), *trial.lost_settings((key,) for key in _ROUTE)]
 
 
 def prove_role(trial: Trial, name: str) -> tuple[Routes, list[Finding]]:
@@ -41,11 +44,12 @@ def prove_role(trial: Trial, name: str) -> tuple[Routes, list[Finding]]:
         return {}, [codes.ROLE_NOT_SPAWNED.error(message, *trial.role_place(name))]
     routes, request = _routes(run, _correlated(trial, run, family, name))
     places = {key: trial.role_place(name, key) for key in role.settings}
-    return routes, [*_differences(role.settings, routes, request, places)]
+    return routes, [*_differences(role.settings, routes, request, places), *trial.lost_role_settings(name, _ROUTE)]
 
 
 def judge_settings(trial: Trial, name: str) -> Iterator[Finding]:
     """Whether the child runs with the role's tier, approval policy, provider, MCP servers and ban on spawning."""
+    yield from trial.lost_role_settings(name, SESSION_KEYS)
     declared = trial.role(name).settings
     is_leaf = value_at(declared, "agents", "enabled") is False
     run = trial.spawn(name, *([delegate("default", repeat(say("Done.")), agent_type=None)] if is_leaf else []))
@@ -108,7 +112,7 @@ def _first_request(run: CodexRun, session: str) -> Request:
 def _differences(
     declared: Mapping[str, object], routes: Routes, request: Request, places: Mapping[str, Place]
 ) -> Iterator[Finding]:
-    for index, key in enumerate(("model", "model_reasoning_effort")):
+    for index, key in enumerate(_ROUTE):
         if (wanted := declared.get(key)) is not None:
             sources = [source for source in routes if not (source == "request" and wanted in _NOT_ON_THE_WIRE)]
             if wrong := [

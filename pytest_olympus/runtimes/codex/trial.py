@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_olympus.errors import NotRun
+from pytest_olympus.findings import Finding
 from pytest_olympus.pack.codex.model import CodexPack, Role
+from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.runtimes.codex import codes
 from pytest_olympus.runtimes.codex.run import CodexRun
 from pytest_olympus.runtimes.codex.runtime import CodexRuntime
 from pytest_olympus.runtimes.codex.service import CodexService
@@ -56,6 +60,26 @@ class Trial:
 
     def setting_place(self, *keys: str) -> Place:
         return (self.declared if self.declared.config.source(*keys) else self.installed).config.place(*keys)
+
+    def not_installed(self, what: str, file: PackFile, line: int | None = None) -> Finding:
+        """A global installer need not install a project's own settings, but one that serves the file's scope must."""
+        documents = (*self.installed.config.documents, *(role.document for role in self.installed.roles.values()))
+        serves = any(document and document.file.scope == file.scope for document in documents)
+        report = codes.NOT_INSTALLED.error if serves else codes.NOT_INSTALLED.warning
+        return report(f"{what} was not installed in this scope, so it was not tried", file.name, line)
+
+    def lost_settings(self, wanted: Iterable[tuple[str, ...]]) -> Iterator[Finding]:
+        """A finding for each of these keys that the source's config has and the installed one lacks."""
+        for keys in wanted:
+            if (source := self.declared.config.source(*keys)) and not self.installed.config.source(*keys):
+                yield self.not_installed(f"`{'.'.join(keys)}`", source.file, source.place(*keys)[1])
+
+    def lost_role_settings(self, name: str, wanted: Iterable[str]) -> Iterator[Finding]:
+        """The same for a role. An installer may adapt a role to the runtime, so these are warnings."""
+        source = self.declared.roles.get(name)
+        for key in wanted:
+            if source and key in source.settings and key not in self.role(name).settings:
+                yield codes.NOT_INSTALLED.warning(f"the installed role has no `{key}`", *source.place(key))
 
     def name_of(self, path: Path | str) -> str:
         """An installed file's name: that of the source file of which it is a copy, or else where it lies."""
