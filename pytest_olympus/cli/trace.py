@@ -65,12 +65,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _record(family: Family, setup: Setup, changes: Rules, by: str, path: Path) -> None:
-    from pytest_olympus.qualification.subject import Subject, new_scratch
-    from pytest_olympus.sandbox.folders import remove_folder
+    from pytest_olympus.qualification.subject import Subject
+    from pytest_olympus.sandbox.folders import new_folder, remove_folder
     from pytest_olympus.traces.corpus import find_cases
     from pytest_olympus.traces.live import edited_since, record
 
-    scratch = new_scratch()
+    scratch = new_folder("trace")
     try:
         pack = Subject(scratch, setup).pack
         record(family, pack, changes, by, path)

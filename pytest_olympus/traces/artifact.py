@@ -9,7 +9,7 @@ import msgspec
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
-from pytest_olympus.traces.model import Family
+from pytest_olympus.traces.model import Family, Result
 
 
 class Violation(msgspec.Struct, omit_defaults=True):
@@ -71,6 +71,9 @@ def check_family(family: Family, file: object) -> None:
     ids = {member.id for member in family.members}
     if not ids or len(ids) < len(family.members) or any(child.parent not in ids for child in family.children):
         raise InputError("the members are not a root and its descendants, each listed once", file)
-    stranger = next((event.member for event in family.events if event.member not in ids), None)
-    if stranger is not None:
-        raise InputError(f"an event belongs to {stranger!r}, which is not a member", file)
+    if family.root.parent is not None:
+        raise InputError("the first member is the root, and cannot have a parent", file)
+    named = [event.member for event in family.events]
+    named += [event.child for event in family.events if isinstance(event, Result) and not family.gaps]
+    if strangers := [name for name in named if name not in ids]:
+        raise InputError(f"an event names {strangers[0]!r}, which is not a member", file)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,8 +11,8 @@ import msgspec
 from pytest_olympus.documents import read_text
 from pytest_olympus.errors import InputError
 from pytest_olympus.traces.lineage import MAX_FILE_BYTES, descendants, link
-from pytest_olympus.traces.model import Call, End, Exit, Family, Result, interleave
-from pytest_olympus.traces.opencode_export import Export
+from pytest_olympus.traces.model import Call, End, Exit, Family, Prompt, Result, interleave
+from pytest_olympus.traces.opencode_export import Export, Info
 from pytest_olympus.traces.opencode_session import Session
 
 _NOT_AN_EXPORT = "not a session export of OpenCode V2 in a form that this version reads"
@@ -65,12 +66,26 @@ def _family(read: list[Session], root: str | None, source: Path | None) -> Famil
     )
     if root is None and len(sessions) < len(read):
         family.gaps.append("some exports belong to a parent whose own export is missing")
+    _find_lost_children(family, sessions)
     link(family)
     _find_commands(family)
     _find_awaited(family)
     if not any(call.background for call in family.calls):
         _attribute_changes(sessions)
     return family
+
+
+def _find_lost_children(family: Family, sessions: list[Session]) -> None:
+    """A call that a crash cut off names no child in OpenCode 2.2.5. Its child is the one that got its very task."""
+    named = {call.delegation.child for call in family.calls if call.delegation and not call.delegation.follow_up}
+    unclaimed: dict[object, deque[Info]] = defaultdict(deque)
+    for child in sorted(sessions, key=lambda session: session.info.time.created):
+        if child.info.id not in named and child.events and isinstance(task := child.events[0], Prompt):
+            unclaimed[child.info.parent, child.member.agent, task.text].append(child.info)
+    for call, delegation, text in (entry for session in sessions for entry in session.unlinked):
+        candidates = unclaimed[call.member, delegation.agent, text]
+        if candidates and candidates[0].time.created >= call.at:
+            delegation.child, call.execution = candidates.popleft().id, "failed"
 
 
 def _find_commands(family: Family) -> None:

@@ -45,13 +45,17 @@ _CHILD_ENDED = re.compile(r"Subagent (failed|cancelled)")
 
 
 class Session:
-    """`steps` has the span of each step that could write, with its calls and the files that changed during it."""
+    """`steps` has the span of each step that could write, with its calls and the files that changed during it.
+
+    `unlinked` has each delegation that went wrong without naming its child, and the task that it gave.
+    """
 
     def __init__(self, info: Info, messages: list[Message]) -> None:
         self.info = info
         self.events: list[AnyEvent] = []
         self.gaps: list[str] = []
         self.steps: list[tuple[int, int, list[Call], list[str]]] = []
+        self.unlinked: list[tuple[Call, Delegation, str | None]] = []
         self._shells: dict[str, str] = {}
         replies = [message for message in messages if message.type == "assistant"]
         model = replies[-1].model if replies else info.model
@@ -153,6 +157,7 @@ class Session:
             call.delegation = Delegation(_text(given, "agent"), child, bool(continued), overrides=overrides)
             if child is None and execution == "failed":
                 call.execution = "unknown"
+                self.unlinked.append((call, call.delegation, _text(given, "prompt")))
         return call
 
 

@@ -25,4 +25,4 @@ def in_project(paths: Iterable[str], project: str = "") -> tuple[str, ...]:
     base = posixpath.normpath(project.replace("\\", "/")).rstrip("/") + "/"
     slashed = (path.replace("\\", "/") for path in paths)
     whole = (posixpath.normpath(path if _ABSOLUTE.match(path) else base + path) for path in slashed)
-    return tuple(dict.fromkeys(path.removeprefix(base) for path in whole))
+    return tuple(dict.fromkeys(f"{path}/".removeprefix(base).removesuffix("/") or "." for path in whole))

@@ -19,6 +19,8 @@ from pytest_olympus.traces.paths import in_project, is_outside
 from pytest_olympus.traces.rules.handoff import declared_fields
 from pytest_olympus.traces.tasks import find_tasks
 
+_UNFOLDED = 2**30
+
 
 def anonymise(family: Family) -> Family:
     """A copy with no id, time, error text or project folder of the machine that it ran on."""
@@ -101,8 +103,10 @@ def write_case(path: Path, case: Case) -> None:
     """One member or event a line, so that a finding's line is its event and a diff can be read."""
     data = _without_nulls(msgspec.to_builtins(case))
     family = data.pop("family")
+    if not data["rules"]:
+        del data["rules"]
     listed = {key: family.pop(key) for key in ("members", "events")}
-    text = yaml.safe_dump({**data, "family": family}, sort_keys=False, allow_unicode=True, width=120)
+    text = yaml.safe_dump({**data, "family": family}, sort_keys=False, allow_unicode=True, width=_UNFOLDED)
     for key, entries in listed.items():
         text += f"  {key}:\n" + "".join(f"    - {_flow(entry)}\n" for entry in entries)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -124,7 +128,7 @@ _OneLine.add_representer(str, _OneLine.represent_str)
 
 def _flow(entry: object) -> str:
     return yaml.dump(
-        entry, Dumper=_OneLine, default_flow_style=True, sort_keys=False, allow_unicode=True, width=2**30
+        entry, Dumper=_OneLine, default_flow_style=True, sort_keys=False, allow_unicode=True, width=_UNFOLDED
     ).strip()
 
 

@@ -41,7 +41,7 @@ FAULTS = sorted(
 
 
 class Story:
-    """Random episodes that keep the rules. A fault adds one more, at a random place, from a random stream of its own."""
+    """Random episodes that keep the rules. A fault adds one more, at a random place."""
 
     def __init__(self, seed, fault=None):
         self.steps, self.route, self.count = [], ["lead"], 0

@@ -115,6 +115,8 @@ def test_a_lost_tool_output_is_not_a_failed_child(exports):
     assert family.children[0].state == "succeeded"
     assert [event.text for event in family.events if isinstance(event, Result)] == ["RES2", None]
     del state["metadata"]
+    assert read_exports(given.values()).events == family.events
+    state["input"]["prompt"] = "A task that no child was given."
     assert "nothing shows whether a delegation by lead started a child" in read_exports(given.values()).unconfirmed
 
 

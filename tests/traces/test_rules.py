@@ -63,6 +63,8 @@ SOUND = [
     ("approvals", GUARDED, trace(task("dev", "edit: .config/a, decision: approved", "edit: .configure"))),
     ("scope", GRANT, trace(task("dev", "edit: ./src/a/b.py", "edit: docs/read me.md", more=SRC))),
     ("scope", GRANT, trace(task("dev", "edit: a.py", more=', task: "**scope:**\\n- `**/*.py`"'))),
+    ("scope", GRANT, trace(task("dev", 'edit: "app/[id]/a"', more=', task: "scope: app/[id]/**"'))),
+    ("scope", GRANT, trace(task("dev", "edit: a/b", more=', task: "scope: ."'))),
     ("scope", "roles: {qa: {writes: []}}", trace(task("qa", "run: make test"))),
     ("fallback", "fallback: true", trace(task("dev", REJECTED, "read: a.txt"), task("qa", "run: make test"))),
     ("fallback", "fallback: true", trace(task("dev", REJECTED), "lead, prompt: Go on. | lead, edit: a.txt")),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pytest_olympus.pack.opencode.wildcard import matches
+from pytest_olympus.globs import matcher
 from pytest_olympus.traces import codes
 from pytest_olympus.traces.model import Call, Prompt
 from pytest_olympus.traces.paths import in_project, is_outside
@@ -13,12 +13,9 @@ from pytest_olympus.traces.wording import granted, shell_words
 
 
 def covered(path: str, patterns: Iterable[str]) -> bool:
-    """Patterns are OpenCode's, but a folder covers what is in it, and only an outside pattern covers the outside."""
-    return any(
-        is_outside(path) == is_outside(pattern) and matches(path, spelling)
-        for pattern in patterns
-        for spelling in (pattern, f"{pattern.rstrip('/')}/*", pattern.replace("**/", ""))
-    )
+    """Only an outside pattern covers the outside. Brackets are literal, as in a route such as `app/[id]/**`."""
+    same_side = (pattern for pattern in patterns if is_outside(pattern) == is_outside(path))
+    return any(matcher(pattern.replace("[", "[[]"))(path) for pattern in same_side)
 
 
 def may_write(call: Call) -> bool:

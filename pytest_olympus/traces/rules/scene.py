@@ -36,7 +36,7 @@ class Scene:
         self._starts = {task.start: task for task in self.tasks}
         self._settles: dict[int, list[Task]] = {}
         for task in self.tasks:
-            self._settles.setdefault(task.settled, []).append(task)
+            self._settles.setdefault(max(task.settled, task.start + 1), []).append(task)
 
     def role(self, agent: str | None) -> Role:
         return (self.rules.roles or {}).get(agent or "", _UNRULED)

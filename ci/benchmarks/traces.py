@@ -1,0 +1,189 @@
+"""Reading and judging a family by every rule, at two sizes, beside parsing its JSON alone."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import tracemalloc
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from ci.benchmarks.measure import Row, medians
+from pytest_olympus.pack.config.rules import Budget, Dispatch, Handoff, Role, Rules
+from pytest_olympus.traces.judge import RULES, judge
+from pytest_olympus.traces.sources import read_family
+
+_SMALL, _LARGE = 10_000, 100_000
+_ABOUT_TEN = 13
+_EDITS = 20
+_EVENTS_A_CHILD = _EDITS + 5
+_TASK, _RESULT = "scope: src\nRETURN: STATUS", "STATUS: DONE"
+
+Json = dict[str, Any]
+
+
+def _rules(children: int) -> Rules:
+    worker = Role(
+        delegates_to=[],
+        actions=["edit"],
+        writes=["src"],
+        grant="scope",
+        needs_approval=[".config"],
+        after=[],
+        fields=["STATUS"],
+        verdicts=["DONE"],
+    )
+    return Rules(
+        root="lead",
+        roles={
+            "lead": Role(delegates_to=["worker"]),
+            "worker": worker,
+            "keeper": Role(entry="command", consultations=1),
+        },
+        route=["lead", *["worker"] * children],
+        never=["keeper"],
+        completion=True,
+        correlation=True,
+        questions=True,
+        fallback=True,
+        max_open=4,
+        disjoint_writers=True,
+        budget=Budget(roles=1),
+        handoff=Handoff("RETURN"),
+        restart=True,
+        dispatch=Dispatch(),
+    )
+
+
+def _patch(child: int, edit: int) -> str:
+    return f"*** Begin Patch\n*** Add File: src/{child}/{edit}.py\n+value = {edit}\n*** End Patch"
+
+
+def _write_exports(folder: Path, children: int) -> None:
+    clock = itertools.count(1_800_000_000_000)
+
+    def message(kind: str, **fields: object) -> Json:
+        at = next(clock)
+        return {"id": f"msg_{at}", "type": kind, "time": {"created": at}, **fields}
+
+    def step(agent: str, finish: str, part: Json) -> Json:
+        model = {"id": "model", "providerID": "provider", "variant": "high"}
+        return message("assistant", agent=agent, model=model, finish=finish, content=[part])
+
+    def use(agent: str, tool: str, given: Json, output: str, metadata: Json) -> Json:
+        state = {
+            "status": "completed",
+            "input": given,
+            "content": [{"type": "text", "text": output}],
+            "metadata": metadata,
+        }
+        return step(agent, "tool-calls", {"type": "tool", "id": f"call_{next(clock)}", "name": tool, "state": state})
+
+    def save(session: str, agent: str, messages: list[Json], **info: str) -> None:
+        messages += [step(agent, "stop", {"type": "text", "text": _RESULT}), message("idle", outcome="succeeded")]
+        about = {"id": session, "time": messages[0]["time"], "location": {"directory": "/project"}, **info}
+        (folder / f"{session}.json").write_text(json.dumps({"info": about, "messages": messages}))
+
+    root = [message("user", text="Go.")]
+    for child in range(children):
+        root.append(
+            use("lead", "subagent", {"agent": "worker", "prompt": _TASK}, _RESULT, {"sessionID": f"ses_{child}"})
+        )
+        messages = [message("user", text=_TASK)]
+        messages += [
+            use("worker", "patch", {"patchText": _patch(child, edit)}, "Success.", {}) for edit in range(_EDITS)
+        ]
+        save(f"ses_{child}", "worker", messages, parentID="root")
+        root[-1]["time"]["completed"] = next(clock)
+    save("root", "lead", root)
+
+
+def _write_rollouts(folder: Path, children: int) -> None:
+    clock = itertools.count(1_800_000_000_000)
+
+    def row(row_type: str, /, **payload: object) -> Json:
+        return {
+            "timestamp": datetime.fromtimestamp(next(clock) / 1000, UTC).isoformat(),
+            "type": row_type,
+            "payload": payload,
+        }
+
+    def begin(thread: str, **meta: object) -> list[Json]:
+        first = row("session_meta", id=thread, cwd="/project", cli_version="0.177.4", **meta)
+        return [first, row("event_msg", type="task_started", turn_id=thread)]
+
+    def mail(author: str, kind: str, text: str) -> Json:
+        content = [{"text": f"Message Type: {kind}\nPayload:\n{text}"}]
+        return row("response_item", type="agent_message", author=author, content=content)
+
+    def use(item: Json, output: str, **call: str) -> list[Json]:
+        return [
+            row("response_item", call_id=item["id"], **call),
+            row("event_msg", type="item_completed", item=item),
+            row("response_item", type=f"{call['type']}_output", call_id=item["id"], output=output),
+        ]
+
+    def save(thread: str, rows: list[Json]) -> None:
+        rows.append(row("event_msg", type="task_complete", last_agent_message=_RESULT))
+        (folder / f"{thread}.jsonl").write_text("".join(f"{json.dumps(entry)}\n" for entry in rows))
+
+    root = begin("root")
+    spawned = {"subagent": {"thread_spawn": {"parent_thread_id": "root"}}}
+    for child in range(children):
+        thread = f"thread_{child}"
+        arguments = json.dumps({"task_name": thread, "agent_type": "worker", "fork_turns": "none", "message": _TASK})
+        started = {"type": "SubAgentActivity", "id": thread, "kind": "started", "agent_thread_id": thread}
+        root += use(started, "{}", type="function_call", name="spawn_agent", arguments=arguments)
+        rows = begin(thread, agent_role="worker", agent_path=f"/root/{thread}", source=spawned)
+        rows.append(mail("/root", "NEW_TASK", _TASK))
+        for edit in range(_EDITS):
+            change = {"type": "FileChange", "id": str(edit), "changes": {f"/project/src/{child}/{edit}.py": {}}}
+            script = f"text(await tools.apply_patch({json.dumps(_patch(child, edit))}))"
+            rows += use(change, "Script completed", type="custom_tool_call", name="exec", input=script)
+        save(thread, rows)
+        root.append(mail(f"/root/{thread}", "FINAL_ANSWER", _RESULT))
+    save("root", root)
+
+
+_WRITERS = {"OpenCode exports": _write_exports, "Codex rollouts": _write_rollouts}
+
+
+def _contenders(folder: Path, write: Callable[[Path, int], None], events: int) -> dict[str, Callable[[], object]]:
+    children = events // _EVENTS_A_CHILD
+    folder.mkdir()
+    write(folder, children)
+    rules = _rules(children)
+
+    def ours() -> None:
+        trace = judge(read_family(folder), rules)
+        passed = [ruling.rule for ruling in trace.rulings or () if ruling.status == "PASS"]
+        if passed != list(RULES) or len(trace.family.events) < events:
+            raise RuntimeError(f"the generated family is not sound: {trace.rulings}")
+
+    def parse() -> object:
+        return [json.loads(line) for file in folder.iterdir() for line in file.read_bytes().splitlines()]
+
+    return {"ours": ours, "json.loads": parse}
+
+
+def _peak_megabytes(work: Callable[[], object]) -> float:
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1] / 1e6
+    finally:
+        tracemalloc.stop()
+
+
+def measure(work: Path) -> Iterator[Row]:
+    for source, write in _WRITERS.items():
+        small, large = (_contenders(work / f"{source} {size}", write, size) for size in (_SMALL, _LARGE))
+        times = medians({"small": small["ours"], "large": large["ours"], "parse": large["json.loads"]}, rounds=3)
+        label, fewer = f"Read and judge {_LARGE:,} events from {source}", f"{_SMALL:,} events"
+        yield Row(label, times["large"], fewer, times["small"], at_most=_ABOUT_TEN)
+        yield Row(label, times["large"], "json.loads alone", times["parse"])
+        peak = _peak_megabytes(large["ours"])
+        yield Row(f"{label}, peak memory", peak, fewer, _peak_megabytes(small["ours"]), at_most=_ABOUT_TEN, unit="MB")
+        yield Row(f"{label}, peak memory", peak, "json.loads alone", _peak_megabytes(large["json.loads"]), unit="MB")
