@@ -29,7 +29,6 @@ class ModelServer(ThreadingTCPServer):
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
-        self.refused: list[str] = []
         self._dialects: list[Dialect] = []
         self._model: ScriptedModel | None = None
         self._retired: set[str] = set()
@@ -100,8 +99,6 @@ class _Handler(BaseHTTPRequestHandler):
         return self._send(200, "text/event-stream", stream)
 
     def _refuse(self) -> None:
-        if not self.path.startswith("/"):
-            self.server.refused.append(self.path)
         self.close_connection = True
         self._send(403, "text/plain", "pytest-olympus keeps the runtime off the network")
 

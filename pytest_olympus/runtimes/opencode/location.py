@@ -47,7 +47,7 @@ class Location:
         return self.client.data(shape, "GET", path, **self._at)
 
     def agents(self) -> dict[str, replies.Agent]:
-        """By id, with the default agent first. OpenCode's `title` agent is switched off, and absent."""
+        """By id, with the default agent first. OpenCode's `title` agent is absent unless the pack declares it."""
         return {agent.id: agent for agent in self.get(list[replies.Agent], "/agent")}
 
     def commands(self) -> dict[str, replies.Command]:
@@ -86,7 +86,11 @@ class Location:
         return self.client.data(replies.Verdict, "POST", f"/session/{self._asker}/permission", question).effect
 
     def new_session(self, agent: str | None = None) -> str:
-        body = {"location": {"directory": str(self.directory)}, **({"agent": agent} if agent else {})}
+        body = {
+            "location": {"directory": str(self.directory)},
+            "title": "Scripted",
+            **({"agent": agent} if agent else {}),
+        }
         return self.client.data(replies.Identified, "POST", "/session", body).id
 
     def roots(self) -> list[str]:

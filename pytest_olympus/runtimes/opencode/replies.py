@@ -95,6 +95,7 @@ class Skill(Reply):
 class State(Reply):
     status: str
     error: str | None = None
+    ref: str | None = None
 
 
 class PluginSource(Source):

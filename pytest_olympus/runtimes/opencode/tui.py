@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -34,12 +35,14 @@ KEYS = {
 
 _ASK = ("Permission required", "Allow once")
 _AGENT_LINE = " · "
+_NOTICE = (b"crashed", b"details")
 
 
 class Tui:
     """The UI, open on the root session of `run`. `save` is given each screen that a wait ends on.
 
-    `folder` takes its state and its log, so that no open tab returns in a later one.
+    `folder` takes its state and its log, so that no open tab returns in a later one. `notices` are the screens on
+    which a notice of a fault appeared, since it soon goes again.
     """
 
     def __init__(self, run: OpenCodeRun, folder: Path, save: Callable[[str], None]) -> None:
@@ -48,6 +51,7 @@ class Tui:
         import termios
 
         self.run, self._folder, self._save = run, folder, save
+        self.notices: deque[str] = deque(maxlen=50)
         self._screen = pyte.Screen(COLUMNS, ROWS)
         self._lock, self._drawn = threading.Lock(), Pulse()
         service = run.location.service
@@ -200,6 +204,8 @@ class Tui:
             while data := os.read(self._terminal, 1 << 16):
                 with self._lock:
                     stream.feed(data)
+                if any(word in data for word in _NOTICE):
+                    self.notices.append(self.screen)
                 self._drawn.beat()
 
 

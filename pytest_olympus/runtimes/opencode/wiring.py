@@ -18,9 +18,6 @@ from pytest_olympus.runtimes.opencode.replies import Model
 if TYPE_CHECKING:
     from pytest_olympus.pack.opencode.model import OpenCodePack
 
-SWITCHED_OFF_AGENT = "title"
-"""It would send a request of its own for each new session."""
-
 _RESPONSES = "@opencode/ai/providers/openai/responses"
 # The other providers' plugins probe well-known local ports, look for cloud credentials or fetch packages.
 _PROVIDER_PLUGINS = ("-opencode.provider.*", "opencode.provider.openai", "opencode.provider.openai-context-caps")
@@ -35,6 +32,7 @@ class Wiring:
     plugins_off: frozenset[str] = frozenset()
     mcp_off: frozenset[str] = frozenset()
     offline: bool = True
+    declares_title: bool = False
 
     @classmethod
     def of(cls, pack: OpenCodePack | None, *, offline: bool = True) -> Wiring:
@@ -53,6 +51,7 @@ class Wiring:
             frozenset(part.name for part in external if part.kind == "plugin"),
             frozenset(part.name for part in external if part.kind == "mcp"),
             offline,
+            "title" in pack.agents,
         )
 
 
@@ -97,7 +96,8 @@ class Overlay:
         off = {"type": "local", "command": ["switched-off"], "disabled": True}
         config = {
             "providers": self._providers,
-            "agents": {SWITCHED_OFF_AGENT: {"disabled": True}},
+            # It would send a request of its own for each session that starts without a title.
+            "agents": {} if self._wiring.declares_title else {"title": {"disabled": True}},
             "plugins": _PROVIDER_PLUGINS,
             "policies": [
                 {"action": "plugin.use", "resource": _without_version(name), "effect": "deny"}

@@ -86,3 +86,15 @@ def test_an_mcp_server_whose_tools_every_agent_is_denied_is_found(trial_of, pack
     config = {"mcp": {"servers": {"notes": packs.mcp("find")}}, "permissions": denied}
     trial = trial_of({"opencode.json": json.dumps(config)}, {})
     assert "connects, but no agent is offered a tool of it" in text(parts.mcp_server(trial, "notes"))
+
+
+def test_a_ui_plugin_that_crashes_as_it_draws_is_found_and_hides_the_fate_of_others(trial_of, packs):
+    files = {
+        ".opencode/plugins/crashes/tui.tsx": packs.status_line.replace("names(props", "absent(props"),
+        ".opencode/plugins/quiet/tui.tsx": 'export default { id: "quiet", setup() {} }',
+    }
+    trial = trial_of(files, {})
+    crashes, quiet = trial.declared.plugins
+    assert "status crashed in slot" in text(parts.plugin(trial, crashes))
+    with pytest.raises(NotRun, match="would hide"):
+        list(parts.plugin(trial, quiet))

@@ -60,7 +60,7 @@ def rich(packs):
 
 
 def found(run, check):
-    return "\n".join(f"{each.code}: {each.message}" for each in run.check(f"opencode::{check}").findings)
+    return "\n".join(f"{each['code']}: {each['message']}" for each in run.check(f"opencode::{check}")["findings"])
 
 
 def test_a_sound_pack_passes_every_kind_of_check(author, rich):
@@ -71,7 +71,7 @@ def test_a_sound_pack_passes_every_kind_of_check(author, rich):
         *("roster", "agent_loads", "agent_runs", "plugin_agents_run", "delegation", "decisions", "edits"),
         *("expectations", "command", "skill", "instructions", "plugin", "mcp_server"),
     }
-    assert {check.evidence_class for check in run.report.checks} == {"RUNTIME"}
+    assert {check["evidence_class"] for check in run.report["checks"]} == {"RUNTIME"}
     assert "also lists the agent 'extra'" in found(run, "roster")
 
 
@@ -90,9 +90,10 @@ def test_every_kind_of_check_fails_on_a_pack_with_that_fault(author, rich, packs
             ".opencode/commands/broken.md": "---\ndescription: [\n---\nx\n",
             ".opencode/commands/lost.md": "---\nagent: nobody\n---\nx\n",
             ".opencode/plugins/registers.js": REGISTERS.replace("MODEL", "gpt-0"),
+            ".opencode/plugins/imports.js": 'import "./gone.mjs"; export default { id: "imports", setup() {} }',
             ".opencode/plugins/meddles.js": MEDDLES,
             ".opencode/plugins/throws.js": 'export default { id: "throws", setup() { throw new Error("boom") } }',
-            ".opencode/plugins/status/tui.tsx": 'export default { id: "status", setup() { throw new Error("bang") } }',
+            ".opencode/plugins/status/tui.tsx": 'export default { id: "other", setup() { throw new Error("bang") } }',
         }
     )
     run = author.qualify("RUNTIME")
@@ -114,7 +115,8 @@ def test_every_kind_of_check_fails_on_a_pack_with_that_fault(author, rich, packs
         ("command[keep]", "opencode-wrong-route", "ran /keep on gpt-6-luna#medium"),
         ("command[lost]", "opencode-unknown-agent", "names the agent 'nobody'"),
         ("instructions", "opencode-not-sent", "did not send this file"),
-        ("plugin[.opencode/plugins/throws.js]", "opencode-not-loaded", "failed in OpenCode"),
+        ("plugin[.opencode/plugins/throws.js]", "opencode-not-loaded", "boom"),
+        ("plugin[.opencode/plugins/imports.js]", "opencode-not-loaded", "Cannot find module './gone.mjs'"),
         ("plugin[.opencode/plugins/status]", "opencode-not-loaded", "bang"),
         ("mcp_server[broken]", "opencode-not-loaded", "'broken' is failed"),
     ]

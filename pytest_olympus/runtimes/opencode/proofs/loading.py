@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack import expectations
@@ -13,9 +14,9 @@ from pytest_olympus.pack.opencode.model import Agent
 from pytest_olympus.pack.opencode.permissions import Rule
 from pytest_olympus.runtimes.opencode import codes, replies
 from pytest_olympus.runtimes.opencode.proofs.trial import Place, Trial, contains
-from pytest_olympus.runtimes.opencode.wiring import SWITCHED_OFF_AGENT
 
 _COMMAND = re.compile(r"(?:\.opencode|\.config/opencode)/commands?/(.+)\.md")
+_PLUGIN = re.compile(r"(?:\.opencode|\.config/opencode)/plugins?/([^/]+)")
 _SKILL = re.compile(r".*/([^/]+)/SKILL\.md")
 
 
@@ -50,10 +51,15 @@ def roster(trial: Trial) -> Iterator[Finding]:
 
 def _dropped_files(trial: Trial) -> Iterator[Finding]:
     dropped = {finding.file for finding in trial.pack.findings if finding.code.endswith(("-dropped", "-refused"))}
-    for kind, pattern, listed in (
+    active = [
+        Path(plugin.source.path or "").name for plugin in trial.loaded.plugins() if plugin.state.status == "active"
+    ]
+    kinds: list[tuple[str, re.Pattern[str], Container[str]]] = [
         ("command", _COMMAND, trial.loaded.commands()),
         ("skill", _SKILL, trial.loaded.skills()),
-    ):
+        ("plugin", _PLUGIN, active),
+    ]
+    for kind, pattern, listed in kinds:
         for file in trial.pack.files:
             name = match[1] if file.runtime != "codex" and (match := pattern.fullmatch(file.dest)) else None
             if name and file.name in dropped and name not in listed:
@@ -61,8 +67,6 @@ def _dropped_files(trial: Trial) -> Iterator[Finding]:
 
 
 def agent(trial: Trial, name: str) -> Iterator[Finding]:
-    if name == SWITCHED_OFF_AGENT:
-        trial.require_loaded(name)
     if name not in trial.agents:
         yield not_loaded(trial, f"the agent {name!r}", trial.place(name))
     elif name not in trial.installed.roster:

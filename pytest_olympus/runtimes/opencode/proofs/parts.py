@@ -7,14 +7,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pytest_olympus.documents import read_bytes
-from pytest_olympus.errors import NotRun, PackFault
+from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.opencode.model import External, Plugin
 from pytest_olympus.runtimes import call
-from pytest_olympus.runtimes.opencode import codes
+from pytest_olympus.runtimes.opencode import codes, replies
 from pytest_olympus.runtimes.opencode.proofs.loading import not_loaded
 from pytest_olympus.runtimes.opencode.proofs.trial import Trial, contains, why_not
+from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.steps import DEADLINE
 
+_LOG_LAG = 3.0
 _SAMPLE = 2000
 """Characters of a skill that are compared, since OpenCode may cut a long tool result short."""
 
@@ -67,34 +70,49 @@ def plugin(trial: Trial, declared: Plugin) -> Iterator[Finding]:
     folder = trial.runtime.project.path if installed.scope == "project" else trial.runtime.home.path
     path = (folder / (installed.dest or "")).resolve()
     if not installed.server:
-        yield from _in_the_ui(trial, declared, path)
+        if reason := _in_the_ui(trial, path):
+            yield codes.NOT_LOADED.error(f"{what} failed in the terminal UI of {trial.opencode}: {reason}", *place)
         return
     for found in trial.loaded.plugins():
         if found.source.target == installed.name or (
             installed.dest and found.source.path and Path(found.source.path).resolve().is_relative_to(path)
         ):
             if found.state.status != "active":
-                yield codes.NOT_LOADED.error(f"{what} failed in {trial.opencode}: {found.state.error}", *place)
+                reason = _why_failed(trial, found.state)
+                yield codes.NOT_LOADED.error(f"{what} failed in {trial.opencode}: {reason}", *place)
             return
     yield not_loaded(trial, what, place)
 
 
-def _in_the_ui(trial: Trial, declared: Plugin, path: Path) -> Iterator[Finding]:
-    """No API lists a plugin of the terminal UI, so ask the UI's own dialog."""
+def _why_failed(trial: Trial, state: replies.State) -> str:
+    """The API often says only that a plugin failed. The cause is in the log, which is written a moment later."""
+
+    def logged() -> re.Match[str] | None:
+        return re.search(rf'ref={state.ref} cause="Cause\(\[Die\((.*)\)\]\)"', trial.loaded.service.log())
+
+    cause = pulse.until(logged, _LOG_LAG) if state.error == "Plugin failed to load" else None
+    return (cause[1] if cause else state.error or state.status).partition("\n")[0]
+
+
+def _in_the_ui(trial: Trial, path: Path) -> str | None:
+    """Why a plugin of the terminal UI fails, if it does. No API lists one: only the UI's log and screen tell."""
     with trial.runtime.tui() as tui:
-        shown = tui.screen
+        if not pulse.until(lambda: "plugin reconciliation completed" in tui.log(), DEADLINE):
+            raise trial.loaded.client.unreadable("the plugins of its terminal UI", "its log does not tell of them")
         tui.submit("/plugins")
-        try:
-            shown += tui.see("Plugins", "local")
-        except PackFault:
-            yield not_loaded(trial, f"the plugin {declared.name}", (declared.file, declared.line))
-            return
-        failures = [line for line in tui.log().splitlines() if "plugin operation failed" in line and str(path) in line]
-    reasons = [match[1] for line in failures if (match := re.search(r'error=("[^"]*"|\S+)', line))]
-    if failures or "crashed in slot" in shown:
-        reason = reasons[0] if reasons else "see the saved screen"
-        message = f"the plugin {declared.name} failed in the terminal UI of {trial.opencode}: {reason}"
-        yield codes.NOT_LOADED.error(message, declared.file, declared.line)
+        shown = tui.see("Plugins", "TUI", "local") + "".join(tui.notices.copy())
+        ours = re.compile(rf'plugin operation failed.* error=("[^"]*"|\S+).* target="?{re.escape(str(path))}["\s]')
+        if failure := ours.search(tui.log()):
+            return failure[1].strip('"')
+    # A crash names the plugin only by the id in its code.
+    code = b"".join(read_bytes(file) for file in path.glob("tui.*")) + b"".join(map(read_bytes, path.glob("tui/*.*")))
+    only_one = sum(not plugin.server for plugin in trial.installed.plugins) == 1
+    for crash in re.finditer(r"(\S+) crashed in[^┃\n]*", shown):
+        if only_one or crash[1].encode() in code:
+            return crash[0].strip()
+    if "crashed in" in shown or "to view details" in shown:
+        raise NotRun("The plugin loads, but the notice of another fault would hide that of its crash. Fix that first.")
+    return None
 
 
 def mcp_server(trial: Trial, name: str) -> Iterator[Finding]:
