@@ -37,11 +37,10 @@ class Piece:
 
 @dataclass(frozen=True)
 class Footprint:
-    """`bookkeeping` are the files that the installer made up itself, such as a manifest."""
+    """What loads after a fresh install, and the pack's files by place."""
 
     parts: Parts
     pieces: dict[str, Piece]
-    bookkeeping: list[str]
 
     @property
     def samples(self) -> list[Piece]:
@@ -66,7 +65,7 @@ def trial_install(job: Job) -> tuple[Footprint, Step]:
         with staged(job, folder) as stage:
             try:
                 step = stage.install()
-                _known[key] = survey(stage, step, stage.source), step
+                _known[key] = survey(stage, stage.source), step
             except PackFault as fault:
                 _known[key] = fault
         remove_folder(folder)
@@ -84,8 +83,8 @@ def footprint_of(job: Job) -> Footprint:
     return footprint
 
 
-def survey(stage: Stage, step: Step, source: Mirror) -> Footprint:
-    """The footprint of `step`, a fresh install from `source`."""
+def survey(stage: Stage, source: Mirror) -> Footprint:
+    """The footprint of the fresh install that has just been made from `source`."""
     installed = stage.read()
     parts = parts_of(installed)
     declared = {
@@ -111,9 +110,15 @@ def survey(stage: Stage, step: Step, source: Mirror) -> Footprint:
             add(file, file.runtime, "instructions", None)
         elif file.path.name in declared_names and (original := originals.of(file.path)):
             add(file, file.runtime, "file", original)
+    return Footprint(parts, pieces)
+
+
+def bookkeeping(stage: Stage, step: Step) -> list[str]:
+    """The files that `step`, a fresh install, made up by itself, such as a manifest."""
+    pieces, originals = footprint_of(stage.job).pieces, _Originals(stage.source)
     added = [each.path for each in step.changes if each.after and each.after.kind == "file" and not each.before]
-    made_up = [place for place in added if place not in pieces and "/.git/" not in place]
-    return Footprint(parts, pieces, [place for place in made_up if not originals.of(stage.folder / place)])
+    others = (place for place in added if place not in pieces and "/.git/" not in place)
+    return [place for place in others if not originals.of(stage.folder / place)]
 
 
 class _Originals:

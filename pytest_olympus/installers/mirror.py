@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pytest_olympus.sandbox.folders import remove_folder
+from pytest_olympus.sandbox.folders import is_link, remove_folder
 
 Kind = Literal["file", "folder", "link", "special"]
 
@@ -37,13 +37,9 @@ def stamp_of(status: os.stat_result) -> Stamp:
     marks = (mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     if stat.S_ISREG(mode):
         return Stamp("file", marks)
-    if stat.S_ISLNK(mode) or _is_junction(status):
+    if is_link(status):
         return Stamp("link", marks)
     return Stamp("folder" if stat.S_ISDIR(mode) else "special", (mode,))
-
-
-def _is_junction(status: os.stat_result) -> bool:
-    return stat.S_ISDIR(status.st_mode) and bool(getattr(status, "st_reparse_tag", None))
 
 
 def stamps(folder: Path, exclude: Collection[str] = ()) -> dict[str, Stamp]:

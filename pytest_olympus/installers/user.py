@@ -12,9 +12,10 @@ import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from pytest_olympus.documents import read_bytes
@@ -55,18 +56,20 @@ class Work:
     def in_place(self, stage: Stage) -> bool:
         return self.is_in(stage.folder / self.place)
 
-    def survives(self, stage: Stage) -> bool:
-        """In place or in a backup, which may be packed or encoded. A cache or temp folder is no place for one."""
-        return self.in_place(stage) or any(
-            form in data
-            for path in _lasting_files(stage)
-            for data in _unpacked(_content(path))
-            for form in self._forms()
-        )
-
-    def _forms(self) -> list[bytes]:
+    @cached_property
+    def forms(self) -> list[bytes]:
+        """The mark, and what base64 makes of it at each of the three offsets."""
         mark = self.mark.encode()
         return [mark, *(base64.b64encode(mark[offset : offset + 15]) for offset in range(3))]
+
+
+def lost(stage: Stage, works: Iterable[Work]) -> list[Work]:
+    """Those that are neither in place nor in a backup. A cache or temp folder is no place for one."""
+    missing = [work for work in works if not work.in_place(stage)]
+    contents = (data for path in _lasting_files(stage) for data in _unpacked(_content(path)))
+    while missing and (data := next(contents, None)) is not None:
+        missing = [work for work in missing if not any(form in data for form in work.forms)]
+    return missing
 
 
 def edit(stage: Stage, piece: Piece) -> Work:

@@ -51,6 +51,7 @@ FAULTS = [
     ("verify-needs-no-manifest", read_only.verify_notices_lost_bookkeeping, "verify-blind", ".toy/manifest.json"),
     ("eats-edits", conflicts.reinstall_keeps_an_edit, "loses-edit", ".opencode/agents/worker.md"),
     ("eats-skill-edits", conflicts.reinstall_keeps_an_edit, "loses-edit", "SKILL.md"),
+    ("eats-the-leads-edits", conflicts.reinstall_keeps_an_edit, "loses-edit", "lead.md"),
     ("adopts-edits", conflicts.reinstall_keeps_an_edit, "loses-edit", "run once more"),
     ("overwrites-its-backup", conflicts.reinstall_keeps_an_edit, "loses-edit", "run once more"),
     ("backs-up-to-temp", conflicts.reinstall_keeps_an_edit, "loses-edit", "worker.md"),

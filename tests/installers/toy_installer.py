@@ -98,6 +98,7 @@ def conflicts(files, owned):
             continue
         if name in owned:
             forced = quirk("eats-edits") or (quirk("eats-skill-edits") and "skills" in name)
+            forced = forced or (quirk("eats-the-leads-edits") and name.endswith("lead.md"))
             forced = forced or (quirk("update-eats-edits") and ACTION == "update")
             forced = forced or (quirk("upgrade-eats-edits") and owned[name] != wanted_mark(origin))
         else:

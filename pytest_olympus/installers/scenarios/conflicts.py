@@ -76,7 +76,7 @@ def must_survive(
     """A second run loses what the first kept if that took the user's version for its own, or reuses its backup."""
     for repeated in ("", ", when it was run once more"):
         step = stage.run(command)
-        if not work.survives(stage):
+        if user.lost(stage, [work]):
             yield step.error(code, f"{message}{repeated}. Refuse, keep it or back it up", file)
             return
         if not step.changes:
@@ -88,7 +88,7 @@ def must_stay(stage: Stage, step: Step, works: Iterable[Work], footprint: Footpr
     for work in works:
         if work.in_place(stage) or any(work.is_in(part.file.path) for part in parts_of(stage.read()).values()):
             continue
-        if not work.survives(stage):
+        if user.lost(stage, [work]):
             yield step.error(codes.LOSES_USER_FILE, f"the user's own {work.name} is lost", work.name)
             continue
         message = step.told(f"the user's own {work.name} was moved to a backup, so it no longer applies")
@@ -97,7 +97,16 @@ def must_stay(stage: Stage, step: Step, works: Iterable[Work], footprint: Footpr
 
 
 def _edits_survive(stage: Stage, footprint: Footprint, command: Sequence[str], what: str) -> Iterator[Finding]:
-    for piece in stage.trials(footprint.samples):
-        work = user.edit(stage, piece)
-        message = f"{what} lost the user's edit to {work.name}"
-        yield from must_survive(stage, command, work, codes.LOSES_EDIT, message, piece.name)
+    """The samples one at a time, since a refusal over one hides what happens to the rest; then the others at once."""
+    samples = footprint.samples
+    others = [piece for piece in footprint.pieces.values() if piece not in samples]
+    for piece in stage.trials([*samples, None] if others else samples):
+        if piece:
+            work = user.edit(stage, piece)
+            message = f"{what} lost the user's edit to {work.name}"
+            yield from must_survive(stage, command, work, codes.LOSES_EDIT, message, piece.name)
+            continue
+        works = [user.edit(stage, other) for other in others]
+        step = stage.run(command)
+        for work in user.lost(stage, works):
+            yield step.error(codes.LOSES_EDIT, f"{what} lost the user's edit to it", footprint.pieces[work.place].name)

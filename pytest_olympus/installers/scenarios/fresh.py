@@ -34,7 +34,7 @@ def loads_the_pack(stage: Stage) -> Iterator[Finding]:
     alone = len(listed(declared.setup.config.installer)) == 1
     for key, part in wanted.items():
         if (alone or key[:2] in begun) and (finding := _shortfall(part, found, stage.installer.scope)):
-            yield Finding(finding.code, step.told(finding.message), finding.file, warning=finding.warning)
+            yield finding if finding.warning else step.error(codes.INCOMPLETE, finding.message, finding.file)
     yield from _new_faults(declared, installed, step)
 
 

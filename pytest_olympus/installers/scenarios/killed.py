@@ -77,7 +77,7 @@ def _walk(stage: Stage, works: Sequence[Work], last: int | None = None) -> _Walk
     with stepped(stage.commands, installer.install, _watched(stage), installer.timeout) as (process, moments):
         for moment in moments:
             changes += moment == "changed"
-            was_gone, gone = gone, {work for work in works if not work.survives(stage)}
+            was_gone, gone = gone, set(user.lost(stage, works))
             ever_gone |= gone
             if killed := bool(was_gone & gone) or (last is not None and changes >= max(last, 1)):
                 break
@@ -92,10 +92,11 @@ def _walk(stage: Stage, works: Sequence[Work], last: int | None = None) -> _Walk
 
 def _judge(stage: Stage, walk: _Walk, works: Sequence[Work], briefly_gone: set[Work]) -> Iterator[Finding]:
     """The next install may bring back what the killed one had put aside."""
-    gone = [work for work in works if not work.survives(stage)]
+    gone = user.lost(stage, works)
     again = stage.run(stage.installer.install)
+    lost = user.lost(stage, works)
     for work in works:
-        if work.survives(stage):
+        if work not in lost:
             if work in briefly_gone and work not in gone:
                 message = "it is emptied and then written again, so a kill or a full disk just then would lose it"
                 yield codes.KILLED.warning(f"{message}. Write beside it, and rename", work.name)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes, user
 from pytest_olympus.installers.copies import written_in
-from pytest_olympus.installers.footprint import Piece, footprint_of, survey
+from pytest_olympus.installers.footprint import Piece, bookkeeping, footprint_of
 from pytest_olympus.installers.mirror import differences, remove, stamps
 from pytest_olympus.installers.stage import UNWATCHED, Stage, name_of
 
@@ -41,8 +41,7 @@ def verify_notices_a_missing_file(stage: Stage) -> Iterator[Finding]:
 
 def verify_notices_lost_bookkeeping(stage: Stage) -> Iterator[Finding]:
     """The names are taken from this install, since they may hold a time."""
-    step = stage.install()
-    places = survey(stage, step, stage.source).bookkeeping
+    places = bookkeeping(stage, stage.install())
     _verify(stage)
     for place in places:
         remove(stage.folder / place)

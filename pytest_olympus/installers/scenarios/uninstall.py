@@ -46,6 +46,6 @@ def keeps_users_work(stage: Stage) -> Iterator[Finding]:
         for piece in footprint.samples:
             empty.restore()
             work = user.write_own(stage, piece.place)
-            if stage.run(stage.installer.install).ok and work.survives(stage):
+            if stage.run(stage.installer.install).ok and not user.lost(stage, [work]):
                 message = f"an uninstall lost the file that the user had at {work.name} before the install"
                 yield from must_survive(stage, uninstall, work, codes.LOSES_USER_FILE, message, piece.name)

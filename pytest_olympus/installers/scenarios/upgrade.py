@@ -83,7 +83,7 @@ def _install_earlier(stage: Stage, release: EarlierRelease) -> Footprint:
     advice = "If its command differed, give that as `install` in the entry of `upgrade_from`"
     with turned_back(stage.source, stage.job.pack.setup, release, stage.job.scratch) as source:
         step = stage.run(release.install or stage.installer.install)
-        footprint = survey(stage, step, source)
+        footprint = survey(stage, source)
     if not (step.ok and footprint.parts):
         raise step.fault(codes.FAILED, f"{release.label} could not be installed. {advice}")
     return footprint

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Annotated, Literal
+
+import msgspec
 
 from pytest_olympus.pack.config.section import Argv, Seconds, Section, Text
 
@@ -26,7 +28,7 @@ class MockAnswer(Section):
     args: list[str] = []
     stdout: str = ""
     stderr: str = ""
-    exit: int = 0
+    exit: Annotated[int, msgspec.Meta(ge=0, le=255)] = 0
 
 
 class EarlierRelease(Section):
