@@ -13,7 +13,7 @@ from pytest_olympus.pack.config.release import Notes
 from pytest_olympus.pack.config.section import fill
 from pytest_olympus.release import codes
 from pytest_olympus.release.outline import Block, by_entry, plain, read_blocks
-from pytest_olympus.release.pins import Pin, commands_in, names_version, pins_in
+from pytest_olympus.release.pins import Command, Pin, commands_in, names_version, pins_in
 from pytest_olympus.release.version import NUMBER, Version
 
 
@@ -38,7 +38,7 @@ def judge_notes_file(source: Path, notes: Notes, version: Version) -> list[Findi
 
 def judge_notes(blocks: list[Block], file: str, notes: Notes, version: Version) -> list[Finding]:
     findings = []
-    pins: list[Pin] = []
+    pinned: list[Command] = []
     for name in dict.fromkeys([*notes.sections, *notes.pinned]):
         places = [index for index, block in enumerate(blocks) if block.level and _key(block.text) == _key(name)]
         if not places:
@@ -53,10 +53,11 @@ def judge_notes(blocks: list[Block], file: str, notes: Notes, version: Version) 
             findings.append(codes.NOTES_SECTION.error(f"the section {name!r} is empty; fill it in", file, heading.line))
         elif name in notes.pinned:
             commands = commands_in(body)
-            pins += pins_in(commands, version)
+            pinned += commands
             if not any(names_version(command, version) for command in commands):
                 message = f"no command in the section {name!r} names {version.tag}; give one, as code, that does"
                 findings.append(codes.NOTES_UNPINNED.error(message, file, heading.line))
+    pins = pins_in(pinned, version)
     # Elsewhere, an older version in a command is history or a way back, but a branch is still a branch.
     code = commands_in([block for block in blocks if block.kind == "code"])
     pins += [pin for pin in pins_in(code, version) if pin.repository and not _is_fixed(pin.ref)]

@@ -37,12 +37,17 @@ class Version(NamedTuple):
         own = rf"{re.escape(self.number)}(?={after}(?![.+-]?\w))"
         return re.compile(rf"(?<![\w./+-])(?:{before}|[vV])?({own}|{NUMBER})(?:{after})?(?!\.?\w)")
 
-    def next_patch(self) -> Version:
-        """The version to try after this one has failed: 1.2.4 after 1.2.3, 1.2.3-rc.2 after 1.2.3-rc.1."""
-        number = self.number.partition("+")[0]
+
+def next_patch(tag: str) -> str:
+    """The tag to try after this one has failed: v1.2.4 after v1.2.3, and v1.2.3-rc.2 after v1.2.3-rc.1."""
+
+    def advance(version: re.Match[str]) -> str:
+        number = version[0].partition("+")[0]
         if re.fullmatch(r"\d+\.\d+", number):
-            number += ".0"
-        return self._replace(number=re.sub(r"\d+(?=\D*$)", lambda last: str(int(last[0]) + 1), number))
+            return f"{number}.1"
+        return re.sub(r"\d+(?=\D*$)", lambda last: str(int(last[0]) + 1), number)
+
+    return re.sub(NUMBER, advance, tag, count=1)
 
 
 class Statement(NamedTuple):

@@ -3,7 +3,7 @@ import pytest
 from pytest_olympus.documents import load_yaml
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.config.release import Release, VersionSource
-from pytest_olympus.release.version import Version, read_version
+from pytest_olympus.release.version import Version, next_patch, read_version
 
 
 def read(folder, file, text, **place):
@@ -66,7 +66,7 @@ def test_a_source_in_utf16_is_named_as_such(tmp_path):
 )
 def test_a_release_key_that_cannot_work_is_refused(tmp_path, text, said):
     (tmp_path / "release.yaml").write_text(text)
-    with pytest.raises(InputError, match="release.yaml:1") as refusal:
+    with pytest.raises(InputError, match=r"release\.yaml:1") as refusal:
         load_yaml(tmp_path / "release.yaml", Release)
     assert said in str(refusal.value)
 
@@ -75,4 +75,4 @@ def test_a_release_key_that_cannot_work_is_refused(tmp_path, text, said):
     ("failed", "following"), [("1.2.9", "v1.2.10"), ("1.2", "v1.2.1"), ("1.2.3-rc.1+b7", "v1.2.3-rc.2")]
 )
 def test_the_next_patch_follows_the_failed_version(failed, following):
-    assert Version(failed, "v{version}").next_patch().tag == following
+    assert next_patch(f"v{failed}") == following

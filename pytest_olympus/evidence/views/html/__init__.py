@@ -80,7 +80,12 @@ def _findings(record: Record) -> Iterator[Content]:
 
 def _group(group: Group, unfold: bool) -> Markup:
     name = group.code or group.file
-    title = [badge(group.weight), " ", tag("code", name) if name else "General", " "]
+    title = [
+        badge("FAIL" if group.weight == "error" else group.weight),
+        " ",
+        tag("code", name) if name else "General",
+        " ",
+    ]
     items = (
         tag(
             "li",
@@ -120,7 +125,9 @@ def _suites(record: Record) -> Iterator[Content]:
 
 
 def _check(check: Check) -> Markup:
-    times = f"{seconds(check.times.technical_execution_s)} working, {seconds(check.times.total_orchestration_s)} in all"
+    times = (
+        f"technical {seconds(check.times.technical_execution_s)}, total {seconds(check.times.total_orchestration_s)}"
+    )
     note = f"{check.evidence_class} · {'reused' if check.reused else times}"
     files = [[" · ", tag("a", each.path.rpartition("/")[2], href=f"./{quote(each.path)}")] for each in check.artifacts]
     reason = tag("span", check.reason, class_="message") if check.status == "NOT RUN" else None

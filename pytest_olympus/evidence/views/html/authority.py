@@ -26,6 +26,8 @@ def authority(entries: list[Authority]) -> Iterator[Content]:
         rows = _rows(sorted(agents, key=lambda agent: agent.mode != "primary"))
         yield tag("h3", f"{runtime}: who may do what")
         yield scroller(f"{runtime}: who may do what", _actions(rows))
+        if not any(agent.actions or agent.calls for agent in agents):
+            yield tag("p", "No permissions are declared for these agents.", class_="note")
         callers = [row for row in rows if any(effect != "deny" for effect in row[0].calls.values())]
         if callers:
             yield tag("h3", f"{runtime}: who may call whom")

@@ -12,7 +12,7 @@ Content = str | Iterable["Content"] | None
 
 _TONES = {
     **dict.fromkeys(("PASS", "allow", "succeeded"), "good"),
-    **dict.fromkeys(("FAIL", "ERROR", "error", "failed"), "bad"),
+    **dict.fromkeys(("FAIL", "ERROR", "failed"), "bad"),
     **dict.fromkeys(("PARTIAL", "NOT RUN", "warning", "ask", "unconfirmed", "inconsistent"), "open"),
 }
 

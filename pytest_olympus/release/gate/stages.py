@@ -1,0 +1,171 @@
+"""The gate's three stages: before tagging, for a tag, and after publishing."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_olympus.errors import PackFault
+from pytest_olympus.evidence.record import Record
+from pytest_olympus.pack.config.accept import entry_for
+from pytest_olympus.pack.config.release import Notes
+from pytest_olympus.pack.config.section import listed
+from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.release.gate import github, runs, tags, tally
+from pytest_olympus.release.gate.archive import unpack
+from pytest_olympus.release.gate.remote import Remote
+from pytest_olympus.release.gate.steps import Remediable, Steps, listing
+from pytest_olympus.release.gate.target import Target, read_target
+from pytest_olympus.release.gate.trial import install_and_verify
+from pytest_olympus.release.notes import judge_notes, notes_file
+from pytest_olympus.release.outline import read_blocks
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Where evidence comes from. `new_folder(name)` is for a run of the gate's own; with None it runs no profile."""
+
+    new_folder: Callable[[str], Path] | None
+    bundles: Sequence[Path] = ()
+
+
+@dataclass
+class Gate:
+    """`check_out(commit, folder)` clones a commit and gives its setup. Each stage returns the next step."""
+
+    check_out: Callable[[str, Path], Setup]
+    remote: Remote
+    steps: Steps
+    work: Path
+
+    def before_tagging(self, commit: str, sources: Sources) -> str:
+        mend = "Commit a fix, and run this stage again. No tag is spent."
+        if not (target := self._read(commit)):
+            return self._unless_passed(mend)
+        tag = target.version.tag
+        with self.steps.step("tag is free") as step:
+            step.reason = tags.require_free(self.remote, target.version, commit)
+        # A tag would be spent on a fault that shows only in the archive, so that is tried now.
+        if self.steps.verdict != "FAIL" and (unpacked := self._unpack(target, None)):
+            self._install(target, unpacked)
+            self._qualify(target, target.setup, sources)
+        return self._unless_passed(mend) or (
+            f"Tag {commit[:12]} as {tag}, push the tag, and run `pytest-olympus gate tag {tag} --commit {commit[:12]}`."
+        )
+
+    def for_tag(self, tag: str, expected: str | None, archive: str | None, sources: Sources) -> str:
+        if target := self._take(tag, expected):
+            if archive is None and (repository := github.repository_in(self.remote.url)):
+                archive = github.archive_url(repository, tag)
+            if unpacked := self._unpack(target, archive):
+                self._install(target, unpacked)
+                self._qualify(target, unpacked, sources)
+                with self.steps.step("tag afterwards") as step:
+                    step.reason = tags.require_unmoved(tag, self.remote.commit_of(tag), {"the start": target.commit})
+        return self._unless_passed(tags.advice_to_advance(tag)) or (
+            f"Publish the release for {tag} with its notes, and run `pytest-olympus gate published {tag}`."
+        )
+
+    def after_publishing(self, tag: str, expected: str | None, read_body: Callable[[], str]) -> str:
+        if target := self._take(tag, expected):
+            with self.steps.step("published notes") as step:
+                notes = target.release.notes or Notes()
+                # An `accept` entry for the notes in the source holds for the same notes once published.
+                found = judge_notes(read_blocks(read_body()), notes_file(notes, target.version), notes, target.version)
+                if faults := [each for each in found if not entry_for(each, target.setup.config.accept)]:
+                    lines = (
+                        f"{f'line {each.line}: ' * bool(each.line)}{each.message} [{each.code}]" for each in faults
+                    )
+                    remedy = f"Edit the release's notes, and run this stage again. The tag {tag} stays as it is."
+                    raise Remediable(listing("the release's body is wrong", lines), remedy)
+                step.reason = f"the required sections are there, with commands pinned to {tag}"
+        return self._unless_passed(tags.advice_to_advance(tag)) or f"Nothing: {tag} is released."
+
+    def _take(self, tag: str, expected: str | None) -> Target | None:
+        commit = None
+        with self.steps.step("remote tag") as step:
+            commit = tags.take(self.remote, tag)
+            step.reason = f"{tag} is at {commit[:12]}"
+        if commit is None:
+            return None
+        with self.steps.step("tag has not moved") as step:
+            step.reason = tags.compare_and_remember(self.remote.repository, tag, commit, expected)
+        return None if self.steps.verdict == "FAIL" else self._read(commit, tag)
+
+    def _read(self, commit: str, tag: str | None = None) -> Target | None:
+        with self.steps.step("version") as step:
+            clone = self.work / "clone"
+            target = read_target(self.check_out(commit, clone), commit, clone)
+            if tag not in (None, target.version.tag):
+                raise PackFault(f"the commit's version is {target.version.number}, but the tag is {tag}")
+            step.reason = f"{target.version.number} at {commit[:12]}"
+            return target
+        return None
+
+    def _unpack(self, target: Target, given: str | None) -> Setup | None:
+        """The pack in the archive, if that is the commit's."""
+        with self.steps.step("archive") as step:
+            own = target.unpack_own(self.work)
+            archive = unpack(self._file(given), self.work / "given") if given else own
+            setup = target.setup_in(archive)
+            if differences := archive.differences(own):
+                raise PackFault(listing("the archive's files are not the commit's", differences))
+            origin = f"{archive.root.name} has the commit's" if given else "made from the commit, with"
+            step.reason = f"{origin} {len(archive.contents):,} files"
+            return setup
+        return None
+
+    def _install(self, target: Target, setup: Setup) -> None:
+        for number, installer in enumerate(listed(setup.config.installer), 1):
+            # Where FULL is required, another platform's installer is owed by that platform's bundle.
+            if installer.platform in (None, sys.platform) or "FULL" not in target.profiles:
+                with self.steps.step(f"install {installer.name or number}") as step:
+                    step.reason = install_and_verify(setup, installer, self.work)
+
+    def _file(self, archive: str) -> Path:
+        if "://" not in archive:
+            return Path(archive)
+        github.download(archive, self.work / "download")
+        return self.work / "download"
+
+    def _qualify(self, target: Target, setup: Setup, sources: Sources) -> None:
+        records: list[Record] = []
+        for folder in sources.bundles:
+            with self.steps.step(f"bundle {folder.name}") as step:
+                records.append(runs.admit(folder, target.source))
+                step.reason = tally.unless_failed(records[-1], folder)
+        if new_folder := sources.new_folder:
+            for profile in target.profiles:
+                record = self._run(f"run {profile}", setup, profile, new_folder(profile), records)
+                # An archive has no history, so checks that need a ref get a second chance in the clone.
+                unrun = [check.id for check in record.checks if check.status == "NOT RUN"] if record else []
+                if unrun and setup is not target.setup:
+                    name, folder = f"run the rest of {profile} in a clone", new_folder(f"{profile}-in-clone")
+                    self._run(name, target.setup, profile, folder, records, unrun)
+        if self.steps.verdict == "FAIL":
+            return
+        platforms: list[str | None] = [*target.release.platforms]
+        for profile in target.profiles:
+            for platform in platforms or [None]:
+                with self.steps.step(f"{profile} on {platform or 'any platform'}") as step:
+                    step.reason = f"all {tally.tally(records, profile, platform):,} checks held"
+
+    def _run(
+        self, name: str, setup: Setup, profile: str, folder: Path, records: list[Record], only: Sequence[str] = ()
+    ) -> Record | None:
+        with self.steps.step(name) as step:
+            records.append(runs.qualify(setup, profile, folder, only))
+            step.reason = tally.unless_failed(records[-1], folder)
+            return records[-1]
+        return None
+
+    def _unless_passed(self, commit_at_fault: str) -> str:
+        """The next step after a FAIL or a PARTIAL, and nothing after a PASS."""
+        remedies = self.steps.remedies
+        if remedies:
+            return commit_at_fault if None in remedies else remedies[0] or ""
+        if self.steps.verdict == "PARTIAL":
+            return "Supply what is NOT RUN above, here or with --bundle, and run this stage again."
+        return ""

@@ -1,0 +1,73 @@
+"""The commit under the gate: its own olympus.yaml, its version and its archive."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pytest_olympus.errors import PackFault
+from pytest_olympus.evidence.record import Source
+from pytest_olympus.pack.config.accept import entry_for
+from pytest_olympus.pack.config.release import Release
+from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.release.gate.archive import Unpacked, unpack
+from pytest_olympus.release.gate.steps import listing
+from pytest_olympus.release.version import Version, read_version
+from pytest_olympus.sandbox.git import git
+
+
+@dataclass(frozen=True)
+class Target:
+    """`setup` describes `clone`, a disposable checkout of `commit`."""
+
+    commit: str
+    clone: Path
+    setup: Setup
+    release: Release
+    version: Version
+
+    @property
+    def source(self) -> Source:
+        """What a bundle for this commit says of its source."""
+        folder = self.setup.source.relative_to(self.clone).as_posix()
+        return Source(self.commit, folder=folder, config=self.setup.digest)
+
+    @property
+    def profiles(self) -> list[str]:
+        """The `release` suite is in FAST, and so in FULL. No gate goes without it."""
+        names = list(dict.fromkeys(name.upper() for name in self.release.profiles))
+        return names if {"FAST", "FULL"} & set(names) else ["FAST", *names]
+
+    def unpack_own(self, work: Path) -> Unpacked:
+        """The archive that a host makes of the commit: `export-ignore` and `export-subst` apply."""
+        file = work / "own.tar.gz"
+        prefix = f"--prefix=pack-{self.version.number}/"
+        git(self.clone, "-c", "core.eol=lf", "archive", "--format=tar.gz", prefix, f"--output={file}", self.commit)
+        return unpack(file, work / "own")
+
+    def setup_in(self, archive: Unpacked) -> Setup:
+        """The pack in an archive, with the commit's olympus.yaml and suites. Refuses another version's archive."""
+        tag = self.version.tag
+        if not archive.root.name.endswith((f"-{tag.replace('/', '-')}", f"-{self.version.number}")):
+            raise PackFault(f"the archive's root is {archive.root.name}, which does not end in the tag {tag}")
+        setup = replace(self.setup, source=archive.root / self.source.folder)
+        embedded = version_of(setup, self.release, "the archive")
+        if embedded != self.version:
+            raise PackFault(f"the archive holds the version {embedded.number}, but the tag is {tag}")
+        return setup
+
+
+def read_target(setup: Setup, commit: str, clone: Path) -> Target:
+    """`setup` is that of the commit, checked out in `clone`."""
+    release = setup.config.release
+    if release is None:
+        raise PackFault(f"olympus.yaml has no `release` key at {commit[:12]}; the gate needs `release.version`")
+    return Target(commit, clone, setup, release, version_of(setup, release, "the commit"))
+
+
+def version_of(setup: Setup, release: Release, where: str) -> Version:
+    version, findings = read_version(setup.source, release)
+    faults = [finding for finding in findings if not entry_for(finding, setup.config.accept)]
+    if version is None or faults:
+        raise PackFault(listing(f"{where} does not state one version", findings))
+    return version
