@@ -17,6 +17,7 @@ from pytest_olympus.pack.config.installer import Installer, Scope
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.files import Runtime
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.qualification.tools import check_tool
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.mocks import Mocks
 
@@ -84,8 +85,6 @@ def _serving(pack: Pack, scratch: Path, runtime: Runtime, scope: Scope) -> list[
 def _can_run(installer: Installer) -> bool:
     try:
         for tool in installer.requires:
-            from pytest_olympus.sandbox.tools import check_tool
-
             check_tool(tool)
     except NotRun:
         return False

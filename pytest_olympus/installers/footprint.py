@@ -9,6 +9,8 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import msgspec
+
 from pytest_olympus.errors import PackFault
 from pytest_olympus.installers import codes
 from pytest_olympus.installers.commands import Job
@@ -58,7 +60,7 @@ _known: dict[tuple[Path, Path, str], tuple[Footprint, Step] | PackFault] = {}
 
 def trial_install(job: Job) -> tuple[Footprint, Step]:
     """A fresh install, made once. Its footprint may be empty. Raises PackFault, every time, if the install failed."""
-    key = job.scratch, job.pack.source, repr(job.installer)
+    key = job.scratch, job.pack.source, repr(msgspec.structs.replace(job.installer, upgrade_from=[]))
     if key not in _known:
         job.scratch.mkdir(parents=True, exist_ok=True)
         folder = Path(tempfile.mkdtemp(prefix="trial-", dir=job.scratch))

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pytest
+from msgspec.structs import replace
 
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.qualification.subject import subject_of
 
 if TYPE_CHECKING:
     from pytest_olympus.installers.scenarios import Scenario
-    from pytest_olympus.pack.config.installer import EarlierRelease, Installer
+    from pytest_olympus.pack.config.installer import Installer
     from pytest_olympus.pack.model import Pack
     from pytest_olympus.qualification.evidence import Evidence
 
@@ -47,8 +48,11 @@ def _each(applies: Callable[[Installer], object] = bool) -> pytest.MarkDecorator
 
 
 def _upgrades(pack: Pack) -> dict[str, object]:
+    """Each entry once for each of its earlier releases."""
     return {
-        f"{name}-{release.label}": pytest.param(installer, release, marks=_marks(installer, release.ref))
+        f"{name}-{release.label}": pytest.param(
+            replace(installer, upgrade_from=[release]), marks=_marks(installer, release.ref)
+        )
         for name, installer in _entries(pack)
         for release in installer.earlier_releases
     }
@@ -58,7 +62,7 @@ each_installer = _each()
 each_in_a_project = _each(lambda installer: installer.scope == "project")
 each_with_verify = _each(lambda installer: installer.verify)
 each_with_uninstall = _each(lambda installer: installer.uninstall)
-each_upgrade = pytest.mark.olympus_each("installer,release", _upgrades)
+each_upgrade = pytest.mark.olympus_each("installer", _upgrades)
 
 
 @pytest.fixture
@@ -211,17 +215,17 @@ def test_linked_worktree_works(play: Play) -> None:
 
 
 @each_upgrade
-def test_upgrade_equals_a_fresh_install(play: Play, release: EarlierRelease) -> None:
+def test_upgrade_equals_a_fresh_install(play: Play, installer: Installer) -> None:
     from pytest_olympus.installers.scenarios import upgrade
 
-    play(partial(upgrade.equals_a_fresh_install, release=release))
+    play(partial(upgrade.equals_a_fresh_install, release=installer.earlier_releases[0]))
 
 
 @each_upgrade
-def test_upgrade_keeps_users_work(play: Play, release: EarlierRelease) -> None:
+def test_upgrade_keeps_users_work(play: Play, installer: Installer) -> None:
     from pytest_olympus.installers.scenarios import upgrade
 
-    play(partial(upgrade.keeps_users_work, release=release))
+    play(partial(upgrade.keeps_users_work, release=installer.earlier_releases[0]))
 
 
 @each_with_uninstall

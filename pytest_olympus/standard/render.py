@@ -34,16 +34,17 @@ def play(request: pytest.FixtureRequest, olympus_work: Path, evidence: Evidence)
 
 @pytest.mark.fast
 @_with("check")
-def test_check_passes(olympus_setup: Setup, evidence: Evidence) -> None:
+def test_check_passes(olympus_setup: Setup, olympus_work: Path, evidence: Evidence) -> None:
     from pytest_olympus.installers.codes import RENDER_DRIFT
     from pytest_olympus.pack.config.section import fill
-    from pytest_olympus.sandbox.environment import user_environment
+    from pytest_olympus.sandbox.home import Home
     from pytest_olympus.sandbox.process import run
 
     source, config = olympus_setup.source, olympus_setup.config
     assert config.render and config.render.check
-    argv = fill(config.render.check, source=source, python=sys.executable)
-    result = run(argv, cwd=source, env=user_environment(), timeout=config.timeout / 2)
+    home = Home.create(olympus_work)
+    argv = fill(config.render.check, source=source, target=source, home=home.path, python=sys.executable)
+    result = run(argv, cwd=source, env=home.env, timeout=config.timeout / 2)
     if result.timed_out:
         result.check()
     if result.exit:

@@ -47,7 +47,7 @@ def test_an_entry_whose_prerequisite_is_missing_is_not_run(author, toy):
 def test_a_rendered_pack_passes_all_five_checks(author):
     author.write(RENDERED)
     run = author.qualify("FULL", "--olympus-suite=render")
-    assert list(run.statuses.values()) == ["PASS"] * 5
+    assert list(run.statuses.values()) == ["PASS"] * 5, run
 
 
 def test_fast_runs_the_packs_check_and_shows_what_it_said(author):

@@ -1,0 +1,89 @@
+"""The installer suite on the bundled pack: what it adds to the installer's own time, and how long it takes in all.
+
+This module is also a pytest plugin, so that the overhead is that of the real checks, fixtures included.
+"""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable, Generator, Iterator
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+import pytest
+
+from ci.benchmarks.measure import Row
+from pytest_olympus.sandbox.folders import new_folder, remove_folder
+from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.process import OwnedProcess, run
+from pytest_olympus.sandbox.project import GitProject
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_ROOT = Path(__file__).parents[2]
+_TIMES = "OLYMPUS_BENCHMARK_TIMES"
+_waits: list[float] = []
+
+
+def _not_ours(wait: Callable[P, T]) -> Callable[P, T]:
+    @functools.wraps(wait)
+    def timed(*args: P.args, **kwargs: P.kwargs) -> T:
+        began = time.perf_counter()
+        try:
+            return wait(*args, **kwargs)
+        finally:
+            _waits.append(time.perf_counter() - began)
+
+    return timed
+
+
+def _git_project() -> float:
+    """What the `git_project` fixture does, from set-up to teardown."""
+    began = time.perf_counter()
+    work = new_folder("bench")
+    GitProject.create(work / "project", env=Home.create(work).env)
+    remove_folder(work)
+    return time.perf_counter() - began
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol() -> Generator[None, object, object]:
+    """Records each check's time, less its waits for the installer, beside that of a project made straight after."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(OwnedProcess, "wait", _not_ours(OwnedProcess.wait))
+        if sys.platform == "linux":
+            from pytest_olympus.installers.inotify import Inotify
+
+            patch.setattr(Inotify, "trips", _not_ours(Inotify.trips))
+        _waits.clear()
+        began = time.perf_counter()
+        outcome = yield
+        overhead = time.perf_counter() - began - sum(_waits)
+    with open(os.environ[_TIMES], "a", encoding="utf-8") as times:
+        print(json.dumps([overhead, _git_project()]), file=times)
+    return outcome
+
+
+def _suite(work: Path, *options: str) -> float:
+    argv = [sys.executable, "-m", "pytest", "--olympus-suite=installer", f"--olympus-evidence={work / 'bundle'}"]
+    env = {**os.environ, _TIMES: str(work / "times")}
+    began = time.perf_counter()
+    run([*argv, *options], cwd=_ROOT, env=env, timeout=1800).check()
+    return time.perf_counter() - began
+
+
+def measure(work: Path) -> Iterator[Row]:
+    _suite(work, "-p", __name__)
+    overheads, projects = zip(*map(json.loads, (work / "times").read_text("utf-8").splitlines()), strict=True)
+    project = statistics.median(projects)
+    yield Row("own overhead of the median scenario", statistics.median(overheads), "git_project", project, at_most=10)
+    yield Row("own overhead of the mean scenario", statistics.mean(overheads), "git_project", project)
+    yield Row("own overhead of the dearest scenario", max(overheads), "git_project", project)
+    serial = _suite(work)
+    yield Row(f"the whole suite, {len(overheads)} checks, under -n2", _suite(work, "-n2"), "serial", serial)
