@@ -85,7 +85,7 @@ def _runs_package(command: Command, version: Version) -> bool:
 
 def _pins(command: Command, version: Version, checked_out: bool) -> Iterator[Pin]:
     text = command.text
-    if re.search(r"\b(?:git|gh repo) clone\b", text):
+    if re.search(r"\b(?:git|gh repo) clone ", text):
         repository = re.search(rf"github\.com[/:]{_REPOSITORY}(?![\w.-])", text)
         branch = re.search(rf"(?<!\S)(?:-b ?|--branch[ =])[\"']?{_REF}", text)
         if branch or not checked_out:

@@ -9,10 +9,10 @@ import pytest
 from pytest_olympus.errors import NotRun
 
 if TYPE_CHECKING:
-    from pytest_olympus.fixtures.evidence import Evidence
     from pytest_olympus.pack.config.release import Release
     from pytest_olympus.pack.config.setup import Setup
     from pytest_olympus.pack.model import Pack
+    from pytest_olympus.qualification.evidence import Evidence
     from pytest_olympus.release.version import Version
 
 

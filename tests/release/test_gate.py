@@ -138,7 +138,11 @@ def test_the_olympus_pack_goes_from_a_bad_tag_to_a_published_patch(maintainer, h
     assert (wrong.exit, "this command names v9.0.0; use v9.0.1" in wrong.output) == (1, True)
     assert wrong.next.startswith("Edit the release's notes")
     right = gate("published", "v9.0.1", "--repository", "o/hive")
-    assert (right.exit, right.next, host.tokens[-1]) == (0, "Nothing: v9.0.1 is released.", f"Bearer {TOKEN}")
+    assert (right.exit, right.next, host.tokens[-1]) == (
+        0,
+        "Nothing: the published notes of v9.0.1 hold.",
+        f"Bearer {TOKEN}",
+    )
 
     maintainer.project.commit("One more change")
     maintainer.push_tag("v9.0.1")
@@ -211,6 +215,13 @@ def test_an_install_that_would_fail_from_the_archive_fails_before_tagging(mainta
     assert (outcome.exit, said in outcome.output) == (1, True)
 
 
+def test_a_document_that_the_archive_lacks_fails_before_tagging(maintainer):
+    files = {"README.md": "Hive.\n", ".gitattributes": "README.md export-ignore\n"}
+    maintainer.commit(files, release=RELEASE | {"docs": "README.md"})
+    outcome = maintainer.gate("candidate")
+    assert (outcome.exit, "FAIL     run FAST on the archive" in outcome.output) == (1, True)
+
+
 def test_the_commit_is_qualified_whatever_the_working_tree_holds(maintainer):
     maintainer.commit(checks=[script("exit(1)")])
     maintainer.project.write("olympus.yaml", yaml.dump({"release": RELEASE}))
@@ -233,11 +244,22 @@ def test_a_check_that_needs_history_runs_in_a_clone_and_sees_no_token(maintainer
     assert "run the rest of FAST in a clone" in outcome.output
 
 
-def test_a_run_that_dies_with_exit_0_fails(maintainer):
-    suite = "import os, pytest\n@pytest.mark.fast\ndef test_dies():\n    os._exit(0)\n"
+@pytest.mark.parametrize(
+    ("death", "said"),
+    [("os._exit(0)", "the run left no finished report"), ("atexit.register(os._exit, 9)", "reported PASS, but")],
+)
+def test_a_run_that_dies_fails(maintainer, death, said):
+    suite = f"import atexit, os, pytest\n@pytest.mark.fast\ndef test_dies():\n    {death}\n"
     maintainer.commit({"suites/test_own.py": suite}, suites=["suites"])
     outcome = maintainer.gate("candidate")
-    assert (outcome.exit, "the run left no finished report" in outcome.output) == (1, True)
+    assert (outcome.exit, said in outcome.output) == (1, True)
+    assert outcome.next.startswith("Find out why the run died")
+
+
+def test_a_required_profile_that_does_not_exist_fails(maintainer):
+    maintainer.commit(release=RELEASE | {"profiles": ["NIGHTLY"]})
+    outcome = maintainer.gate("candidate")
+    assert (outcome.exit, "Unknown profile 'NIGHTLY'" in outcome.output) == (1, True)
 
 
 def test_an_unreachable_remote_or_host_is_partial(maintainer, host):
@@ -256,7 +278,7 @@ def test_an_unreachable_remote_or_host_is_partial(maintainer, host):
 def test_shards_add_up_to_one_verdict_and_no_other_bundle_is_taken(maintainer, tmp_path):
     broken = tmp_path / "broken"
     checks = [script(f"import os; exit(os.path.exists({str(broken)!r}))")]
-    maintainer.commit(checks=checks)
+    maintainer.commit({"other/.opencode/agents/a.md": "Work.\n"}, checks=checks)
     first = maintainer.bundle("first", "--olympus-suite=agents", "--olympus-suite=release")
     second = maintainer.bundle("second", "--olympus-suite=checks")
 
@@ -281,6 +303,7 @@ def test_shards_add_up_to_one_verdict_and_no_other_bundle_is_taken(maintainer, t
     assert "changed: summary.md" in refusal(tmp_path / "edited")
     (tmp_path / "lax.yaml").write_text(yaml.dump({"checks": [script("")]}))
     assert "another olympus.yaml" in refusal(maintainer.bundle("lax", f"--olympus-config={tmp_path}/lax.yaml"))
+    assert "for the folder other" in refusal(maintainer.bundle("other", "--olympus-source=other"))
     maintainer.project.write("VERSION", "1.0.1\n")
     assert "uncommitted changes" in refusal(maintainer.bundle("dirty"))
     maintainer.project.commit()

@@ -28,6 +28,11 @@ def test_a_check_that_only_one_run_lists_is_required():
         tally([run_of("a", "b"), run_of("a", required=["a", "c"])], "FULL", None)
 
 
+def test_a_check_that_a_run_could_not_even_list_is_required():
+    with pytest.raises(NotRun, match="c: needs pwsh"):
+        tally([run_of("a", "b", unrun("c"))], "FULL", None)
+
+
 @pytest.mark.parametrize(
     "run",
     [
@@ -71,7 +76,7 @@ def test_a_remote_workers_result_counts_for_the_workers_platform():
 
 @pytest.mark.parametrize(("status", "fault"), [("FAIL", PackFault), ("ERROR", HarnessError)])
 def test_a_failed_run_names_its_checks_and_who_is_at_fault(status, fault):
-    with pytest.raises(fault, match="in shard\n  b: broke$"):
+    with pytest.raises(fault, match=r"in shard\n  b: broke$"):
         unless_failed(run_of("a", Check("b", "suite", status, "broke\nat length")), Path("shard"))
 
 

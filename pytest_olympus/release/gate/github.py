@@ -61,7 +61,7 @@ class Api:
     token: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        if not re.match(r"https://[^/@]+(/|$)|http://(127\.0\.0\.1|localhost|\[::1\])(:\d+)?(/|$)", self.url):
+        if not re.match(r"(https://[\w.-]+|http://(127\.0\.0\.1|localhost|\[::1\]))(:\d+)?(/|$)", self.url):
             raise InputError("the API's URL must start with https://, or be on loopback, and hold no login")
         if self.token and not re.fullmatch(r"[!-~]+", self.token):
             raise InputError("the token in GH_TOKEN or GITHUB_TOKEN holds spaces or other characters that no token has")

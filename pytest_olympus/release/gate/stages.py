@@ -50,7 +50,10 @@ class Gate:
         # A tag would be spent on a fault that shows only in the archive, so that is tried now.
         if self.steps.verdict != "FAIL" and (unpacked := self._unpack(target, None)):
             self._install(target, unpacked)
-            self._qualify(target, target.setup, sources)
+            if sources.new_folder and self.steps.verdict != "FAIL":
+                self._run("run FAST on the archive", unpacked, "FAST", sources.new_folder("FAST-on-archive"), [])
+            if self.steps.verdict != "FAIL":
+                self._qualify(target, target.setup, sources)
         return self._unless_passed(mend) or (
             f"Tag {commit[:12]} as {tag}, push the tag, and run `pytest-olympus gate tag {tag} --commit {commit[:12]}`."
         )
@@ -63,7 +66,9 @@ class Gate:
                 self._install(target, unpacked)
                 self._qualify(target, unpacked, sources)
                 with self.steps.step("tag afterwards") as step:
-                    step.reason = tags.require_unmoved(tag, self.remote.commit_of(tag), {"the start": target.commit})
+                    step.reason = tags.require_unmoved(
+                        tag, self.remote.commit_of(tag), {"the first step": target.commit}
+                    )
         return self._unless_passed(tags.advice_to_advance(tag)) or (
             f"Publish the release for {tag} with its notes, and run `pytest-olympus gate published {tag}`."
         )
@@ -81,7 +86,7 @@ class Gate:
                     remedy = f"Edit the release's notes, and run this stage again. The tag {tag} stays as it is."
                     raise Remediable(listing("the release's body is wrong", lines), remedy)
                 step.reason = f"the required sections are there, with commands pinned to {tag}"
-        return self._unless_passed(tags.advice_to_advance(tag)) or f"Nothing: {tag} is released."
+        return self._unless_passed(tags.advice_to_advance(tag)) or f"Nothing: the published notes of {tag} hold."
 
     def _take(self, tag: str, expected: str | None) -> Target | None:
         commit = None
@@ -140,7 +145,7 @@ class Gate:
             for profile in target.profiles:
                 record = self._run(f"run {profile}", setup, profile, new_folder(profile), records)
                 # An archive has no history, so checks that need a ref get a second chance in the clone.
-                unrun = [check.id for check in record.checks if check.status == "NOT RUN"] if record else []
+                unrun = _unrun(record) if record else []
                 if unrun and setup is not target.setup:
                     name, folder = f"run the rest of {profile} in a clone", new_folder(f"{profile}-in-clone")
                     self._run(name, target.setup, profile, folder, records, unrun)
@@ -169,3 +174,8 @@ class Gate:
         if self.steps.verdict == "PARTIAL":
             return "Supply what is NOT RUN above, here or with --bundle, and run this stage again."
         return ""
+
+
+def _unrun(record: Record) -> list[str]:
+    unrun = {check.id for check in record.checks if check.status == "NOT RUN"}
+    return [name for name in record.scope.required if name in unrun]

@@ -23,7 +23,7 @@ class Remediable(PackFault):
 
 @dataclass
 class Steps:
-    """`show` is told of each step as it ends. `remedies` has an entry for each failure: None if the commit is at fault."""
+    """`show` is told of each step as it ends. `remedies` has one entry per failure: None if the commit is at fault."""
 
     show: Callable[[Check], None]
     done: list[Check] = field(default_factory=list)

@@ -42,9 +42,10 @@ def tally(records: list[Record], profile: str, platform: str | None) -> int:
 
 
 def _required(records: list[Record], profile: str) -> list[str]:
-    runs = (record for record in records if (record.scope.profile or "").upper() == profile)
     # A changed run need not collect the suites that it leaves out.
-    return list(dict.fromkeys(name for run in runs if not run.scope.changed_since for name in run.scope.required))
+    runs = [record for record in records if record.scope.profile == profile and not record.scope.changed_since]
+    listed = (name for run in runs for name in (*run.scope.required, *(check.id for check in run.checks)))
+    return list(dict.fromkeys(listed))
 
 
 def _workers(record: Record) -> set[str]:
