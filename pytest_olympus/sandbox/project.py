@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import hashlib
 import os
+import struct
 import time
 import zlib
 from collections.abc import Mapping
@@ -95,6 +96,7 @@ class _Template:
 
     folders: list[str]
     files: dict[str, bytes]
+    index: bytes
     tree: str
 
     def copy_to(self, path: Path) -> None:
@@ -110,10 +112,30 @@ class _Template:
         path.mkdir(parents=True, exist_ok=True)
         for folder in (*self.folders, f".git/objects/{name[:2]}"):
             os.mkdir(f"{path}/{folder}")
-        for file, content in (self.files | own).items():
-            with open(f"{path}/{file}", "xb") as opened:
-                opened.write(content)
-        git(path, "update-index", "-q", "--refresh")
+        written = {file: _write_new(f"{path}/{file}", content) for file, content in (self.files | own).items()}
+        _write_new(f"{path}/.git/index", _refreshed(self.index, written))
+        if os.name == "nt":  # Git for Windows and Python disagree about inodes and ctime
+            git(path, "update-index", "-q", "--refresh")
+
+
+def _write_new(path: str, content: bytes) -> os.stat_result:
+    with open(path, "xb") as file:
+        file.write(content)
+        file.flush()
+        return os.fstat(file.fileno())
+
+
+def _refreshed(index: bytes, files: Mapping[str, os.stat_result]) -> bytes:
+    """A version 2 index (see gitformat-index) with the status of `files`. Git's own refresh would hash them all."""
+    body, entry = bytearray(index[:-20]), 12
+    for _ in range(int.from_bytes(index[8:12])):
+        name = index[entry + 62 : index.index(0, entry + 62)]
+        status, mode = files[os.fsdecode(name)], int.from_bytes(index[entry + 24 : entry + 28])
+        times = (*divmod(status.st_ctime_ns, 10**9), *divmod(status.st_mtime_ns, 10**9))
+        fields = (*times, status.st_dev, status.st_ino, mode, status.st_uid, status.st_gid, status.st_size)
+        struct.pack_into(">10I", body, entry, *[field & 0xFFFFFFFF for field in fields])
+        entry += (62 + len(name) + 8) & ~7
+    return bytes(body) + hashlib.sha1(body, usedforsecurity=False).digest()
 
 
 @functools.lru_cache(maxsize=8)
@@ -123,7 +145,7 @@ def _template(files: tuple[tuple[str, str | bytes], ...]) -> _Template:
         for name, content in files:
             write_file(path, name, content)
         git(path, "init", "--quiet", "--object-format=sha1")
-        git(path, "add", "--all", "--force")
+        git(path, "-c", "index.version=2", "-c", "core.precomposeUnicode=false", "add", "--all", "--force")
         tree = git(path, "write-tree").strip()
         git(path, "pack-objects", "--quiet", "--revs", ".git/objects/pack/pack", stdin=f"{tree}\n".encode())
         git(path, "prune-packed")
@@ -131,6 +153,7 @@ def _template(files: tuple[tuple[str, str | bytes], ...]) -> _Template:
             config.write(f"[user]\n\tname = {AUTHOR_NAME}\n\temail = {AUTHOR_EMAIL}\n")
         found = {each.relative_to(path).as_posix(): each for each in sorted(path.rglob("*"))}
         folders = [name for name, each in found.items() if each.is_dir()]
-        return _Template(folders, {name: each.read_bytes() for name, each in found.items() if each.is_file()}, tree)
+        contents = {name: each.read_bytes() for name, each in found.items() if each.is_file()}
+        return _Template(folders, contents, contents.pop(".git/index"), tree)
     finally:
         remove_folder(path)
