@@ -35,9 +35,8 @@ class Pulse:
             if (left := deadline - time.monotonic()) <= 0:
                 return None
             with self._condition:
-                if self._beats == seen:
-                    self._condition.wait(min(left, pause))
-            pause = min(pause * 2, quiet)
+                woken = self._beats != seen or self._condition.wait(min(left, pause))
+            pause = _FIRST_LOOK if woken else min(pause * 4, quiet)
 
 
 pulse = Pulse()

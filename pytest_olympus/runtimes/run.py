@@ -106,10 +106,15 @@ class Run(ABC):
         __tracebackhide__ = True
         if not pulse.until(self._complete, timeout) and (unconfirmed := self.unconfirmed()):
             raise self._fault(f"The family was not complete after {timeout:g} s.", unconfirmed)
-        family = self.family()
+        self.model.raise_faults()
+        family = self._confirmed_family()
         self._joined(family)
-        self.model.verify(self.members())
+        self.model.verify(member.id for member in family.members)
         return family
+
+    def _confirmed_family(self) -> Family:
+        """The family that `unconfirmed` has just found complete. A driver that read it there need not read it again."""
+        return self.family()
 
     def _complete(self) -> bool:
         __tracebackhide__ = True

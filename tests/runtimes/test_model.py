@@ -188,3 +188,24 @@ def test_a_session_of_an_earlier_test_cannot_disturb_a_later_one(olympus_model_s
         assert post(lead).status_code == 400
         assert later.requests == []
         later.verify()
+
+
+def test_a_test_fails_for_an_unused_step_and_any_failure_shows_the_conversation(pytester):
+    pytester.makepyfile(
+        """
+        from pytest_olympus.runtimes import say
+        from pytest_olympus.runtimes.opencode.dialect import OpenCodeDialect
+
+        def test_unused(scripted_model):
+            scripted_model.script_next_root(say("unheard"))
+
+        def test_own_failure(scripted_model):
+            dialect = OpenCodeDialect(lambda _: "lead")
+            body = {"model": "m", "input": [{"role": "user", "content": "the prompt"}]}
+            scripted_model.answer(dialect.read({"x-opencode-session-id": "s"}, body), dialect)
+            assert False
+        """
+    )
+    result = pytester.runpytest_subprocess()
+    result.assert_outcomes(failed=2)
+    result.stdout.fnmatch_lines(["*left steps unused: Say(text='unheard')*", "*the prompt*", "*NO STEP LEFT*"])

@@ -16,7 +16,7 @@ from pytest_olympus.runtimes.steps import DEADLINE
 
 T = TypeVar("T")
 
-_PAGE = 200
+_PAGE = 50
 
 
 class Refused(HarnessError):
@@ -56,7 +56,7 @@ class Client:
         while True:
             page = self.read(Data[list[shape]], "GET", path, limit=_PAGE, **query)  # type: ignore[valid-type]
             yield from page.data
-            if not (page.data and page.cursor and page.cursor.next):
+            if len(page.data) < _PAGE or not (page.cursor and page.cursor.next):
                 return
             query = {"cursor": page.cursor.next}
 

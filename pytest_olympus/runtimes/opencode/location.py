@@ -106,6 +106,7 @@ class Location:
         for session in filter(None, [*self.roots(), self._asker]):
             client.send("DELETE", f"/session/{session}")
         client.send("DELETE", "/debug/location", **self._at)
+        self.service.default_agents.pop(str(self.directory), None)
         self._activated = self._asker = None
 
     def _confirm_sources(self) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -53,6 +53,8 @@ class OpenCodeQuestion(PendingQuestion):
 
 
 class OpenCodeRun(Run):
+    _last_read: Family
+
     def __init__(
         self, location: Location, session: str, model: ScriptedModel, joined: Callable[[Family], None]
     ) -> None:
@@ -113,8 +115,7 @@ class OpenCodeRun(Run):
 
     def exports(self) -> list[Any]:
         """Each member's export, root first, as OpenCode gives it."""
-        client = self.location.client
-        return [client.data(object, "GET", f"/experimental/session/{member}/export") for member in self._sessions()]
+        return [self._export(session) for session in self._sessions()]
 
     def asks(self) -> list[OpenCodeAsk]:
         pending = self.location.get(list[replies.Permission], "/permission/request")
@@ -168,14 +169,19 @@ class OpenCodeRun(Run):
             reasons |= {asked.session: f"waits for an answer to {asked.text!r}" for asked in self.questions()}
         if reasons:
             return reasons
-        family = self._read()
+        family = self._last_read = self._read(sessions)
         open_turns = [member.id for member in family.members if member.state in ("unconfirmed", "inconsistent")]
         if open_turns:
             return dict.fromkeys(open_turns, "is not running, but its last turn has no recorded end")
         return {self.session: f"is idle, but {'; '.join(family.unconfirmed)}"} if family.unconfirmed else {}
 
     def family(self) -> Family:
-        family = self._read()
+        return self._with_asks(self._read(self._sessions()))
+
+    def _confirmed_family(self) -> Family:
+        return self._with_asks(self._last_read)
+
+    def _with_asks(self, family: Family) -> Family:
         members = {member.id for member in family.members}
         recorded = self.location.service.asks
 
@@ -187,9 +193,12 @@ class OpenCodeRun(Run):
             pulse.until(lambda: undecided() <= pending, _EVENT_LAG)
         return add_asks(family, [ask for ask in recorded.copy().values() if ask.member in members])
 
-    def _read(self) -> Family:
+    def _export(self, session: str) -> object:
+        return self.location.client.data(object, "GET", f"/experimental/session/{session}/export")
+
+    def _read(self, sessions: Iterable[str]) -> Family:
         try:
-            return read_exports(self.exports())
+            return read_exports([self._export(session) for session in sessions])
         except InputError as error:
             raise self.location.client.unreadable("a session's export", error) from None
 

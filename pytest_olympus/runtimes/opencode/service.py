@@ -26,7 +26,8 @@ from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.process import OwnedProcess
 from pytest_olympus.traces.observed import Ask
 
-_NEWS = ("session.execution.", "session.compaction.ended", "permission.", "form.", "mcp.")
+_ENDINGS = ("session.execution.succeeded", "session.execution.failed", "session.execution.interrupted")
+_NEWS = (*_ENDINGS, "permission.", "form.", "mcp.")
 _ROUTING_PASSES = 3
 
 
@@ -34,6 +35,7 @@ class OpenCodeService:
     """Starts at once; use it in a `with`. One service loads any number of folders, each as a `Location`.
 
     `asks` holds each request for permission that a tool made, by its id, with what became of it.
+    `default_agents` is kept for each folder until it is evicted.
     """
 
     client: Client
@@ -44,6 +46,7 @@ class OpenCodeService:
             raise NotRun("opencode is not on PATH")
         self.program, self.home, self.wiring = program, home, wiring or Wiring()
         self.asks: dict[str, Ask] = {}
+        self.default_agents: dict[str, str | None] = {}
         self.crashed = False
         self._overlay = Overlay(self.wiring, server.mount(OpenCodeDialect(self._agent_of)), server.url)
         self._ready = threading.Event()
@@ -180,8 +183,11 @@ class OpenCodeService:
         info = self.client.data(replies.Session, "GET", f"/session/{session}")
         if info.agent:
             return info.agent
-        at = {"location[directory]": info.location.directory}
-        return next((agent.id for agent in self.client.data(list[replies.Identified], "GET", "/agent", **at)), None)
+        directory = info.location.directory
+        if directory not in self.default_agents:
+            listed = self.client.data(list[replies.Identified], "GET", "/agent", **{"location[directory]": directory})
+            self.default_agents[directory] = next((agent.id for agent in listed), None)
+        return self.default_agents[directory]
 
     def _receive(self, event: replies.Event) -> None:
         if event.type == "permission.asked":
