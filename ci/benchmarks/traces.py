@@ -1,9 +1,10 @@
-"""Reading and judging a family by every rule, at two sizes, beside parsing its JSON alone."""
+"""Reading and judging a family by every rule, at two sizes, beside parsing its JSON alone. Times are CPU time."""
 
 from __future__ import annotations
 
 import itertools
 import json
+import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
@@ -156,14 +157,20 @@ def _contenders(folder: Path, write: Callable[[Path, int], None], events: int) -
     write(folder, children)
     rules = _rules(children)
 
-    def ours() -> None:
+    def ours() -> float:
+        began = time.process_time()
         trace = judge(read_family(folder), rules)
         passed = [ruling.rule for ruling in trace.rulings or () if ruling.status == "PASS"]
         if passed != list(RULES) or len(trace.family.events) < events:
             raise RuntimeError(f"the generated family is not sound: {trace.rulings}")
+        return time.process_time() - began
 
-    def parse() -> object:
-        return [json.loads(line) for file in folder.iterdir() for line in file.read_bytes().splitlines()]
+    def parse() -> float:
+        began = time.process_time()
+        parsed: list[object] = []
+        for file in folder.iterdir():
+            parsed += map(json.loads, file.read_bytes().splitlines())
+        return time.process_time() - began
 
     return {"ours": ours, "json.loads": parse}
 

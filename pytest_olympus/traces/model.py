@@ -39,7 +39,7 @@ class Member(msgspec.Struct, omit_defaults=True):
         return self.agent or "?"
 
 
-class Event(msgspec.Struct, tag_field="kind", tag=str.lower, omit_defaults=True):
+class Event(msgspec.Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=False):
     """Something that happened in the session whose id is `member`."""
 
     member: str

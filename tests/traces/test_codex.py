@@ -95,6 +95,14 @@ def test_the_first_protocol_reports_a_result_three_times_and_it_counts_once(samp
     assert (results(family), family.member("scout").state, family.complete) == ([("RES", False)], "interrupted", True)
 
 
+def test_a_late_notice_of_an_earlier_turn_is_not_another_result(sample):
+    folder = sample("codex-0.177/first-protocol")
+    replace(folder / "child.jsonl", '"type":"turn_aborted"', '"type":"task_complete","last_agent_message":"RES2"')
+    before, _, after = (folder / "root.jsonl").read_text().rpartition('{"completed":"RES"}')
+    (folder / "root.jsonl").write_text(before + '{"completed":"RES2"}' + after)
+    assert results(read_family(folder)) == [("RES", False), ("RES2", False)]
+
+
 def test_a_script_whose_steps_have_no_times_is_a_gap(sample):
     family = read_family(sample("codex-0.147/first-protocol"))
     assert family.member("scout").entry == "delegation"

@@ -219,6 +219,12 @@ def test_a_write_that_succeeded_does_not_show_that_it_was_approved(story, ruling
     assert ruling.unknown == ["the trace does not show whether the user approved the write of .config/a"]
 
 
+@pytest.mark.parametrize(("rule", "rules", "role"), [("handoff", FIELDS, "dev"), ("verdicts", VERDICTS, "qa")])
+def test_a_result_that_never_arrived_did_not_arrive_whole(story, rulings, rule, rules, role):
+    events = trace(f'lead, delegate: {role} | {role}, say: "STATUS: CONFIRMED"')
+    assert rulings(story(events), rules)[rule].status == "NOT RUN"
+
+
 def test_an_extra_consultation_after_an_answered_question_is_left_to_a_reader(story, rulings):
     events = trace(task("sage"), task("qa"), "lead, ask: One more", again("sage"))
     assert rulings(story(events), "roles: {sage: {consultations: 1}}")["consultations"].status == "NOT RUN"

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from pathlib import Path
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.traces.codex.rows import Meta, read_meta
 from pytest_olympus.traces.codex.thread import Thread
 from pytest_olympus.traces.lineage import descendants, link
-from pytest_olympus.traces.model import Call, End, Family, Result, interleave
+from pytest_olympus.traces.model import Answer, Call, End, Family, Result, interleave
 
 OLDEST, NEWEST = (0, 147), (0, 177)
 
@@ -87,27 +87,22 @@ def _link_calls(thread: Thread, children: list[Thread]) -> None:
 
 
 def _deliver_results(thread: Thread, children: list[Thread]) -> None:
-    """The first protocol reports one turn of a child several times. That is Codex's doing, and one result."""
     names = _names(children)
-    ends = {child.meta.id: [event for event in child.events if isinstance(event, End)] for child in children}
-    seen: set[tuple[str, int]] = set()
-    last_text: dict[str, str | None] = {}
-    for report in thread.reports:
-        if (child := names.get(report.child)) is None:
-            thread.events.append(Result(thread.meta.id, report.at, report.child, report.text))
+    turns: dict[tuple[str, str | None], list[int]] = defaultdict(list)
+    for child in children:
+        for event in child.events:
+            if isinstance(event, Answer) or (isinstance(event, End) and event.outcome == "failed"):
+                turns[child.meta.id, event.text if isinstance(event, Answer) else None].append(event.at)
+    delivered: Counter[tuple[str, str | None]] = Counter()
+    for at, name, text, errored in thread.reports:
+        child_id = names[name].meta.id if name in names else name
+        # The second protocol words a failure as if it were the child's answer.
+        failed = errored or (text is not None and (child_id, text) not in turns and (child_id, None) in turns)
+        key = child_id, None if failed else text
+        # The first reports one turn at each wait, and once more by itself. That is Codex's doing, and one result.
+        if name == child_id and delivered[key] >= max(1, bisect_right(turns.get(key, ()), at)):
             continue
-        turns = ends[child.meta.id]
-        # Rollouts are written by separate tasks, so a child's end can be stamped just after its report.
-        turn = max(1, bisect_right(turns, report.at, key=lambda end: end.at))
-        repeated = child.meta.agent_path is None and last_text.get(child.meta.id, ...) == report.text
-        if (child.meta.id, turn) in seen and not repeated:
-            turn += 1
-        end = turns[turn - 1] if turn <= len(turns) else None
-        if (child.meta.id, turn) in seen or (repeated and end and end.outcome != "succeeded"):
-            continue
-        seen.add((child.meta.id, turn))
-        last_text[child.meta.id] = report.text
-        failed = end is not None and end.outcome != "succeeded"
-        thread.events.append(Result(thread.meta.id, report.at, child.meta.id, None if failed else report.text, failed))
+        delivered[key] += 1
+        thread.events.append(Result(thread.meta.id, at, *key, failed))
     # In one millisecond, a result comes before the answer that rests on it.
     thread.events.sort(key=lambda event: (event.at, not isinstance(event, Result)))

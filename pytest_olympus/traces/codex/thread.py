@@ -28,6 +28,7 @@ class Report(NamedTuple):
     at: int
     child: str
     text: str | None
+    failed: bool = False
 
 
 class Thread:
@@ -123,9 +124,7 @@ class Thread:
     def _statuses(self, at: int, statuses: Any) -> None:
         for child, status in statuses.items() if isinstance(statuses, dict) else ():
             if isinstance(status, dict):
-                self.reports.append(
-                    Report(at, child, str(status["completed"] or "") if "completed" in status else None)
-                )
+                self.reports.append(Report(at, child, str(status.get("completed") or ""), "completed" not in status))
 
     def _payload(self, at: int, payload: Payload) -> None:
         call_id = payload.call_id or f"call-{len(self.events)}"

@@ -9,6 +9,13 @@ from pytest_olympus.traces import codes, wording
 from pytest_olympus.traces.rules.scene import Breach, Observations, Scene
 from pytest_olympus.traces.tasks import Task
 
+_HIDDEN = "the trace does not show the result of {} as its parent got it"
+
+
+def _has_result(task: Task) -> bool:
+    """Whether the child finished with a result, even one that never arrived."""
+    return task.succeeded or (task.result is None and task.end is not None and task.end.outcome == "succeeded")
+
 
 def declared_fields(rules: Rules, task: Task) -> list[str]:
     """The fields that the role always gives, and those that this task asks for."""
@@ -28,14 +35,14 @@ def handoff(scene: Scene) -> Observations:
         return found
 
     for task in scene.tasks:
-        if task.result is None or task.result.failed:
+        if not _has_result(task):
             continue
         if settings.request and (task.prompt is None or task.prompt.text is None):
             yield f"the trace does not show the task that {task.name} was given"
         if not (names := declared_fields(scene.rules, task)):
             continue
-        if task.result.text is None:
-            yield f"the trace does not show the result of {task.name}"
+        if task.result is None or task.result.text is None:
+            yield _HIDDEN.format(task.name)
             continue
         arrived = values(task.result.text, names)
         written = values((task.answer.text if task.answer else None) or "", names)
@@ -55,9 +62,9 @@ def _fault(arrived: list[str], written: list[str]) -> str | None:
 def verdicts(scene: Scene) -> Observations:
     for task in scene.tasks:
         declared = scene.role(task.agent).verdicts
-        if not declared or task.result is None or task.result.failed:
+        if not declared or not _has_result(task):
             continue
-        if task.result.text is None:
-            yield f"the trace does not show the result of {task.name}"
+        if task.result is None or task.result.text is None:
+            yield _HIDDEN.format(task.name)
         elif wording.verdict(task.result.text, declared) is None:
             yield Breach(codes.VERDICT, f"{task.name} gave none of the verdicts {', '.join(declared)}", task.result)
