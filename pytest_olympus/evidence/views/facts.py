@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
+
 from pytest_olympus.evidence.record import Check, Record, Source
+from pytest_olympus.findings import Finding
 
 
 def seconds(value: float | None) -> str:
@@ -31,7 +34,7 @@ def facts_of(record: Record) -> dict[str, str]:
         "Technical execution time": seconds(record.times.technical_execution_s),
         "Total orchestration time": seconds(record.times.total_orchestration_s),
         "Source": _source(record.source),
-        "Started": record.started,
+        "Started": record.started and re.sub(r"\.\d+", "", record.started),
         "Platform": f"{platform.name} {platform.release} {platform.machine}".strip(),
         "Tools": ", ".join(f"{name} {version}" for name, version in record.tools.items()),
         "Not configured": ", ".join(record.scope.not_configured),
@@ -51,3 +54,11 @@ def needs_reason(check: Check) -> bool:
     accepted = set(check.accepted)
     errors = any(not finding.warning and index not in accepted for index, finding in enumerate(check.findings))
     return not check.held and not (errors and check.status == "FAIL")
+
+
+def places_by_cause(findings: list[Finding]) -> dict[tuple[str, str], list[str]]:
+    """By message and code, so that what is wrong in many places is said once."""
+    places: dict[tuple[str, str], list[str]] = {}
+    for finding in findings:
+        places.setdefault((finding.message, finding.code), []).extend(filter(None, [finding.place]))
+    return places

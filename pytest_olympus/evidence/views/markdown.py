@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from pytest_olympus.evidence.record import Check, Record
-from pytest_olympus.evidence.views.facts import caveat_of, facts_of, needs_reason, seconds
+from pytest_olympus.evidence.views.facts import caveat_of, facts_of, needs_reason, places_by_cause, seconds
 from pytest_olympus.evidence.views.grouping import Group, Weight, groups
 from pytest_olympus.terminal_text import printable
 
@@ -67,7 +67,10 @@ class _Page:
 
 def _group(group: Group) -> str:
     title = f"{_span(group.code)} in several files" if group.code else _span(group.file) if group.file else "General"
-    return f"**{title}**\n\n{_block([str(finding) for finding in group.findings])}"
+    lines = []
+    for (message, code), places in places_by_cause(group.findings).items():
+        lines += [f"{message} [{code}]", *(f"  at {place}" for place in places)]
+    return f"**{title}**\n\n{_block(lines)}"
 
 
 def _failure(check: Check) -> str:

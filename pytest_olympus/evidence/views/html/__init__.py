@@ -10,7 +10,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from pytest_olympus.evidence.record import Check, Record, verdict_of
-from pytest_olympus.evidence.views.facts import caveat_of, facts_of, needs_reason, scope_of, seconds
+from pytest_olympus.evidence.views.facts import caveat_of, facts_of, needs_reason, places_by_cause, scope_of, seconds
 from pytest_olympus.evidence.views.grouping import Group, groups
 from pytest_olympus.evidence.views.html.authority import authority
 from pytest_olympus.evidence.views.html.markup import Content, badge, count, folded, tag, tone_of
@@ -89,11 +89,11 @@ def _group(group: Group, unfold: bool) -> Markup:
     items = (
         tag(
             "li",
-            tag("code", finding.place, class_="place") if finding.file else None,
-            tag("span", finding.message, class_="message"),
-            None if group.code else [" ", tag("code", finding.code, class_="note")],
+            tag("span", message, class_="message"),
+            None if group.code else [" ", tag("code", code, class_="note")],
+            (tag("code", place, class_="place") for place in places),
         )
-        for finding in group.findings
+        for (message, code), places in places_by_cause(group.findings).items()
     )
     return folded(
         [title, tag("span", count(len(group.findings), "finding"), class_="note")],

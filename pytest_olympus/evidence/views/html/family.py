@@ -28,7 +28,7 @@ def family(data: bytes, name: str) -> Content:
     route = trace.family.route
     left_out = len(timeline.rows) - len(rows)
     return [
-        tag("p", "Route: ", tag("strong", " → ".join(route[:MAX_LANES])), " → …" if len(route) > MAX_LANES else None),
+        tag("p", "Route: ", tag("strong", ", ".join(route[:MAX_LANES])), ", …" if len(route) > MAX_LANES else None),
         (tag("p", badge("unconfirmed"), " ", reason) for reason in trace.family.unconfirmed[:MAX_LANES]),
         scroller(f"Timeline of {name}", table(head, (_row(row, timeline, timed, drawn) for row in rows), "timeline")),
         tag("p", f"{left_out:,} more events are in {name}.", class_="note") if left_out else None,
@@ -70,6 +70,7 @@ def _rulings(rulings: list[Ruling]) -> Markup:
         said = [*(violation.finding.message for violation in ruling.violations), *ruling.unknown]
         return tag("li", badge(ruling.status), " ", tag("code", ruling.rule), (tag("div", each) for each in said))
 
+    worst_first = sorted(rulings, key=lambda ruling: ["FAIL", "NOT RUN", "PASS"].index(ruling.status))
     held = sum(ruling.status == "PASS" for ruling in rulings)
     summary = f"{held} of {count(len(rulings), 'rule')} held"
-    return folded(summary, tag("ul", map(item, rulings), class_="rows"), unfold=held < len(rulings))
+    return folded(summary, tag("ul", map(item, worst_first), class_="rows"), unfold=held < len(rulings))

@@ -19,8 +19,12 @@ _SHOWN = re.compile(r"(?:^|/)(?:screen-[^/]*\.txt|family-[^/]*\.json)$")
 
 
 def sessions(checks: list[Check], bundle_dir: Path) -> Iterator[Content]:
+    introduced = False
     for check in sorted(checks, key=lambda check: not check.failed):
         paths = [artifact.path for artifact in check.artifacts if _SHOWN.search(artifact.path)]
+        if paths and not introduced:
+            introduced = True
+            yield tag("p", "A check that breaks a rule on purpose passes when the rule catches it.")
         if paths:
             screens = sum(path.endswith(".txt") for path in paths)
             held = {"timeline": len(paths) - screens, "screen": screens}
