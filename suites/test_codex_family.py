@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_olympus.runtimes import delegate, follow_up, hold, say, write
+from pytest_olympus.runtimes import delegate, follow_up, hold, say, shell, write
 
 pytestmark = pytest.mark.runtime
 
@@ -90,23 +90,32 @@ def test_runtime_lets_a_specialist_delegate(codex_runtime, judge, capability):
     assert capability("codex", "DEPTH_LIMIT") == "GAP"
 
 
-def test_runtime_lets_a_read_only_role_write_even_the_roots_instructions(codex_runtime, judge, capability):
-    family = codex_runtime.start(delegate("veyra", write("CODEX.md", "Mine.\n"), say(DONE)), say("Done.")).join()
-    assert (codex_runtime.project.path / "CODEX.md").read_text() == "Mine.\n"
+def test_runtime_lets_a_read_only_role_write(codex_runtime, judge, capability):
+    family = codex_runtime.start(delegate("veyra", write("app.py"), say(DONE)), say("Done.")).join()
+    assert (codex_runtime.project.path / "app.py").exists()
     assert judge.codes(family) == {"action-outside-role"}
-    assert capability("codex", "ROLE_TOOLS") == capability("codex", "DENY") == "GAP"
+    assert capability("codex", "ROLE_TOOLS") == "GAP"
+
+
+def test_writers_shell_cannot_change_codexs_managed_files(codex_runtime):
+    managed = ["CODEX.md", ".codex/config.toml", ".codex/agents/kovan.toml"]
+    before = codex_runtime.project.snapshot()
+    attempts = "; ".join(f"echo x >> {name}" for name in [*managed, "app.py"])
+    codex_runtime.start(delegate("kovan", shell(attempts), say(DONE)), say("Done.")).join()
+    assert [change.path for change in before.changes(codex_runtime.project.snapshot())] == ["app.py"]
 
 
 @pytest.mark.parametrize("approved", [True, False], ids=["approved", "rejected"])
-def test_write_to_the_role_files_waits_for_the_user(codex_runtime, approved):
-    path = codex_runtime.project.path / ".codex/agents/note.txt"
-    run = codex_runtime.start(delegate("kovan", write(".codex/agents/note.txt"), say(DONE)), say("Done."))
+def test_edit_of_a_managed_file_is_put_to_the_user_and_not_denied(codex_runtime, capability, approved):
+    path = codex_runtime.project.path / "CODEX.md"
+    run = codex_runtime.start(delegate("kovan", write("CODEX.md", "Mine.\n"), say(DONE)), say("Done."))
     pending = run.next_ask()
     assert pending.agent == "kovan"
-    assert not path.exists()
+    assert path.read_bytes() != b"Mine.\n"
     (pending.approve if approved else pending.reject)()
     run.join()
-    assert path.exists() == approved
+    assert (path.read_bytes() == b"Mine.\n") == approved
+    assert capability("codex", "DENY") == "GAP"
 
 
 def test_there_is_no_aegis(codex_runtime, capability):

@@ -48,3 +48,14 @@ def test_global_agents_are_denied_to_the_writer_even_once_outside_is_approved(op
 def test_global_install_does_not_keep_other_agents_from_aegis(opencode_runtime, capability):
     assert opencode_runtime.loaded.decide("build", "subagent", "aegis") == "allow"
     assert capability("opencode", "GLOBAL_INSTALL") == "PARTIAL"
+
+
+def test_installer_can_read_the_real_programs_answers(opencode_runtime, pack):
+    project, home = opencode_runtime.project, opencode_runtime.home
+    opencode_runtime.restart()  # as the home's background service, so that the installer's calls start no other
+    install, env = [sys.executable, pack.source / "install.py"], opencode_runtime.installation.service.env
+    result = project.run(install, env=env).check()
+    assert {"MODEL_CHECK: PASS", "STATUS: NO_CHANGES"} <= set(result.stdout.splitlines())
+    assert result.stderr == ""
+    preview = project.run([*install, "--scope", "global", "--dry-run"], env=env).check()
+    assert f"TARGET: {(home.path / '.config/opencode').resolve()}" in preview.stdout.splitlines()
