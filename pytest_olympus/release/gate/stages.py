@@ -48,11 +48,11 @@ class Gate:
         with self.steps.step("tag is free") as step:
             step.reason = tags.require_free(self.remote, target.version, commit)
         # A tag would be spent on a fault that shows only in the archive, so that is tried now.
-        if self.steps.verdict != "FAIL" and (unpacked := self._unpack(target, None)):
+        if not self.steps.failed and (unpacked := self._unpack(target, None)):
             self._install(target, unpacked)
-            if sources.new_folder and self.steps.verdict != "FAIL":
+            if sources.new_folder and not self.steps.failed:
                 self._run("run FAST on the archive", unpacked, "FAST", sources.new_folder("FAST-on-archive"), [])
-            if self.steps.verdict != "FAIL":
+            if not self.steps.failed:
                 self._qualify(target, target.setup, sources)
         return self._unless_passed(mend) or (
             f"Tag {commit[:12]} as {tag}, push the tag, and run `pytest-olympus gate tag {tag} --commit {commit[:12]}`."
@@ -97,7 +97,7 @@ class Gate:
             return None
         with self.steps.step("tag has not moved") as step:
             step.reason = tags.compare_and_remember(self.remote.repository, tag, commit, expected)
-        return None if self.steps.verdict == "FAIL" else self._read(commit, tag)
+        return None if self.steps.failed else self._read(commit, tag)
 
     def _read(self, commit: str, tag: str | None = None) -> Target | None:
         with self.steps.step("version") as step:
@@ -149,7 +149,7 @@ class Gate:
                 if unrun and setup is not target.setup:
                     name, folder = f"run the rest of {profile} in a clone", new_folder(f"{profile}-in-clone")
                     self._run(name, target.setup, profile, folder, records, unrun)
-        if self.steps.verdict == "FAIL":
+        if self.steps.failed:
             return
         platforms: list[str | None] = [*target.release.platforms]
         for profile in target.profiles:

@@ -33,6 +33,10 @@ class Steps:
     def verdict(self) -> Verdict:
         return verdict_of(self.done)
 
+    @property
+    def failed(self) -> bool:
+        return self.verdict == "FAIL"
+
     @contextmanager
     def step(self, name: str) -> Iterator[Check]:
         """The block passes unless it raises. It may say what it saw in `reason`."""

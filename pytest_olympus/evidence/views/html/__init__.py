@@ -70,7 +70,7 @@ def _findings(record: Record) -> Iterator[Content]:
         yield folded(
             [badge(status), " ", title],
             tag("pre", reason),
-            _names("Checks", ids) if len(ids) > 1 else None,
+            _names("Checks", ids, _UNFOLDED) if len(ids) > 1 else None,
             unfold=index < _UNFOLDED,
         )
     yield from (_group(group, not errors and len(found) <= 3) for group in found if group.weight != "error")
@@ -98,14 +98,14 @@ def _group(group: Group, unfold: bool) -> Markup:
     return folded(
         [title, tag("span", count(len(group.findings), "finding"), class_="note")],
         tag("ul", items, class_="rows"),
-        _names("Reported by", group.checks) if group.checks else None,
+        _names("Reported by", group.checks, 2) if group.checks else None,
         unfold=unfold and len(group.findings) <= 2 * _UNFOLDED,
     )
 
 
-def _names(label: str, ids: list[str]) -> Markup:
-    more = f", and {len(ids) - _UNFOLDED:,} more" if len(ids) > _UNFOLDED else ""
-    return tag("p", f"{label}: {', '.join(ids[:_UNFOLDED])}{more}", class_="note")
+def _names(label: str, ids: list[str], shown: int) -> Markup:
+    more = f", and {len(ids) - shown:,} more" if len(ids) > shown else ""
+    return tag("p", f"{label}: {', '.join(ids[:shown])}{more}", class_="note")
 
 
 def _suites(record: Record) -> Iterator[Content]:

@@ -33,7 +33,7 @@ def authority(entries: list[Authority]) -> Iterator[Content]:
             yield tag("h3", f"{runtime}: who may call whom")
             yield scroller(f"{runtime}: who may call whom", _calls(callers, agents))
             if silent := len(agents) - sum(map(len, callers)):
-                yield tag("p", f"The other {count(silent, 'agent')} may call no one.", class_="note")
+                yield tag("p", f"{count(silent, 'other agent')} may call no one.", class_="note")
 
 
 def _rows(agents: list[Authority]) -> list[list[Authority]]:
@@ -87,7 +87,7 @@ def _head(*titles: str) -> Content:
 
 def _names(row: list[Authority]) -> Markup:
     names = ", ".join(agent.agent for agent in row)
-    return tag("th", names if len(row) <= 3 else folded(count(len(row), "agent"), names), scope="row")
+    return tag("th", tag("div", names) if len(row) <= 3 else folded(count(len(row), "agent"), names), scope="row")
 
 
 @lru_cache(maxsize=64)
