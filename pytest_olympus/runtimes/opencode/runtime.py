@@ -52,6 +52,16 @@ class OpenCodeRuntime:
         return self.installation.service.version
 
     @property
+    def url(self) -> str:
+        """The service's address, for `opencode --server`."""
+        return self.loaded.client.url
+
+    @property
+    def env(self) -> dict[str, str]:
+        """The whole environment for a launcher of the pack's that runs `opencode --server URL`."""
+        return self.loaded.service.env
+
+    @property
     def loaded(self) -> Location:
         """What OpenCode loaded in the project: `.agents()`, `.commands()`, `.skills()`, `.plugins()`, `.decide()`."""
         return self.loaded_in(self.project.path)

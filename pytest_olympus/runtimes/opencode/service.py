@@ -68,8 +68,8 @@ class OpenCodeService:
 
     @property
     def env(self) -> dict[str, str]:
-        """The service's whole environment."""
-        return self.home.env | self._overlay.environment()
+        """The whole environment for a client of this service."""
+        return self._environment(self.client.password)
 
     def load(self, directory: Path) -> Location:
         """Have the service read a folder, and wait until its plugins are active."""
@@ -116,13 +116,16 @@ class OpenCodeService:
         file = Path(self.home.env["XDG_DATA_HOME"], "opencode/log/opencode.log")
         return file.read_text(encoding="utf-8", errors="replace") if file.exists() else ""
 
+    def _environment(self, password: str) -> dict[str, str]:
+        return self.home.env | self._overlay.environment() | {"OPENCODE_PASSWORD": password}
+
     def _start(self, *, registered: bool) -> None:
         password = secrets.token_hex(16)
         form = "--service" if registered else "--stdio"
         self.process = OwnedProcess(
             [self.program, "serve", form, "--hostname", "127.0.0.1", "--port", "0"],
             cwd=self.home.temp,
-            env=self.env | {"OPENCODE_PASSWORD": password},
+            env=self._environment(password),
             pipe_stdin=True,
         )
         try:

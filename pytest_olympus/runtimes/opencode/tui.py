@@ -55,7 +55,7 @@ class Tui:
         self._screen = pyte.Screen(COLUMNS, ROWS)
         self._lock, self._drawn = threading.Lock(), Pulse()
         service = run.location.service
-        env = service.env | {"TERM": "xterm-256color", "OPENCODE_PASSWORD": service.client.password}
+        env = service.env | {"TERM": "xterm-256color"}
         env |= dict.fromkeys(("XDG_STATE_HOME", "XDG_DATA_HOME"), str(folder))
         argv = [service.program, "--server", service.client.url, "--session", run.session]
         self._terminal, theirs = os.openpty()

@@ -159,6 +159,13 @@ def test_a_native_worktree_runs_its_setup_and_sessions(opencode_runtime):
         opencode_runtime.worktree("second", setup="exit 3")
 
 
+def test_a_launcher_s_session_follows_the_script_for_the_next_root(opencode_runtime, scripted_model):
+    scripted_model.script_next_root(delegate("worker", say("part")), say("launched"))
+    launcher = ["opencode", "run", "--server", opencode_runtime.url, "begin"]
+    assert "launched" in opencode_runtime.project.run(launcher, env=opencode_runtime.env).check().stdout
+    assert [request.agent for request in scripted_model.requests] == ["lead", "worker", "lead"]
+
+
 def test_an_mcp_tool_is_there_from_the_first_turn(opencode_runtime, scripted_model, packs):
     servers = {"mcp": {"servers": {"notes": packs.mcp("find", codemode=False)}}}
     opencode_runtime.project.write(".opencode/opencode.json", json.dumps(servers))
