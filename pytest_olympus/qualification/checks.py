@@ -41,15 +41,20 @@ class Candidate:
         return [str(glob) for marker in self.item.iter_markers("olympus_inputs") for glob in marker.args]
 
     @property
+    def is_command(self) -> bool:
+        return self.is_standard and self.item.nodeid.startswith("checks::")
+
+    @property
     def reads_pack(self) -> bool:
-        return bool(self.is_standard or "pack" in self._fixtures or self.markers & {"olympus_each", "olympus_when"})
+        is_made_from_it = not self.markers.isdisjoint(("olympus_each", "olympus_when")) and not self.is_command
+        return is_made_from_it or "pack" in self._fixtures
 
     @property
     def depends(self) -> list[str]:
         """See `reuse.Keys` for what each entry stands for."""
         inputs = self.inputs
         depends = ["source"] if inputs is None else [f"glob:{glob}" for glob in inputs]
-        if inputs is not None and self.reads_pack and self.suite != "checks":
+        if inputs is not None and self.reads_pack:
             depends.append("pack")
         if "history" in self._fixtures:
             depends.append("refs")

@@ -172,7 +172,7 @@ def _leaves(error: BaseException) -> list[BaseException]:
 
 
 def _evidence_class(check: Candidate, evidence: Evidence) -> EvidenceClass:
-    if check.is_standard and check.item.nodeid.startswith("checks::"):
+    if check.is_command:
         return check.profile_class
     if "RUNTIME" in evidence.grounds and "runtime" in check.markers and "MOCK" not in evidence.grounds:
         return "RUNTIME"

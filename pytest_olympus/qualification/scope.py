@@ -29,7 +29,7 @@ def _names_of(check: Candidate) -> set[str]:
     """Its suite, its id, and its id without parameters; each also with the `test_` that ids leave out."""
     names = {check.name, check.name.partition("[")[0]}
     ids = {f"{check.suite}::{prefix}{name}" for name in names for prefix in ("", "test_")}
-    return {check.suite, f"test_{check.suite}", *ids, *([check.name] if check.suite == "checks" else [])}
+    return {check.suite, f"test_{check.suite}", *ids, *([check.name] if check.is_command else [])}
 
 
 def _refuse_unknown(names: list[str], found: list[Candidate], profile: str | None) -> None:
@@ -47,17 +47,24 @@ def _refuse_unknown(names: list[str], found: list[Candidate], profile: str | Non
 def _affected(
     found: list[Candidate], offered: list[Candidate], changes: Changes, subject: Subject
 ) -> tuple[list[Candidate], dict[str, str]]:
-    claims = _Claims(changes.files, subject)
+    claims = _Claims(changes, subject)
     others = sorted(set(changes.files).difference(changes.documents))
-    claimed = set[str]().union(*set(map(claims.of, found)))
-    unclaimed = next((file for file in others if file not in claimed), None)
+    claimed = set[str]().union(*set(map(claims.of, found))) - {subject.setup.place()[0]}
+    # A deleted file may have been the pack's, whoever else claims it.
+    unclaimed = next(
+        (file for file in others if file not in claimed or not (subject.setup.source / file).exists()), None
+    )
     reasons: dict[str, str] = {}
     picked = set()
     for check in offered:
         if check.suite == "changes":
             reason = f"the document {changes.documents[0]} changed" if changes.documents else None
         elif unclaimed:
-            reason = f"no suite claims {unclaimed}"
+            reason = (
+                f"no suite claims {unclaimed}"
+                if (subject.setup.source / unclaimed).exists()
+                else f"{unclaimed} was deleted"
+            )
         elif files := claims.of(check):
             reason = f"it reads {min(files)}"
         elif changes.documents and "olympus_documents" in check.markers:
@@ -74,14 +81,15 @@ def _affected(
 class _Claims:
     """The changed files that a check is known to read."""
 
-    def __init__(self, files: list[str], subject: Subject) -> None:
-        self._files, self._setup = frozenset(files), subject.setup
+    def __init__(self, changes: Changes, subject: Subject) -> None:
+        self._files, self._setup = frozenset(changes.files), subject.setup
         # What `prepare` or an installer reads to make the pack is unknown.
-        self._pack = self._files if subject.is_generated else self._files & {file.name for file in subject.pack.files}
+        read = {*(file.name for file in subject.pack.files), *(finding.file for finding in subject.pack.findings)}
+        self._pack = self._files - set(changes.documents) if subject.is_generated else self._files.intersection(read)
         self._known: dict[tuple[object, ...], frozenset[str]] = {}
 
     def of(self, check: Candidate) -> frozenset[str]:
-        globs, reads_pack = tuple(check.inputs or ()), check.reads_pack and check.suite not in ("checks", "changes")
+        globs, reads_pack = tuple(check.inputs or ()), check.reads_pack
         key = (globs, reads_pack, check.item.path)
         if key not in self._known:
             declared = {file for file in self._files if any(matcher(glob)(file) for glob in globs)}

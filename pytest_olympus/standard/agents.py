@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pytest_olympus.pack.model import Pack
     from pytest_olympus.qualification.evidence import Evidence
 
-pytestmark = pytest.mark.fast
+pytestmark = [pytest.mark.fast, pytest.mark.olympus_inputs()]
 
 
 def expected_agents(pack: Pack) -> list[str]:

@@ -1,0 +1,135 @@
+import json
+import os
+
+import pytest
+
+SUITE = """
+pytestmark = pytest.mark.fast
+@pytest.mark.olympus_inputs("data/*.txt")
+def test_data(evidence):
+    evidence.attach("seen.txt", open("data/a.txt").read())
+    assert open("data/a.txt").read() == "good"
+@pytest.mark.olympus_inputs("data/*.txt")
+def test_moody(): assert not os.environ.get("MOOD")
+"""
+CONFIG = """
+checks:
+  - {name: script, suite: scripts, run: ["{python}", tools/check.py], inputs: [tools/data]}
+  - {name: anything, suite: undeclared, run: ["{python}", -c, pass]}
+release: {version: {file: VERSION}, docs: [README.md]}
+"""
+FILES = {"data/a.txt": "good", "tools/check.py": "pass", "other.txt": "x", "VERSION": "1.2.3", "README.md": "# Pack\n"}
+
+
+@pytest.fixture
+def author(author):
+    author.write_suite(SUITE, CONFIG).write(FILES | {"docs/made.md": "<!-- Generated: do not edit -->\n"}).commit()
+    return author
+
+
+def ran(run):
+    return {check["suite"] for check in run.report["checks"] if not check["reused"]}
+
+
+def test_with_no_change_all_is_reused_with_its_artifacts_also_after_a_commit(author):
+    first = author.qualify("FAST")
+    author.commit("Nothing but a new commit")
+    again = author.qualify("FAST", "--olympus-reuse")
+    assert (again.exit, again.statuses, ran(again)) == (0, first.statuses, set())
+    assert again.last_line.endswith(f"REUSED={len(first.statuses)})")
+    assert again.check("own::data")["artifacts"] == first.check("own::data")["artifacts"]
+    assert again.report["times"]["technical_execution_s"] is None
+    assert author.command("verify", again.bundle).exit == 0
+
+
+@pytest.mark.parametrize("workers", ["-n0", "-n2"])
+def test_only_checks_whose_inputs_changed_run_again(author, tmp_path, workers):
+    evidence = f"--olympus-evidence={tmp_path / 'bundle'}"
+    author.qualify("FAST", evidence)
+    before = os.stat(author.path / "data/a.txt")
+    author.write({"data/a.txt": "evil"})
+    os.utime(author.path / "data/a.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
+    run = author.qualify("FAST", "--olympus-reuse", evidence, workers)
+    assert (run.exit, run.statuses["own::data"], run.report["source"]["dirty"]) == (1, "FAIL", True)
+    assert ran(run) & {"own", "scripts", "undeclared"} == {"own", "undeclared"}
+
+
+@pytest.mark.parametrize("file", ["tools/check.py", "olympus.yaml", "suites/conftest.py", "conftest.py", "bin/tool"])
+def test_a_change_of_script_config_test_code_or_tool_ends_reuse(author, tmp_path, file):
+    env = {"PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    author.qualify("FAST", env=env)
+    path = (tmp_path if file.startswith("bin") else author.path) / file
+    path.parent.mkdir(exist_ok=True)
+    with path.open("a") as changed:
+        changed.write("\ntimeout: 99\n")
+    assert "scripts" in ran(author.qualify("FAST", "--olympus-reuse", env=env))
+
+
+def test_a_later_failure_vetoes_an_earlier_pass(author):
+    author.qualify("FAST")
+    author.qualify("FAST", env={"MOOD": "bad"})
+    run = author.qualify("FAST", "--olympus-reuse", env={"MOOD": "bad"})
+    assert (run.statuses["own::moody"], ran(run)) == ("FAIL", {"own"})
+
+
+def test_a_bundle_that_was_edited_is_not_reused(author):
+    first = author.qualify("FAST", env={"MOOD": "bad"})
+    (first.bundle / "report.json").write_text(json.dumps(first.report).replace('"FAIL"', '"PASS"'))
+    assert author.qualify("FAST", "--olympus-reuse", env={"MOOD": "bad"}).statuses["own::moody"] == "FAIL"
+
+
+def test_reuse_does_not_make_up_for_a_check_that_was_left_out(author):
+    author.qualify("FAST")
+    assert author.qualify("FAST", "--olympus-reuse", "-k", "agents").exit == 2
+
+
+@pytest.mark.parametrize(
+    ("file", "picked", "left", "why"),
+    [
+        ("data/b.txt", {"own", "undeclared"}, {"scripts", "agents"}, "Picked own: it reads data/b.txt"),
+        (".opencode/agents/b.md", {"agents", "undeclared"}, {"scripts", "own"}, "it declares no inputs"),
+        ("other.txt", {"agents", "own", "scripts", "release"}, set(), "no suite claims other.txt"),
+        ("prompts/lead.md", {"agents", "own", "scripts"}, set(), "no suite claims prompts/lead.md"),
+        ("docs/made.md", {"agents", "own", "scripts"}, set(), "no suite claims docs/made.md"),
+        ("README.md", {"release", "changes"}, {"agents", "own", "scripts", "undeclared"}, "README.md"),
+    ],
+)
+def test_changed_picks_the_affected_suites_and_says_why(author, file, picked, left, why):
+    author.write({file: "---\ndescription: d\n---\nText.\n"})
+    run = author.qualify("FAST", "--olympus-changed")
+    assert (run.exit, picked - ran(run), left & ran(run)) == (0, set(), set()), run
+    assert why in run.output
+    assert (run.report["scope"]["complete"], run.last_line.startswith("QUALIFICATION SUITE:")) == (False, True)
+
+
+def test_changed_covers_commits_since_the_base_and_passes_with_no_change(author):
+    author.write({"data/a.txt": "evil"}).commit()
+    assert author.qualify("FAST", "--olympus-changed=HEAD~1").statuses["own::data"] == "FAIL"
+    run = author.qualify("FAST", "--olympus-changed")
+    assert (run.exit, run.statuses) == (0, {})
+    assert author.qualify("FAST", "--olympus-changed=nowhere").exit == 4
+
+
+def test_a_document_with_a_conflict_marker_fails_and_one_with_crlf_does_not(author):
+    assert author.write({"README.md": "# Pack\r\nMore.\r\n"}).qualify("FAST", "--olympus-changed").exit == 0
+    run = author.write({"README.md": "# Pack\n<<<<<<< ours\n"}).qualify("FAST", "--olympus-changed")
+    assert (run.statuses["changes::git_diff_check"], "README.md:2: leftover conflict marker" in run.output) == (
+        "FAIL",
+        True,
+    )
+
+
+def test_a_ref_is_qualified_with_its_own_config_and_suites(author):
+    author.write({".gitattributes": "data export-ignore\n"})
+    author.write(
+        {
+            "suites/test_own.py": "import pytest\n@pytest.mark.fast\ndef test_old(pack): assert (pack.source / 'data').exists()"
+        }
+    )
+    commit = author.commit()
+    author.git("tag", "v1")
+    author.write({"olympus.yaml": "broken: [", "suites/test_own.py": "broken(", ".opencode/agents/a.md": ""}).commit()
+    run = author.write({".opencode/agents/b.md": ""}).qualify("FAST", "--olympus-ref=v1", "-n2")
+    assert (run.exit, run.statuses["own::old"]) == (0, "PASS"), run
+    assert [run.report["source"][key] for key in ("commit", "ref", "dirty")] == [commit, "v1", False]
+    assert "git fetch" in author.qualify("FAST", "--olympus-ref=v2").output

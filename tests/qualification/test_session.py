@@ -1,0 +1,140 @@
+"""What a run collects, and what the pack's own pytest set-up cannot change."""
+
+import pytest
+
+AGENT = "---\ndescription: Works\nmode: subagent\n---\nWork.\n"
+BROKEN_AGENT = "---\nmode: sometimes\n---\nWork.\n"
+PROFILED = """
+@pytest.mark.fast
+def test_quick(pack): assert pack.agents
+@pytest.mark.full
+def test_slow(pack): assert pack.agents
+@pytest.mark.runtime
+@pytest.mark.olympus_suite("live")
+def test_real(pack): assert pack.agents
+"""
+MEDDLING = """
+import pytest
+pytest_plugins = ["meddler"]
+@pytest.fixture
+def pack(): return "theirs"
+@pytest.fixture(autouse=True)
+def everywhere(request): assert "agents" not in request.node.nodeid
+def pytest_collection_modifyitems(items):
+    for item in items: item.add_marker(pytest.mark.fast)
+"""
+
+
+def own(run):
+    return [name for name in run.statuses if not name.startswith("agents::")]
+
+
+def test_profiles_are_marker_expressions(author):
+    author.write_suite(PROFILED, "profiles: {later: full and not fast}")
+    assert own(author.qualify("fast")) == ["own::quick"]
+    assert own(author.qualify("Full")) == ["own::quick", "own::slow"]
+    assert list(author.qualify("LATER").statuses) == ["own::slow"]
+
+
+def test_a_suite_run_lists_only_its_scope_and_is_never_complete(author):
+    author.write_suite(PROFILED)
+    run = author.qualify(None, "--olympus-suite=live", "--olympus-suite=own::slow")
+    assert (run.exit, list(run.statuses)) == (0, ["own::slow", "live::real"])
+    assert run.last_line.startswith("QUALIFICATION SUITE:")
+    run = author.qualify("FAST", "--olympus-suite=own")
+    assert (list(run.statuses), run.report["scope"]["complete"]) == (["own::quick"], False)
+    assert "agents::pack" in run.report["scope"]["required"]
+
+
+def test_what_the_pack_does_not_have_is_not_configured(author):
+    run = author.write({".opencode/agents/a.md": AGENT}).qualify("FULL")
+    assert (run.exit, run.report["source"]["commit"]) == (0, None)
+    assert {"installer", "render"} <= set(run.report["scope"]["not_configured"])
+    assert "Not configured: render" in run.output
+
+
+def test_the_packs_ini_conftest_and_other_tests_have_no_effect(author):
+    ini = "[pytest]\naddopts = --cov=x -k nothing -x tests\nrequired_plugins = pytest-absent\npythonpath = shadows\n"
+    author.write({".opencode/agents/a.md": AGENT, "pytest.ini": ini, "shadows/yaml.py": "raise SystemExit(9)"})
+    author.write({"conftest.py": "import absent", "tests/test_theirs.py": "def test_it(): assert 0"})
+    run = author.qualify("FAST")
+    assert (run.exit, own(run)) == (0, []), run
+
+
+@pytest.mark.parametrize("workers", ["-n0", "-n2"])
+def test_conftests_serve_the_packs_suites_but_cannot_reach_the_standard_ones(author, workers):
+    author.write_suite("def test_a(pack): assert pack == 'theirs'")
+    meddler = "import pytest\n@pytest.fixture\ndef evidence(): return None\n"
+    author.write({"conftest.py": MEDDLING, "meddler.py": meddler, ".opencode/agents/b.md": BROKEN_AGENT})
+    assert author.qualify("FAST", workers).statuses == {
+        "agents::pack": "PASS",
+        "agents::file[.opencode/agents/a.md]": "PASS",
+        "agents::file[.opencode/agents/b.md]": "FAIL",
+        "own::a": "PASS",
+    }
+
+
+def test_ids_stay_unique_when_files_of_a_suite_share_a_name(author):
+    code = "import pytest\n@pytest.mark.fast\ndef test_a(pack): assert pack.agents"
+    author.write_suite("", name="suites/deep/test_one.py")
+    run = author.write({"suites/deep/test_one.py": code, "suites/deep/test_two.py": code}).qualify("FAST")
+    assert own(run) == ["deep::suites/deep/test_one.py::a", "deep::suites/deep/test_two.py::a"]
+
+
+def test_source_and_config_may_lie_elsewhere(author, tmp_path):
+    author.write({"my päck/agent/a.md": AGENT, "my päck/opencode.json": "{}"}).commit()
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "elsewhere/o.yaml").write_bytes("\ufefflayout: opencode-home\r\n".encode())
+    args = ("--olympus-source", author.path / "my päck", "--olympus-config", "o.yaml", "-n2")
+    run = author.qualify("FAST", *args, cwd=tmp_path / "elsewhere")
+    assert (run.exit, run.statuses["agents::file[agent/a.md]"]) == (0, "PASS"), run
+    assert author.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_the_nearest_olympus_yaml_is_found_from_a_subfolder(author):
+    author.write_suite(PROFILED).commit()
+    assert own(author.qualify("FAST", cwd=author.path / "suites")) == ["own::quick"]
+
+
+BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
+    f"{new}: &{new} [{', '.join([f'*{old}'] * 9)}]\n" for old, new in zip("abcdefghi", "bcdefghij", strict=True)
+)
+
+
+@pytest.mark.parametrize(
+    ("config", "args", "message"),
+    [
+        ("\nsuite: [x]", [], "olympus.yaml:2: unknown key 'suite'. Did you mean 'suites'?"),
+        ("suites: [nowhere]", [], "olympus.yaml:1: suites: nowhere does not exist"),
+        ("profiles: {fast: slow}", [], "FAST is already defined"),
+        ("profiles: {x: a or}", [], "profiles.x: not a marker expression"),
+        ("checks:\n- {name: a, run: [x], profile: FULLL}", [], "olympus.yaml:2: checks: the profile 'FULLL'"),
+        ("checks: [{name: a, run: [x], requires: ['x>=>']}]", [], "is not a program with optional versions"),
+        (BOMB, [], "with aliases expanded"),
+        ("", ["--olympus-profile=FATS"], "Unknown profile 'FATS'. Did you mean 'FAST'?"),
+        ("", ["--olympus-suite=agent"], "Unknown suite 'agent'. Did you mean 'agents'?"),
+        ("", ["--olympus-suite=agent", "-n2"], "Unknown suite 'agent'. Did you mean 'agents'?"),
+        ("", ["--olympus-suite="], "--olympus-suite needs a value"),
+        ("", ["--olympus-source=nowhere"], "nowhere: the source is not a folder"),
+        ("", ["--olympus-source=empty"], "No pack in empty"),
+        ("", ["--olympus-ref=v9"], "--olympus-ref needs a source in a Git repository"),
+        ("", ["--olympus-evidence=empty"], "but it holds notes.txt"),
+        ("", ["--no-such-option"], "unrecognized arguments: --no-such-option"),
+    ],
+)
+def test_bad_input_is_one_message_and_exit_4(author, config, args, message):
+    author.write({".opencode/agents/a.md": AGENT, "olympus.yaml": config, "empty/notes.txt": "mine"})
+    run = author.qualify("FAST", *args)
+    assert (run.exit, message in run.output, run.output.count("ERROR:")) == (4, True, 1), run
+    assert "Traceback" not in run.output
+    assert not list(author.path.glob(".olympus/*/report.json"))
+    assert (author.path / "empty/notes.txt").read_text() == "mine"
+
+
+def test_fast_never_builds_a_generated_pack_and_says_so(author):
+    build = f"import pathlib as p; p.Path('.opencode/agents').mkdir(parents=True); p.Path('.opencode/agents/a.md').write_text({AGENT!r})"
+    author.write({"build.py": build, "olympus.yaml": 'prepare: ["{python}", build.py]'}).commit()
+    assert author.qualify("FAST").statuses == {"agents::built": "NOT RUN"}
+    assert author.qualify("FULL").statuses["agents::file[.opencode/agents/a.md]"] == "PASS"
+    run = author.write({"build.py": "raise SystemExit('cannot build')"}).qualify("FULL")
+    assert (run.exit, run.statuses, "cannot build" in run.output) == (1, {"run::prepare": "FAIL"}, True)
