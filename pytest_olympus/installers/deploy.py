@@ -17,9 +17,9 @@ from pytest_olympus.pack.config.installer import Installer, Scope
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.files import Runtime
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.qualification.tools import check_tool
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.mocks import Mocks
+from pytest_olympus.sandbox.tools import check_tool
 
 
 def scopes(pack: Pack) -> list[Scope]:

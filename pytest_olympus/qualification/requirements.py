@@ -9,7 +9,7 @@ import pytest
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.qualification.subject import subject_of
-from pytest_olympus.qualification.tools import check_platform, check_tool
+from pytest_olympus.sandbox.tools import check_platform, check_tool
 
 
 def require(

@@ -11,7 +11,7 @@ from pytest_olympus.errors import InputError
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.profiles import BUILT_IN, profiles_of
-from pytest_olympus.qualification.tools import check_platform, parse
+from pytest_olympus.sandbox.tools import check_platform, parse
 
 
 def validate(setup: Setup) -> None:

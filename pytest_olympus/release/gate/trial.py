@@ -13,7 +13,7 @@ from pytest_olympus.installers.source import declared_pack
 from pytest_olympus.installers.stage import staged
 from pytest_olympus.pack.config.installer import Installer
 from pytest_olympus.pack.config.setup import Setup
-from pytest_olympus.qualification.tools import check_tool
+from pytest_olympus.sandbox.tools import check_tool
 
 
 def install_and_verify(setup: Setup, installer: Installer, scratch: Path) -> str:
