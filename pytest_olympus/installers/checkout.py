@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pytest_olympus.installers.mirror import Original, Plan, plan_of, stamp_of, stamps
 from pytest_olympus.sandbox.git import GitError, git, query, repository_of
-from pytest_olympus.sandbox.history import missing_ref, resolve
+from pytest_olympus.sandbox.history import copy_history, missing_ref, resolve
 
 _NOT_COPIED = (".git", ".olympus")
 
@@ -42,10 +42,7 @@ def make_git_folder(source: Path, into: Path) -> None:
     repository = repository_of(source)
     if repository is None:
         return
-    # A hard link would change the ctime of the checkout's objects, and an alternate would let Git touch their mtime.
-    query(into, "clone", "--quiet", "--mirror", "--no-hardlinks", "--origin=origin", "--", repository, ".git")
-    git(into, "config", "core.bare", "false")
-    git(into, "config", "--remove-section", "remote.origin")
+    copy_history(repository, into)
     if not missing_ref(source, "HEAD"):
         _check_out_index(into, resolve(source, "HEAD"), source.resolve().relative_to(repository))
     objects = (into / ".git/objects").rename(into / "objects")

@@ -38,6 +38,14 @@ def missing_ref(source: Path, ref: str) -> str | None:
     return None
 
 
+def copy_history(repository: Path, into: Path) -> None:
+    """Give the folder `into` a `.git` with all the refs of `repository`, no remote and an empty index."""
+    # A hard link would change the ctime of the source's objects, and an alternate would let Git touch their mtime.
+    query(into, "-c", "clone.defaultRemoteName=origin", "clone", "--mirror", "--no-hardlinks", "--", repository, ".git")
+    git(into, "config", "core.bare", "false")
+    git(into, "config", "--remove-section", "remote.origin")
+
+
 def clone(source: Path, ref: str, into: Path) -> Path:
     """Make `into` a clone at `ref`, with all the refs and no remote, and return the folder that is `source` in it."""
     commit = resolve(source, ref)
@@ -45,10 +53,7 @@ def clone(source: Path, ref: str, into: Path) -> Path:
     assert repository
     into = into.absolute()
     into.mkdir(parents=True, exist_ok=True)
-    # A hard link would change the ctime of the source's objects, and an alternate would let Git touch their mtime.
-    query(into, "-c", "clone.defaultRemoteName=origin", "clone", "--mirror", "--no-hardlinks", "--", repository, ".git")
-    git(into, "config", "core.bare", "false")
-    git(into, "config", "--remove-section", "remote.origin")
+    copy_history(repository, into)
     if missing_ref(into, commit):  # a shallow source hands over only what its refs reach
         query(into, "fetch", "--quiet", "--update-shallow", "--", repository, commit)
     if "\n?" in git(into, "rev-list", "--objects", "--no-walk", "--missing=print", commit):

@@ -34,7 +34,7 @@ def play(request: pytest.FixtureRequest, olympus_work: Path, evidence: Evidence)
 
 @pytest.mark.fast
 @_with("check")
-def test_check_passes(olympus_setup: Setup, olympus_work: Path, evidence: Evidence) -> None:
+def test_check_passes(request: pytest.FixtureRequest, olympus_setup: Setup, evidence: Evidence) -> None:
     from pytest_olympus.installers.codes import RENDER_DRIFT
     from pytest_olympus.pack.config.section import fill
     from pytest_olympus.sandbox.home import Home
@@ -42,7 +42,8 @@ def test_check_passes(olympus_setup: Setup, olympus_work: Path, evidence: Eviden
 
     source, config = olympus_setup.source, olympus_setup.config
     assert config.render and config.render.check
-    home = Home.create(olympus_work)
+    # Not `olympus_work`, which would make this more than a static check.
+    home = Home.create(subject_of(request.config).scratch / "render-check")
     argv = fill(config.render.check, source=source, target=source, home=home.path, python=sys.executable)
     result = run(argv, cwd=source, env=home.env, timeout=config.timeout / 2)
     if result.timed_out:

@@ -8,6 +8,7 @@ from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.mirror import stamps
 from pytest_olympus.installers.scenarios import conflicts, fresh, upgrade
 from pytest_olympus.installers.source import declared_pack, prepared_source
+from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.sandbox.git import git
 from pytest_olympus.sandbox.snapshot import snapshot
 
@@ -180,3 +181,26 @@ def test_an_installed_layout_needs_an_installer_that_installs(toy):
         declared_pack(toy.setup(layout="installed"), toy.scratch)
     with pytest.raises(PackFault, match="leaves nothing that a runtime loads"):
         toy.jobs(toy.entry("installs-nothing"), layout="installed")
+
+
+@pytest.mark.parametrize("kind", ["shallow", "partial", "worktree"])
+def test_an_unusual_checkout_is_copied_at_its_own_commit(toy, kind):
+    commit(toy.source)
+    toy.write({"later.txt": "Later.\n"})
+    commit(toy.source)
+    git(toy.source, "config", "uploadpack.allowFilter", "true")
+    checkout = toy.folder / "checkout"
+    if kind == "worktree":
+        git(toy.source, "worktree", "add", "--detach", checkout, "HEAD~1")
+    else:
+        git(
+            toy.folder,
+            "clone",
+            "--depth=1" if kind == "shallow" else "--filter=blob:none",
+            toy.source.as_uri(),
+            checkout,
+        )
+        git(checkout, "checkout", "--detach")
+    with source_copy(Setup(checkout), toy.scratch) as copy:
+        assert git(copy.folder, "rev-parse", "HEAD") == git(checkout, "rev-parse", "HEAD")
+        assert git(copy.folder, "status", "--porcelain") == ""

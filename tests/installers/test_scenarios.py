@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+from pytest_olympus.errors import NotRun
 from pytest_olympus.installers import stepping
 from pytest_olympus.installers.scenarios import conflicts, fresh, killed, read_only, targets, uninstall, upgrade
 
@@ -176,6 +177,13 @@ def test_polling_also_kills_an_install_midway(toy, monkeypatch):
     monkeypatch.setattr(stepping, "_tripwire", stepping.Polling)
     [error] = toy.errors(killed.loses_nothing, toy.job("merges", "dawdles-over-config"))
     assert "lost the user's own opencode.json" in error.message
+
+
+def test_an_install_that_was_never_killed_is_not_run(toy, monkeypatch):
+    monkeypatch.setattr(stepping, "_tripwire", lambda _: stepping.Polling([]))
+    monkeypatch.setattr(stepping, "_LONG_WAIT", 600)
+    with pytest.raises(NotRun, match="always ended before it could be killed"):
+        toy.play(killed.loses_nothing, toy.job())
 
 
 def test_an_installer_with_no_bookkeeping_needs_none_to_verify(toy):

@@ -106,11 +106,13 @@ def _shortfall(part: Part, found: Parts, scope: str) -> Finding | None:
     # A project's settings and instructions need not be forced on all of a user's projects, nor the other way round.
     elsewhere = part.shared and (part.file.scope == "project") != (scope == "project")
     report = codes.INCOMPLETE.warning if elsewhere else codes.INCOMPLETE.error
+    # With no name in it, the message is the same for all files that share the fault.
+    subject = "it" if part.shared or key.name in part.file.dest else str(key)
     if other is None:
-        return report(f"the {key.kind} does not load after a {scope} install", part.file.name)
+        return report(f"{subject} does not load after a {scope} install", part.file.name)
     lost = sorted(part.substance - other.substance)
     listing = ", ".join(lost[:8]) + (f" and {len(lost) - 8} more" if len(lost) > 8 else "")
-    return report(f"after a {scope} install the {key.kind} lacks its {listing}", part.file.name)
+    return report(f"after a {scope} install {subject} lacks its {listing}", part.file.name)
 
 
 def _is_optional(key: Key) -> bool:

@@ -32,7 +32,7 @@ def loses_nothing(stage: Stage) -> Iterator[Finding]:
     in_the_way = [piece.place for piece in footprint.samples if not piece.shared][:1]
     groups = [harmless, *([place] for place in dict.fromkeys([*user.shared_places(stage, footprint), *in_the_way]))]
     everything = list(dict.fromkeys(place for group in groups for place in group))
-    killed = False
+    installs = killed = False
     with stage.saved() as empty:
         # An installer may refuse over some of the user's work, and then tells nothing about the rest.
         for places in (everything, *groups, []):
@@ -43,12 +43,14 @@ def loses_nothing(stage: Stage) -> Iterator[Finding]:
             if not (whole.killed or whole.step.ok):
                 continue
             walk = whole if whole.killed else _kill_midway(stage, empty, places, whole.changes)
-            killed = True
+            installs, killed = True, killed or walk.killed
             yield from _judge(stage, walk, works, whole.briefly_gone)
             if places is everything:
                 break
-    if not killed:
+    if not installs:
         raise whole.step.fault(codes.FAILED, "a fresh install failed")
+    if not killed:
+        raise NotRun("the install always ended before it could be killed")
 
 
 def _set_out(stage: Stage, empty: Mirror, places: Sequence[str]) -> list[Work]:
@@ -61,8 +63,8 @@ def _kill_midway(stage: Stage, empty: Mirror, places: Sequence[str], changes: in
     for last in ((changes + 1) // 2, 1, 1, 1):
         walk = _walk(stage, _set_out(stage, empty, places), last)
         if walk.killed:
-            return walk
-    raise NotRun("the install always ended before it could be killed")
+            break
+    return walk
 
 
 def _walk(stage: Stage, works: Sequence[Work], last: int | None = None) -> _Walk:
