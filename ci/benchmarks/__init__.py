@@ -1,1 +1,1 @@
-"""Each module but `measure` times one topic: `measure(work)` yields its rows."""
+"""Each module but `measure` and `packs` times one topic: `measure(work)` yields its rows."""

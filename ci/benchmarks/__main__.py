@@ -9,7 +9,9 @@ from importlib import import_module
 import ci.benchmarks
 from pytest_olympus.sandbox.folders import new_folder, remove_folder
 
-TOPICS = sorted({module.name for module in pkgutil.iter_modules(ci.benchmarks.__path__)} - {"__main__", "measure"})
+TOPICS = sorted(
+    {module.name for module in pkgutil.iter_modules(ci.benchmarks.__path__)} - {"__main__", "measure", "packs"}
+)
 
 
 def main(topics: list[str]) -> int | str:

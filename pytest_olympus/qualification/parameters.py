@@ -30,7 +30,7 @@ def parametrize(
         parameters.append(pytest.param(*given.values, marks=given.marks, id=printable(name).replace("\n", r"\n")))
     # With no parameters at all, pytest would make one skipped test.
     never = pytest.mark.olympus_when.with_args(lambda _: False)
-    metafunc.parametrize(argname, parameters or [pytest.param(None, marks=never)])
+    metafunc.parametrize(argname, parameters or [pytest.param(*argname.split(","), marks=never)])
 
 
 def applies(node: pytest.Item | pytest.Collector) -> bool:

@@ -1,3 +1,4 @@
+import json
 import shlex
 
 import pytest
@@ -48,7 +49,8 @@ def test_on_github_the_summary_is_appended_and_findings_are_annotated(author, tm
 
 
 def test_the_record_says_who_may_do_what_and_call_whom(author):
-    rules = '[{action: subagent, resource: "*", effect: deny}, {action: subagent, resource: "w*", effect: allow}, {action: edit, resource: "x/*", effect: deny}]'
+    rules = [("subagent", "*", "deny"), ("subagent", "w*", "allow"), ("edit", "x/*", "deny")]
+    rules = json.dumps([dict(zip(("action", "resource", "effect"), rule, strict=True)) for rule in rules])
     author.write(
         {
             ".opencode/agents/lead.md": f"---\npermissions: {rules}\n---\nLead.",

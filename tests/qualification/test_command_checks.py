@@ -50,7 +50,7 @@ def test_a_command_gets_no_secret_no_real_home_and_no_input(author):
 
 
 def test_a_flood_of_output_keeps_its_start_and_end(author):
-    code = "import sys; print('FIRST'); [sys.stdout.write('x' * 999_999 + '\\n') for _ in range(50)]; print('LAST'); exit(1)"
+    code = "import sys; print('FIRST'); [print('x' * 999_999) for _ in range(50)]; print('LAST'); exit(1)"
     run = qualify(author, [command("flood", code)])
     kept = (run.bundle / run.check("checks::flood")["artifacts"][0]["path"]).read_text()
     assert (kept[:6], kept[-5:]) == ("FIRST\n", "LAST\n")

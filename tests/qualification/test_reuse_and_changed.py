@@ -121,11 +121,7 @@ def test_a_document_with_a_conflict_marker_fails_and_one_with_crlf_does_not(auth
 
 def test_a_ref_is_qualified_with_its_own_config_and_suites(author):
     author.write({".gitattributes": "data export-ignore\n"})
-    author.write(
-        {
-            "suites/test_own.py": "import pytest\n@pytest.mark.fast\ndef test_old(pack): assert (pack.source / 'data').exists()"
-        }
-    )
+    author.write_suite("@pytest.mark.fast\ndef test_old(pack): assert (pack.source / 'data').exists()", CONFIG)
     commit = author.commit()
     author.git("tag", "v1")
     author.write({"olympus.yaml": "broken: [", "suites/test_own.py": "broken(", ".opencode/agents/a.md": ""}).commit()

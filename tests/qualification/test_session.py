@@ -132,7 +132,7 @@ def test_bad_input_is_one_message_and_exit_4(author, config, args, message):
 
 
 def test_fast_never_builds_a_generated_pack_and_says_so(author):
-    build = f"import pathlib as p; p.Path('.opencode/agents').mkdir(parents=True); p.Path('.opencode/agents/a.md').write_text({AGENT!r})"
+    build = f"import os; os.makedirs('.opencode/agents'); open('.opencode/agents/a.md', 'w').write({AGENT!r})"
     author.write({"build.py": build, "olympus.yaml": 'prepare: ["{python}", build.py]'}).commit()
     assert author.qualify("FAST").statuses == {"agents::built": "NOT RUN"}
     assert author.qualify("FULL").statuses["agents::file[.opencode/agents/a.md]"] == "PASS"

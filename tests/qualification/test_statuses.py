@@ -37,7 +37,7 @@ def test_mistyped_platform(): pass
 @pytest.mark.olympus_requires(ref="v9")
 def test_ref(): pass
 def test_accepted(evidence): evidence.judge([Finding("own-code", "meh", "docs/a.md", 1)])
-def test_half_accepted(evidence): evidence.judge([Finding("own-code", "meh", "docs/a.md"), Finding("own-code", "no", "b.md")])
+def test_half_accepted(evidence): evidence.judge(Finding("own-code", "meh", file) for file in ("docs/a.md", "b.md"))
 def test_swallowed(evidence):
     with pytest.raises(Exception): evidence.judge([Finding("other-code", "bad")])
 def test_warned(evidence): evidence.judge([Finding("smell", "hm", warning=True)])

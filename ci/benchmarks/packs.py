@@ -1,0 +1,64 @@
+"""Packs and checkouts to time the plugin on, and the commands that a user would type in them."""
+
+from __future__ import annotations
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from ci.environment import ROOT
+from pytest_olympus.sandbox.folders import write_file
+from pytest_olympus.sandbox.git import git
+
+_OLYMPUS = (
+    "fixtures/olympus",
+    "suites",
+    "corpus/releases",
+    "corpus/traces",
+    "olympus.yaml",
+    "conftest.py",
+    ".gitignore",
+)
+
+
+def commit(folder: Path) -> Path:
+    for args in (["init", "--quiet"], ["add", "--all"], ["commit", "--quiet", "--message", "Add the pack"]):
+        git(folder, *args)
+    return folder
+
+
+def copy_olympus(folder: Path) -> Path:
+    """The Olympus pack with its config, suites and corpus, in a repository of its own."""
+    folder.mkdir()
+    for name in _OLYMPUS:
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+    return commit(folder)
+
+
+def generate_pack(folder: Path, agents: int) -> Path:
+    """One lead that may call every other agent, each with rules and a 2 KB prompt of its own."""
+    for number in range(agents):
+        mode, calls = ("subagent", "deny") if number else ("primary", "allow")
+        rules = [("subagent", "*", calls), ("edit", "*", "deny"), ("edit", f"area{number}/*", "allow")]
+        listed = "".join(f'  - {{action: {a}, resource: "{r}", effect: {e}}}\n' for a, r, e in rules)
+        head = f"description: Agent {number}\nmode: {mode}\nmodel: openai/gpt-6-luna#high\npermissions:\n{listed}"
+        write_file(folder, f".opencode/agents/agent{number}.md", f"---\n{head}---\n" + f"Do task {number}.\n" * 150)
+    return commit(folder)
+
+
+def python(folder: Path, *args: str) -> Callable[[], object]:
+    """Runs Python in `folder`, and insists on success: a run that fails early would look quick."""
+
+    def run() -> None:
+        done = subprocess.run([sys.executable, *args], cwd=folder, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(f"{' '.join(args)} exited with {done.returncode}\n{done.stdout[-3000:]}{done.stderr}")
+
+    return run
+
+
+def bare_pytest(work: Path, *args: str) -> Callable[[], object]:
+    write_file(work, "bare/test_one.py", "def test_one():\n    assert 1 + 1 == 2\n")
+    return python(work / "bare", "-m", "pytest", *args)
