@@ -1,0 +1,105 @@
+"""Words a proposal as a short, commented olympus.yaml. A guess is a key behind `# `; prose is behind `## `."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+
+from pytest_olympus.adoption.external import external_parts
+from pytest_olympus.adoption.proposal import Proposal
+from pytest_olympus.pack.config.accept import Accept
+from pytest_olympus.pack.config.section import listed
+from pytest_olympus.pack.model import Pack
+
+_LAYOUTS = {
+    "opencode-home": "The pack is a global config folder: ~/.config/opencode.",
+    "codex-home": "The pack is a global config folder: ~/.codex.",
+    "installed": "No pack lies in the checkout, so it is what the installer leaves. Nothing runs until that is set.",
+}
+_GUESSES = {
+    "render": "A guess at the renderer. FAST runs `check` in the checkout, and FULL runs `write` in a copy.",
+    "installer": "A guess at the installer, which FULL and RUNTIME would run with your rights. Check its arguments.",
+    "checks": "Scripts that may be checks. Each would run in the checkout, and must not write to it.",
+}
+_PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)(?:-{0,2}|\.)[A-Za-z_][\w./-]*", re.ASCII)
+
+
+def draft(proposal: Proposal, accept: list[Accept]) -> str:
+    sections = [*_places(proposal), *_rest(proposal), *([accept_section(accept)] if accept else [])]
+    return "\n\n".join(sections) + "\n"
+
+
+def accept_section(entries: list[Accept]) -> str:
+    rows = [{"code": entry.code, "file": entry.file, "reason": entry.reason} for entry in entries]
+    return _section("Findings that do not fail a run. Remove each entry when its fault is fixed.", {"accept": rows})
+
+
+def contents(pack: Pack) -> str:
+    """Such as `3 OpenCode agents, 1 skill`."""
+    counts = {
+        "OpenCode agent": len({*pack.agents, *pack.opencode.dropped}) if pack.opencode else 0,
+        "Codex role": len(pack.codex.roles) if pack.codex else 0,
+        "command": len(pack.commands),
+        "skill": len(pack.skills),
+        "plugin": len(pack.opencode.plugins) if pack.opencode else 0,
+    }
+    named = [f"{count} {kind}{'s' * (count != 1)}" for kind, count in counts.items() if count]
+    return ", ".join(named) or "no agent, command or skill that loads as it stands"
+
+
+def placement(pack: Pack) -> dict[str, object]:
+    """`root`, `layout` and `files`, where they are not the defaults."""
+    config = pack.setup.config
+    keys = {"root": config.root, "layout": config.layout, "files": config.files}
+    return {
+        key: value for key, value in keys.items() if value not in (".", {}) and (key, value) != ("layout", "project")
+    }
+
+
+def flow(value: object) -> str:
+    """YAML on one line."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(flow, value)) + "]"
+    text = str(value)
+    return text if _PLAIN.fullmatch(text) else json.dumps(text, ensure_ascii=not text.isprintable())
+
+
+def _places(proposal: Proposal) -> Iterator[str]:
+    config = proposal.pack.setup.config
+    yield "## Run: pytest --olympus-profile=FAST, FULL or RUNTIME. To use a setting behind `# `, take that away."
+    if keys := placement(proposal.pack):
+        about = "Each glob goes to where a runtime reads it." if config.files else "The folder that holds the pack."
+        yield _section(_LAYOUTS.get(config.layout, about), keys)
+    if config.prepare:
+        about = "Builds the plugin in a copy of the checkout, before FULL and RUNTIME."
+        yield _section(about, {"prepare": config.prepare})
+
+
+def _rest(proposal: Proposal) -> Iterator[str]:
+    pack = proposal.pack
+    if release := pack.setup.config.release:
+        sources = [{"file": s.file, **({"key": s.key} if s.key else {})} for s in listed(release.version)]
+        yield _section("Where the version is written. All must agree.", {"release": {"version": sources}})
+    if parts := external_parts(pack):
+        about = f"{len(parts)} part(s) need the network, and are NOT RUN until this is `skip` or `run`."
+        yield _section(about, {"external": "skip"}, is_guess=True)
+    for key, value in proposal.guesses.items():
+        yield _section(_GUESSES[key], {key: value}, is_guess=True)
+    if agent := next(iter(pack.agents.values()), None):
+        expect = {"agents": {agent.id: {"mode": agent.mode}}}
+        yield _section("What must stay true of agents and their permissions.", {"expect": expect}, is_guess=True)
+
+
+def _section(about: str, keys: dict[str, object], *, is_guess: bool = False) -> str:
+    lines = []
+    for key, value in keys.items():
+        if isinstance(value, dict):
+            lines += [f"{key}:", *(f"  {flow(name)}: {flow(item)}" for name, item in value.items())]
+        elif isinstance(value, list) and isinstance(value[0], dict):
+            lines += [f"{key}:", *(f"  - {flow(item)}" for item in value)]
+        else:
+            lines.append(f"{key}: {flow(value)}")
+    return "\n".join([f"## {about}", *(f"# {line}" if is_guess else line for line in lines)])

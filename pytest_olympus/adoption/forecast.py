@@ -1,0 +1,102 @@
+"""Which checks would be NOT RUN on this machine. They are collected as a run collects them, and none is run."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pytest_olympus.adoption.external import external_parts
+from pytest_olympus.errors import InputError, NotRun
+from pytest_olympus.evidence.bundle import Bundle
+from pytest_olympus.evidence.record import Record
+from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.qualification import session as own_session
+from pytest_olympus.qualification.collection import CANDIDATE
+from pytest_olympus.qualification.ledger import Ledger
+from pytest_olympus.qualification.messages import Brief
+from pytest_olympus.qualification.requirements import refs_in, require
+from pytest_olympus.qualification.subject import Subject
+from pytest_olympus.qualification.validation import validate
+from pytest_olympus.sandbox.folders import new_folder, remove_folder
+
+
+@dataclass
+class Forecast:
+    """`obstacles` maps each reason, which names its fix, to the checks or parts that it would keep from running."""
+
+    checks: int = 0
+    obstacles: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, reason: str, *names: str) -> None:
+        self.obstacles.setdefault(reason, []).extend(names)
+
+
+def forecast(setup: Setup) -> Forecast:
+    """It imports the pack's own suites, but runs neither `prepare` nor an installer."""
+    validate(setup)
+    scratch = new_folder("doctor")
+    try:
+        subject = Subject(scratch, setup, qualifying=True, builds=False)
+        parts = external_parts(subject.pack)
+        result = _collect(subject)
+    finally:
+        remove_folder(scratch)
+    if parts and setup.config.external is None:
+        result.add("these parts need the network; set `external: skip` or `external: run` in olympus.yaml", *parts)
+    codex = subject.pack.codex
+    if codex and setup.config.external == "run" and (plugins := list(codex.config.enabled("plugins"))):
+        result.add("no check judges a Codex plugin from a marketplace; set `external: skip` in olympus.yaml", *plugins)
+    return result
+
+
+def _collect(subject: Subject) -> Forecast:
+    setup, scratch = subject.setup, subject.scratch
+    (bundle := scratch / "bundle").mkdir()
+    ledger, reader = Ledger(subject, Bundle(bundle, Record())), _MarkerReader()
+    brief = Brief(str(Path.cwd()), str(scratch), str(setup.source), str(setup.file) if setup.file else None, False)
+    with redirect_stdout(io.StringIO()), redirect_stderr(said := io.StringIO()):
+        pytest.main([*own_session.arguments(brief, setup), "--collect-only", "-qq"], plugins=[ledger, reader])
+    if ledger.plan is None and not ledger.settled:
+        raise InputError(f"the checks could not be collected: {said.getvalue().strip()}")
+    for check in [*(ledger.plan.settled if ledger.plan else ()), *ledger.settled.values()]:
+        reader.result.add(check.reason or check.status, check.id)
+    for planned in ledger.plan.checks if ledger.plan else ():
+        if planned.left_out:
+            reader.result.add(planned.left_out, planned.id)
+    return reader.result
+
+
+class _MarkerReader:
+    def __init__(self) -> None:
+        self.result = Forecast()
+        self._reasons: dict[str, str | None] = {}
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self.result.checks = len(session.items)
+        for item in session.items:
+            needs = (need for marker in item.iter_markers("olympus_requires") for need in _each_need(marker))
+            for reason in dict.fromkeys(self._unmet(session.config, *need) for need in needs):
+                if reason:
+                    self.result.add(reason, item.stash[CANDIDATE].id)
+
+    def _unmet(self, config: pytest.Config, tools: tuple[str, ...], options: dict[str, Any]) -> str | None:
+        if (key := repr((tools, options))) not in self._reasons:
+            self._reasons[key] = None
+            try:
+                require(config, *tools, **options)
+            except (NotRun, InputError) as reason:
+                self._reasons[key] = str(reason)
+        return self._reasons[key]
+
+
+def _each_need(marker: pytest.Mark) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
+    """One at a time, since a run stops at the first that is unmet, and the author wants to hear of them all."""
+    yield (), {"platform": marker.kwargs.get("platform")}
+    yield from (((tool,), {}) for tool in marker.args)
+    yield from (((), {"ref": ref}) for ref in refs_in(marker.kwargs.get("ref")))

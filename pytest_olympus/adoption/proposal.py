@@ -1,0 +1,63 @@
+"""What `init` makes of a checkout: the settings that it is sure of, and those that it only guesses."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from pytest_olympus.adoption.checkout import Checkout
+from pytest_olympus.adoption.layout import find_places
+from pytest_olympus.adoption.package import Package
+from pytest_olympus.adoption.scripts import guess_checks, guess_installer, guess_render
+from pytest_olympus.adoption.versions import version_sources
+from pytest_olympus.errors import InputError
+from pytest_olympus.pack.config.model import Config
+from pytest_olympus.pack.config.release import Release
+from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.reader import NoPack, read_pack
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """`pack` is read under the settings that are sure. `guesses` has more keys, and `others` the packs passed over."""
+
+    pack: Pack
+    guesses: dict[str, object]
+    others: list[Pack]
+
+
+def propose(source: Path) -> Proposal:
+    checkout = Checkout(source)
+    package, places = Package(checkout), find_places(checkout)
+    installer = guess_installer(checkout, package)
+    config = places[0].config if places else Config()
+    others = [place.pack for place in places[1:]]
+    if (entry := package.plugin_entry) and config.layout == "project":
+        prepare = None if entry in checkout.names else package.build
+        config = replace(config, files=package.plugin_files(entry) | config.files, prepare=prepare)
+    elif not places and installer:
+        config = Config(layout="installed")
+    elif not places:
+        raise InputError(
+            f"No pack in {source}: it has no agent, role, command, skill, plugin or config of OpenCode or Codex, and "
+            "no installer. Give the pack's folder with --source, or write `files` in an olympus.yaml."
+        )
+    if sources := version_sources(checkout, config.root):
+        config = replace(config, release=Release(sources))
+    guesses = {"render": guess_render(checkout), "installer": installer, "checks": guess_checks(checkout, package)}
+    return Proposal(
+        unbuilt_pack(Setup(source, config)), {key: value for key, value in guesses.items() if value}, others
+    )
+
+
+def unbuilt_pack(setup: Setup) -> Pack:
+    """The pack as far as it can be read before `prepare` has run."""
+    try:
+        return read_pack(setup)
+    except NoPack:
+        if not setup.config.prepare:
+            raise
+        return Pack(setup)

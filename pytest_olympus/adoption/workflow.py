@@ -1,0 +1,71 @@
+"""A GitHub Actions workflow that qualifies a pack."""
+
+from __future__ import annotations
+
+import json
+
+from pytest_olympus.errors import InputError
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.sandbox.tools import INSTALL_COMMANDS
+
+FILE_NAME = ".github/workflows/olympus.yml"
+
+_TEMPLATE = """\
+name: Qualify the agent pack
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+env:
+  # What pip installs: the Git or wheel URL of pytest-olympus. It is on no package index, so do not give its name.
+  OLYMPUS_REQUIREMENT: {requirement}
+
+jobs:
+  qualify:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        profile: [FULL, RUNTIME]
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0 # upgrade checks need the earlier tags
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install "${{OLYMPUS_REQUIREMENT:?Set it at the top of this workflow}}"
+      - name: Install the runtimes
+        if: matrix.profile == 'RUNTIME'
+        run: |
+          {runtimes}
+      - run: pytest --olympus-profile=${{{{ matrix.profile }}}} --olympus-evidence="$RUNNER_TEMP/evidence"
+        working-directory: {folder}
+      - uses: actions/upload-artifact@v6
+        if: ${{{{ !cancelled() }}}}
+        with:
+          name: evidence-${{{{ matrix.profile }}}}
+          path: ${{{{ runner.temp }}}}/evidence
+"""
+_CODEX_SANDBOX = "sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 # Codex's sandbox needs user namespaces"
+
+
+def workflow(pack: Pack, folder: str, requirement: str | None) -> str:
+    """`folder` holds olympus.yaml, and is relative to the repository."""
+    config = pack.setup.config
+    unknown = config.layout == "installed" or config.prepare
+    commands = [INSTALL_COMMANDS["opencode"]] if pack.opencode or unknown else []
+    if pack.codex or pack.codex_skills or unknown:
+        commands += [INSTALL_COMMANDS["codex"], _CODEX_SANDBOX]
+    runtimes = "\n          ".join(commands or INSTALL_COMMANDS.values())
+    return _TEMPLATE.format(requirement=_literal(requirement or ""), folder=_literal(folder), runtimes=runtimes)
+
+
+def _literal(text: str) -> str:
+    if "${{" in text or not text.isprintable():
+        raise InputError(f"{text!r} cannot go into a workflow, where it would not stay text")
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,41 @@
+"""`pytest-olympus doctor`"""
+
+from __future__ import annotations
+
+import argparse
+import platform
+
+import pytest
+
+from pytest_olympus import __version__
+from pytest_olympus.adoption.forecast import forecast
+from pytest_olympus.cli import add_pack_options, setup_from
+from pytest_olympus.errors import NotRun
+from pytest_olympus.sandbox.tools import check_tool
+from pytest_olympus.redaction import redact
+from pytest_olympus.terminal_text import printable
+
+_NAMES_SHOWN = 3
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_pack_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    print(f"pytest-olympus {__version__}, pytest {pytest.__version__}, Python {platform.python_version()}")
+    for requirement in ("git>=2", "opencode", "codex"):
+        try:
+            print(*(f"{name} {version}" for name, version in check_tool(requirement).items()), flush=True)
+        except NotRun as reason:
+            print(reason, flush=True)
+    setup = setup_from(args)
+    result = forecast(setup)
+    for reason, names in result.obstacles.items():
+        more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
+        print(printable(redact(f"\nWould be NOT RUN: {', '.join(names[:_NAMES_SHOWN])}{more}\n  {reason}")))
+    if setup.config.prepare or setup.config.layout == "installed":
+        print("\nNeither `prepare` nor an installer was run, so the checks of what they make are not counted.")
+    if not result.obstacles:
+        print(f"\nAll {result.checks} checks have what they need.")
+    return 2 if result.obstacles else 0

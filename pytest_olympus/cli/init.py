@@ -1,0 +1,102 @@
+"""`pytest-olympus init [--ci] [--accept-findings]`"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shlex
+from pathlib import Path
+
+from pytest_olympus.adoption import workflow
+from pytest_olympus.adoption.baseline import accept_entries
+from pytest_olympus.adoption.draft import accept_section, contents, draft, flow, placement
+from pytest_olympus.adoption.proposal import Proposal, propose, unbuilt_pack
+from pytest_olympus.adoption.requirement import own_requirement
+from pytest_olympus.errors import InputError
+from pytest_olympus.pack.config.load import FILE_NAME, find_setup
+from pytest_olympus.pack.config.setup import relative_name
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.sandbox.git import repository_of
+from pytest_olympus.terminal_text import printable
+
+_OTHERS_SHOWN = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--source", type=Path, metavar="DIR", help="the pack's checkout (default: the current folder)")
+    parser.add_argument("--accept-findings", action="store_true", help="accept today's findings, so only new ones fail")
+    parser.add_argument("--ci", action="store_true", help=f"also write {workflow.FILE_NAME}")
+    parser.add_argument("--requirement", metavar="URL", help="from where that workflow installs pytest-olympus")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.requirement and not args.ci:
+        raise InputError("--requirement is for the workflow; give --ci too")
+    source = (args.source or Path()).resolve()
+    setup = find_setup(Path.cwd(), source)
+    if setup.file and not (args.ci or args.accept_findings):
+        raise InputError("it exists, and is left as it is", _shown(setup.file))
+    files: dict[Path, str] = {}
+    if setup.file:
+        pack = unbuilt_pack(setup)
+        said = [f"{_shown(setup.file)} exists, and is left as it is."]
+        if args.accept_findings:
+            entries = accept_entries(pack)
+            said.append(
+                f"Add this to it:\n\n{accept_section(entries)}\n" if entries else "No finding is left to accept."
+            )
+    else:
+        proposal = propose(source)
+        pack = proposal.pack
+        entries = accept_entries(pack) if args.accept_findings else []
+        files[source / FILE_NAME] = draft(proposal, entries)
+        said = _findings(proposal) + [f"Accepted {len(entries)} finding(s), by code and file."] * args.accept_findings
+    if args.ci:
+        said += _add_workflow(files, pack, source, args.requirement or own_requirement())
+    for path, text in files.items():
+        _create(path, text)
+        said.append(f"Wrote {_shown(path)}")
+    option = f" {shlex.quote(f'--olympus-source={args.source}')}" if args.source else ""
+    print(printable("\n".join([*said, f"Next: pytest --olympus-profile=FAST{option}"])))
+    return 0
+
+
+def _findings(proposal: Proposal) -> list[str]:
+    pack, config = proposal.pack, proposal.pack.setup.config
+    lines = [f"Found {contents(pack)}{_where(pack)}."]
+    lines += [f"Left out: {contents(other)}{_where(other)}." for other in proposal.others[:_OTHERS_SHOWN]]
+    if config.prepare:
+        lines.append(f"FULL and RUNTIME will build the plugin in a copy, with `{config.prepare[-1]}`.")
+    if proposal.guesses:
+        lines.append(f"Guessed, and written as comments for you to check: {', '.join(proposal.guesses)}.")
+    return lines
+
+
+def _where(pack: Pack) -> str:
+    return f" with {flow(keys)}" if (keys := placement(pack)) else " in place"
+
+
+def _add_workflow(files: dict[Path, str], pack: Pack, source: Path, requirement: str | None) -> list[str]:
+    top = repository_of(source) or source
+    path = top / workflow.FILE_NAME
+    if os.path.lexists(path):
+        return [f"{_shown(path)} exists, and is left as it is."]
+    if not path.resolve().is_relative_to(top):
+        raise InputError("a symlink leads out of the repository, and is not followed", _shown(path))
+    files[path] = workflow.workflow(pack, relative_name(source, top), requirement)
+    return (
+        [] if requirement else ["The workflow fails until its OLYMPUS_REQUIREMENT is set to a URL of pytest-olympus."]
+    )
+
+
+def _create(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", _shown(path)) from None
+
+
+def _shown(path: Path) -> str:
+    return relative_name(path, Path.cwd())
