@@ -7,23 +7,27 @@ from typing import Any
 import msgspec
 
 
-class Times(msgspec.Struct):
+class _Decoded(msgspec.Struct, gc=False):
+    """JSON has no cycles, and the collector's passes over a long session would make reading it slower than linear."""
+
+
+class Times(_Decoded):
     created: int
     completed: int | None = None
     busy: int | None = None
     idle: int | None = None
 
 
-class Model(msgspec.Struct):
+class Model(_Decoded):
     id: str
     variant: str | None = None
 
 
-class Location(msgspec.Struct):
+class Location(_Decoded):
     directory: str
 
 
-class Info(msgspec.Struct):
+class Info(_Decoded):
     id: str
     time: Times
     location: Location
@@ -33,12 +37,12 @@ class Info(msgspec.Struct):
     outcome: str | None = None
 
 
-class Problem(msgspec.Struct):
+class Problem(_Decoded):
     type: str = ""
     message: str = ""
 
 
-class Metadata(msgspec.Struct):
+class Metadata(_Decoded):
     session: str | None = msgspec.field(default=None, name="sessionID")
     child: str | None = msgspec.field(default=None, name="childID")
     shell: str | None = msgspec.field(default=None, name="shellID")
@@ -46,11 +50,11 @@ class Metadata(msgspec.Struct):
     state: Any = None
 
 
-class Output(msgspec.Struct):
+class Output(_Decoded):
     text: str = ""
 
 
-class ToolState(msgspec.Struct):
+class ToolState(_Decoded):
     status: str
     input: dict[str, Any] | str = ""
     content: list[Output] = []
@@ -58,7 +62,7 @@ class ToolState(msgspec.Struct):
     metadata: Metadata | None = None
 
 
-class Part(msgspec.Struct):
+class Part(_Decoded):
     type: str
     text: str = ""
     id: str = ""
@@ -67,11 +71,11 @@ class Part(msgspec.Struct):
     time: Times | None = None
 
 
-class Snapshot(msgspec.Struct):
+class Snapshot(_Decoded):
     files: list[str] = []
 
 
-class Message(msgspec.Struct):
+class Message(_Decoded):
     type: str
     time: Times
     text: str = ""
@@ -85,7 +89,7 @@ class Message(msgspec.Struct):
     snapshot: Snapshot | None = None
 
 
-class Export(msgspec.Struct):
+class Export(_Decoded):
     """The CLI prints `info` and `messages`; the HTTP API wraps them in `data`."""
 
     info: Info | None = None
