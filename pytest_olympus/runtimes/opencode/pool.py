@@ -14,7 +14,6 @@ from pytest_olympus.sandbox.snapshot import snapshot
 
 # OpenCode's own storage, which it keeps apart by project.
 _STORAGE = (".local/share/opencode", ".local/state/opencode", ".cache")
-_MOST_MEMORY = 700 << 20
 
 
 class ServicePool:
@@ -32,7 +31,8 @@ class ServicePool:
             home = snapshot(service.home.path, _STORAGE)
             yield service
             untouched = snapshot(service.home.path, _STORAGE) == home
-            if untouched and not service.crashed and service.is_alone() and service.memory() < _MOST_MEMORY:
+            if untouched and not service.crashed and service.is_alone():
+                service.shed_memory()
                 self.close()
                 self._warm = service, owned.pop_all()
 

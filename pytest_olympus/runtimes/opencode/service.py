@@ -30,6 +30,8 @@ _ENDINGS = ("session.execution.succeeded", "session.execution.failed", "session.
 _NEWS = (*_ENDINGS, "permission.", "form.", "mcp.")
 _ROUTING_PASSES = 3
 
+MOST_MEMORY = 700 << 20
+
 
 class OpenCodeService:
     """Starts at once; use it in a `with`. One service loads any number of folders, each as a `Location`.
@@ -85,6 +87,12 @@ class OpenCodeService:
             self.stop()
             self._start(registered=False)
         raise NotRun(f"OpenCode {self.version} would send some of the pack's models past the scripted model.")
+
+    def shed_memory(self) -> None:
+        """Start afresh if it has grown large. No session may be running."""
+        if self.memory() > MOST_MEMORY:
+            self.stop()
+            self._start(registered=False)
 
     def crash(self, *, resume: bool) -> None:
         """Kill the service, and start it on the same data. Only as the user's background service does it resume."""

@@ -35,6 +35,7 @@ KEYS = {
 
 _ASK = ("Permission required", "Allow once")
 _AGENT_LINE = " · "
+_REDRAW = 5.0
 _NOTICE = (b"crashed", b"details")
 
 
@@ -166,6 +167,9 @@ class Tui:
         pending = pulse.until(self.run.asks, DEADLINE) or []
         if not pending:
             raise self._fault(f"Nobody asked for permission within {DEADLINE:g} s.")
+        # The prompt that was last answered can still be on the screen, and would swallow the keys.
+        subjects = [_squeezed(resource.removesuffix("/*"))[-20:] for ask in pending for resource in ask.resources]
+        self._drawn.until(lambda: any(subject in _squeezed(self.screen) for subject in subjects), _REDRAW)
         self.see(*_ASK)
         return {ask.id for ask in pending}
 

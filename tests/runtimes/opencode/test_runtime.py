@@ -209,3 +209,15 @@ def test_a_service_whose_home_a_test_changed_is_not_shared_again(one_test):
     first = one_test("first", lambda runtime: runtime.start(shell("touch ~/left"), say("done")).join())
     assert not first.alive
     assert not first.home.path.exists()
+
+
+def test_a_service_that_has_grown_large_starts_afresh_and_still_serves_its_folders(opencode_runtime, monkeypatch):
+    assert opencode_runtime.loaded.decide("worker", "edit", "locked/x") == "deny"
+    service = opencode_runtime.installation.service
+    before = service.process.pid
+    with monkeypatch.context() as patch:
+        patch.setattr("pytest_olympus.runtimes.opencode.service.MOST_MEMORY", 1)
+        service.shed_memory()
+    assert service.process.pid != before
+    assert opencode_runtime.loaded.decide("worker", "edit", "free") == "allow"
+    assert opencode_runtime.start(say("hello")).join().route == ["lead"]

@@ -55,6 +55,7 @@ class Bench:
                 except NotRun as reason:
                     untried = reason
                 model.raise_faults()
+            installation.service.shed_memory()
         if untried and all(finding.warning for finding in found):
             raise untried
         for finding, where in found.items():
