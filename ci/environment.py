@@ -22,7 +22,9 @@ _SCRIPTS = _VENV / ("Scripts" if os.name == "nt" else "bin")
 def run(*args: str, runtimes: Sequence[str] = RUNTIMES) -> int:
     """Run Python with `args` in the repository, once the environment is there and the runtimes are on PATH."""
     path = os.pathsep.join(map(str, (_SCRIPTS, install_npm(runtimes), *os.get_exec_path())))
-    with subprocess.Popen([python(), *args], cwd=ROOT, env=os.environ | {"PATH": path}) as process:
+    # The tests start hundreds of pytest runs, each of which would otherwise compile the plugin again.
+    env = os.environ | {"PATH": path, "PYTHONDONTWRITEBYTECODE": ""}
+    with subprocess.Popen([python(), *args], cwd=ROOT, env=env) as process:
         while True:
             try:
                 return process.wait()

@@ -9,7 +9,7 @@ import msgspec
 _CODE_MODULES = (
     "pack.codes",
     "pack.codex.codes",
-    "standard.codes",
+    "qualification.codes",
     "installers.codes",
     "traces.codes",
     "release.codes",

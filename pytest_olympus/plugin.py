@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from importlib import import_module
 
 import pytest
 
-pytest_plugins = [
-    f"pytest_olympus.fixtures.{name}"
-    for name in ("pack", "evidence", "sandbox", "guard", "runtimes", "codex", "traces")
-]
-
+_FIXTURES = ("pack", "evidence", "sandbox", "guard", "runtimes", "codex", "traces")
 _MARKERS = (
     "fast: a check of the FAST profile, which may use files and read-only commands",
     "full: a check of the FULL profile, which may use disposable projects, homes, history and mock commands",
@@ -32,6 +29,14 @@ _OPTIONS: tuple[tuple[str, str | None, str, dict[str, object]], ...] = (
     ("evidence", "DIR", "where the evidence bundle goes (default: a new folder under .olympus/)", {}),
     ("reuse", None, "reuse recorded passes whose inputs have not changed", {"action": "store_const", "const": True}),
 )
+
+
+def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
+    # pytest would rewrite the asserts of this whole package, and so compile it afresh in every run that may not write
+    # bytecode, as in most containers. Naming the fixture modules in `pytest_plugins` would do the same to them.
+    getattr(pluginmanager.rewrite_hook, "_must_rewrite", set()).discard(__package__)
+    for name in _FIXTURES:
+        pluginmanager.register(import_module(f"{__package__}.fixtures.{name}"))
 
 
 def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:

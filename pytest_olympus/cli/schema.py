@@ -5,19 +5,15 @@ from __future__ import annotations
 import argparse
 import json
 
-import msgspec
+from pytest_olympus.adoption.schemas import config_schema, report_schema
 
-from pytest_olympus.evidence.record import Record
-from pytest_olympus.pack.config.model import Config
-
-SHAPES = {"config": Config, "report": Record}
+SCHEMAS = {"config": config_schema, "report": report_schema}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("format", choices=SHAPES, help="olympus.yaml or report.json")
+    parser.add_argument("format", choices=SCHEMAS, help="olympus.yaml or report.json")
 
 
 def run(args: argparse.Namespace) -> int:
-    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(SHAPES[args.format])}
-    print(json.dumps(schema, indent=1))
+    print(json.dumps(SCHEMAS[args.format](), indent=1))
     return 0

@@ -6,7 +6,7 @@ from pytest_olympus.documents import did_you_mean
 from pytest_olympus.evidence.record import Check
 from pytest_olympus.findings import Finding, catalogue
 from pytest_olympus.pack.config.setup import Setup
-from pytest_olympus.standard.codes import ACCEPT_UNUSED
+from pytest_olympus.qualification.codes import ACCEPT_UNUSED
 
 _SCRIPTED = (
     "A scripted model proves the runtime and the pack's wiring. It does not prove what a live model would choose."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
@@ -57,6 +58,14 @@ class Ledger:
             return [*seen, *lost, *(self.settled.values() or [unknown])]
         planned = [reused[check.id] if check.reused else self._result(check) for check in plan.checks]
         return [*planned, *plan.settled, *self.settled.values()]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> None:
+        gc.freeze()
+        gc.enable()
+        # Progress lines are named after suites, which are no paths to be made relative to the current folder.
+        if reporter := session.config.pluginmanager.get_plugin("terminalreporter"):
+            reporter.startpath = session.config.rootpath  # type: ignore[attr-defined]
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if kept := dict(report.sections).get("work folder, kept"):

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from pytest_olympus.evidence.record import Check
 from pytest_olympus.evidence.source import Survey, survey
+from pytest_olympus.qualification.codes import SOURCE_CHANGED
 from pytest_olympus.qualification.messages import Outcome
 from pytest_olympus.qualification.subject import Subject
-from pytest_olympus.standard.codes import SOURCE_CHANGED
 from pytest_olympus.terminal_text import printable
 
 _MOST_FILES = 100

@@ -56,9 +56,13 @@ def needs_reason(check: Check) -> bool:
     return not check.held and not (errors and check.status == "FAIL")
 
 
-def places_by_cause(findings: list[Finding]) -> dict[tuple[str, str], list[str]]:
-    """By message and code, so that what is wrong in many places is said once."""
-    places: dict[tuple[str, str], list[str]] = {}
+def by_cause(findings: list[Finding]) -> list[list[Finding]]:
+    """Those with the same message and code together, so that what is wrong in many places is said once."""
+    same: dict[tuple[str, str], list[Finding]] = {}
     for finding in findings:
-        places.setdefault((finding.message, finding.code), []).extend(filter(None, [finding.place]))
-    return places
+        same.setdefault((finding.message, finding.code), []).append(finding)
+    return list(same.values())
+
+
+def places_by_cause(findings: list[Finding]) -> dict[tuple[str, str], list[str]]:
+    return {(same[0].message, same[0].code): [each.place for each in same if each.place] for same in by_cause(findings)}

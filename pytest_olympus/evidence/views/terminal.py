@@ -12,7 +12,7 @@ from typing import TypeVar
 from pytest_olympus.documents import read_bytes
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import Check, Record
-from pytest_olympus.evidence.views.facts import needs_reason, seconds
+from pytest_olympus.evidence.views.facts import by_cause, needs_reason, seconds
 from pytest_olympus.evidence.views.grouping import Group, groups
 from pytest_olympus.findings import Finding
 from pytest_olympus.redaction import redact
@@ -89,27 +89,25 @@ class Terminal:
             yield from self._shared_cause(group)
         else:
             yield group.file or "the pack as a whole", ("bold",)
-            for finding in self._capped(group.findings):
-                yield f"  {group.weight} {finding.code}{f' at line {finding.line}' if finding.line else ''}", (colour,)
-                yield from self._detail(finding)
+            for same in by_cause(self._capped(group.findings)):
+                yield f"  {group.weight} {same[0].code}", (colour,)
+                yield from self._detail(same)
             yield from self._more(len(group.findings))
         if group.weight == "error":
             yield from self._rerun(group.checks)
 
     def _shared_cause(self, group: Group) -> Iterator[Line]:
         most = _MOST_LISTED if group.weight == "error" else _MOST_WARNINGS
-        by_message: dict[str, list[Finding]] = {}
-        for finding in self._capped(group.findings, most):
-            by_message.setdefault(finding.message, []).append(finding)
-        for findings in by_message.values():
-            yield from ((f"  {finding.place}", ()) for finding in findings)
-            yield from self._detail(findings[0])
+        for same in by_cause(self._capped(group.findings, most)):
+            yield from ((f"  {finding.place}", ()) for finding in same)
+            yield from self._detail(same[:1])
         yield from self._more(len(group.findings), most)
 
-    def _detail(self, finding: Finding) -> Iterator[Line]:
-        if quoted := self._quote(finding):
-            yield f"    {finding.line} | {quoted}"[: max(self.width, 40)], ("light",)
-        first, *output = finding.message.split("\n")
+    def _detail(self, same: list[Finding]) -> Iterator[Line]:
+        for finding in same:
+            if finding.line:
+                yield f"    {finding.line} | {self._quote(finding)}"[: max(self.width, 40)], ("light",)
+        first, *output = same[0].message.split("\n")
         yield from self._wrapped(first, "    ")
         yield from ((f"    {line}", ()) for line in output)
 

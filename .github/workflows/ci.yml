@@ -1,0 +1,41 @@
+# This workflow has not been run yet. Only Linux has been tested: see docs/platforms.md.
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: python -m ci lint
+        if: runner.os == 'Linux'
+      - run: python -m ci qualify
+      # The tests of the report page need a program named chromium, which only the Linux image has.
+      - run: python -m ci test ${{ runner.os != 'Linux' && '-k "not browser"' || '' }}
+        if: ${{ !cancelled() }}
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: evidence-${{ matrix.os }}
+          path: .olympus/
+          include-hidden-files: true

@@ -1,0 +1,64 @@
+import ast
+import re
+import runpy
+from pathlib import Path
+
+from pytest_olympus.findings import Code, catalogue
+
+ROOT = Path(__file__).parents[2]
+PACKAGE = ROOT / "pytest_olympus"
+LIBRARIES = ["pack", "sandbox", "installers", "traces", "runtimes", "evidence", "release", "adoption"]
+PYTEST = {"pytest", "_pytest", "xdist", "pluggy"}
+LAYERS = [*({name} for name in LIBRARIES), {"qualification", "fixtures", "hooks", "plugin"}, {"standard"}, {"cli"}]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def layer(name):
+    """Modules at the top, such as `errors`, lie below every package."""
+    return next((index for index, names in enumerate(LAYERS) if name in names), -1)
+
+
+def test_imports_run_one_way_and_the_libraries_do_without_pytest():
+    wrong = []
+    for path in PACKAGE.rglob("*.py"):
+        own = layer(path.relative_to(PACKAGE).parts[0].removesuffix(".py"))
+        for top, inner, *_ in (f"{name}.".split(".") for name in imports(path)):
+            if (top in PYTEST and own < len(LIBRARIES)) or (top == PACKAGE.name and layer(inner) > own):
+                wrong.append(f"{path.relative_to(ROOT)} imports {top}.{inner}")
+    assert wrong == []
+
+
+def test_every_package_has_its_place_in_that_order():
+    assert [path.parent.name for path in PACKAGE.glob("*/__init__.py") if layer(path.parent.name) < 0] == []
+
+
+def test_the_olympus_pack_does_not_import_the_plugin():
+    names = [name for path in (ROOT / "fixtures/olympus").rglob("*.py") for name in imports(path)]
+    assert names
+    assert [name for name in names if name.startswith("pytest")] == []
+
+
+def test_the_plugin_knows_none_of_the_olympus_packs_names():
+    roles = [path.stem for path in (ROOT / "fixtures/olympus/.opencode/agents").glob("*.md")]
+    pattern = re.compile(
+        rf"\b({'|'.join(roles)}|gpt-6\S*(luna|sol)|MANAGED_FILE_\w+|INSTALL_CONFLICT)\b", re.IGNORECASE
+    )
+    files = [path for path in PACKAGE.rglob("*.*") if path.suffix != ".pyc"]
+    assert [(path.name, found[0]) for path in files if (found := pattern.search(path.read_text("utf-8")))] == []
+
+
+def test_no_two_suites_share_a_code():
+    declared = [
+        value.name
+        for path in PACKAGE.rglob("codes.py")
+        for value in runpy.run_path(str(path)).values()
+        if isinstance(value, Code)
+    ]
+    assert sorted(declared) == sorted(catalogue())
