@@ -147,7 +147,7 @@ def _roles(checkout: Checkout) -> dict[str, str]:
     names = [posixpath.basename(name) for name in roles if posixpath.dirname(name) in folders]
     # Folders that repeat most names are variants to choose from, and cannot be installed together.
     if len(folders) > 1 and parent not in folders and len(set(names)) > 0.75 * len(names):
-        return {f"{glob.escape(parent)}/**/*.toml": ".codex/agents"}
+        return {f"{glob.escape(parent)}/*/*.toml": ".codex/agents"}
     return {f"{glob.escape(folders.most_common(1)[0][0])}/*.toml": ".codex/agents"}
 
 

@@ -1,0 +1,78 @@
+import re
+
+from pytest_olympus.pack.config.load import find_setup
+from pytest_olympus.pack.config.release import VersionSource
+
+AGENT = "---\ndescription: Works\nmode: subagent\n---\nWork.\n"
+DROPPED = "---\ndescription: Works\npermissions: {edit: deny}\n---\nWork.\n"
+SOUND = {".opencode/agents/a.md": AGENT}
+
+
+def with_scripts(author):
+    mark = f"open({str(author.path / 'ran')!r}, 'w')  # codex --check --target --dry-run\n"
+    scripts = dict.fromkeys(("install.py", "render.py", "scripts/validate.py"), mark)
+    return author.write(SOUND | scripts | {"opencode.json": '{"plugin": ["from-npm"]}'})
+
+
+def test_neither_init_nor_the_first_run_starts_a_guessed_script(author, init):
+    with_scripts(author)
+    assert "for you to check: render, installer, checks" in init("--accept-findings")[1]
+    assert author.qualify("FULL").exit == 0
+    assert not (author.path / "ran").exists()
+
+
+def test_the_guesses_are_valid_once_their_comment_marks_are_gone(author, init):
+    with_scripts(author)
+    init()
+    file = author.path / "olympus.yaml"
+    file.write_text(re.sub(r"(?m)^# ", "", file.read_text()))
+    config = find_setup(author.path).config
+    assert config.installer.dry_run == ["{python}", "{source}/install.py", "--target", "{target}", "--dry-run"]
+    assert config.installer.uninstall is None
+    assert config.render.check == ["{python}", "{source}/render.py", "--check"]
+    assert [check.name for check in config.checks] == ["validate"]
+    assert config.external == "skip"
+    assert config.expect.agents["a"].mode == "subagent"
+
+
+def test_only_versions_that_agree_are_listed(author, init):
+    versions = {"VERSION": "\ufeff1.10\r\n", "package.json": '{"version": "0.0.0"}'}
+    author.write(SOUND | versions | {"pyproject.toml": '[project]\nversion = "1.10"\n'})
+    init()
+    sources = [VersionSource("VERSION"), VersionSource("pyproject.toml", "project.version")]
+    assert find_setup(author.path).config.release.version == sources
+
+
+def test_todays_findings_are_accepted_and_the_same_fault_in_a_new_file_fails(author, init):
+    author.write(SOUND | {".opencode/agents/[xy] é #1.md": DROPPED})
+    assert "Accepted 1 finding(s)" in init("--accept-findings")[1]
+    before = author.qualify("FAST")
+    assert (before.exit, before.statuses["agents::file[.opencode/agents/[xy] é #1.md]"]) == (0, "ACCEPTED")
+    after = author.write({".opencode/agents/x é #1.md": DROPPED}).qualify("FAST")
+    assert (after.exit, after.statuses["agents::file[.opencode/agents/x é #1.md]"]) == (1, "FAIL")
+
+
+def test_a_pack_of_which_nothing_loads_cannot_be_accepted(author, init):
+    author.write({".opencode/agents/a.md": DROPPED})
+    init("--accept-findings")
+    run = author.qualify("FAST")
+    assert run.exit == 1
+    assert "nothing-loads" in run.codes
+
+
+def test_no_file_is_overwritten(author, init):
+    mine = {"olympus.yaml": "timeout: 5\n", ".github/workflows/olympus.yml": "mine\n"}
+    author.write(SOUND | mine | {".opencode/agents/b.md": DROPPED})
+    assert init() == (4, "ERROR: olympus.yaml: it exists, and is left as it is\n")
+    code, output = init("--ci", "--accept-findings")
+    assert code == 0
+    assert "  - {code: agent-dropped, file: .opencode/agents/b.md" in output
+    assert {name: (author.path / name).read_text() for name in mine} == mine
+
+
+def test_a_files_name_stays_text(author, init):
+    author.write({"kit\nprepare: [x]/.opencode/agents/a.md": AGENT, ".opencode/agents/b\x1b[2J: c.md": DROPPED} | SOUND)
+    assert "\x1b" not in init("--accept-findings")[1]
+    config = find_setup(author.path).config
+    assert config.prepare is None
+    assert config.accept[0].file.startswith(".opencode/agents/b\x1b")

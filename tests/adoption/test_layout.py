@@ -1,0 +1,117 @@
+import json
+
+import pytest
+
+from pytest_olympus.pack.config.load import find_setup
+from pytest_olympus.pack.reader import read_pack
+
+AGENT = "---\ndescription: Works\nmode: subagent\n---\nWork.\n"
+CLAUDE_AGENT = "---\nname: a\ndescription: Works\ntools: Read, Grep\n---\nWork.\n"
+COMMAND = "---\ndescription: Goes\n---\nGo.\n"
+SKILL = "---\nname: s\ndescription: Helps\n---\nHelp.\n"
+
+
+def role(name):
+    return f'name = "{name}"\ndescription = "Works"\ndeveloper_instructions = "Work."\n'
+
+
+SHAPES = {
+    "project": ({".opencode/agents/a.md": AGENT}, "1 OpenCode agent in place"),
+    "opencode's global folder": (
+        {"opencode.json": "{}", "agent/a.md": AGENT, "command/c.md": COMMAND},
+        "1 OpenCode agent, 1 command with {layout: opencode-home}",
+    ),
+    "codex's global folder": (
+        {"config.toml": 'approval_policy = "never"\n', "agents/a.toml": role("a"), "skills/s/SKILL.md": SKILL},
+        "1 Codex role, 1 skill with {layout: codex-home}",
+    ),
+    "a subfolder, beside a stray .opencode": (
+        {".opencode/notes.md": "Notes.", "opencode/opencode.json": "{}", "opencode/agents/a.md": AGENT},
+        "1 OpenCode agent with {root: opencode, layout: opencode-home}",
+    ),
+    "dotfiles": (
+        {".config/opencode/opencode.json": "{}", ".config/opencode/agents/a.md": AGENT},
+        "1 OpenCode agent with {root: .config/opencode, layout: opencode-home}",
+    ),
+    "a project in a subfolder": (
+        {"my pack/.codex/agents/a.toml": role("a"), "tests/x/.codex/agents/b.toml": role("b")},
+        '1 Codex role with {root: "my pack"}',
+    ),
+    "bare skills": ({"skills/s/SKILL.md": SKILL}, '1 skill with {files: {"skills/*": .agents/skills}}'),
+    "skills in the root": ({"s/SKILL.md": SKILL, "src/x.py": ""}, "1 skill with {files: {s: .agents/skills}}"),
+    "a codex plugin": (
+        {".codex-plugin/plugin.json": '{"skills": "./lore/"}', "lore/s/SKILL.md": SKILL},
+        '1 skill with {files: {"lore/*": .codex/skills}}',
+    ),
+    "a catalogue of roles": (
+        {"kinds/x/a.toml": role("a"), "kinds/y/b.toml": role("b"), "kinds/meta.toml": "x = 1\n"},
+        "2 Codex roles with {files: ",
+    ),
+    "variants of the same roles": (
+        {"tiers/big/a.toml": role("a"), "tiers/small/a.toml": role("a")},
+        '1 Codex role with {files: {"tiers/big/*.toml": .codex/agents}}',
+    ),
+    "agents to copy, under a name with glob marks": (
+        {"[kit]/agents/a.md": AGENT, "[kit]/commands/c.md": COMMAND},
+        "1 OpenCode agent, 1 command with {files: ",
+    ),
+    "another tool's agents beside the pack": (
+        {".codex/agents/a.toml": role("a"), "agents/a.md": CLAUDE_AGENT},
+        "1 Codex role in place",
+    ),
+    "a renderer's sources beside its output": (
+        {".opencode/agents/a.md": AGENT, "core/agents/a.md": AGENT, "core/agents/b.md": AGENT},
+        "1 OpenCode agent in place",
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "found"), SHAPES.values(), ids=SHAPES)
+def test_a_sound_pack_of_any_shape_is_found_and_has_no_fault(author, init, files, found):
+    author.write(files)
+    code, output = init()
+    assert code == 0
+    assert f"Found {found}" in output
+    pack = read_pack(find_setup(author.path))
+    assert pack.declared
+    assert [finding for finding in pack.findings if not finding.warning] == []
+
+
+def test_a_pack_that_was_passed_over_is_named(author, init):
+    author.write({"kit/.codex/agents/a.toml": role("a"), ".agents/skills/s/SKILL.md": SKILL})
+    output = init()[1]
+    assert "Found 1 Codex role with {root: kit}" in output
+    assert "Left out: 1 skill in place" in output
+
+
+def test_what_git_ignores_is_not_taken_for_the_pack(author, init):
+    built = {f"out/.opencode/agents/{name}.md": AGENT for name in "bc"}
+    author.write({".gitignore": "out\n", "kit/.opencode/agents/a.md": AGENT, **built}).commit()
+    assert "with {root: kit}" in init()[1]
+
+
+def test_a_plugin_package_is_built_and_loaded_so_that_its_own_skills_do_not_pass_for_it(author, init):
+    package = {"name": "@me/crew", "main": "dist/index.js", "scripts": {"build": "tsc"}}
+    package["dependencies"] = {"@opencode-ai/plugin": "1"}
+    author.write({"package.json": json.dumps(package), "bun.lock": "", ".agents/skills/s/SKILL.md": SKILL})
+    assert "`bun install && bun run build`" in init()[1]
+    config = find_setup(author.path).config
+    assert config.prepare == ["sh", "-c", "bun install && bun run build"]
+    assert config.files == {"package.json": ".opencode/plugins/crew", "dist": ".opencode/plugins/crew"}
+
+
+def test_a_pack_that_only_its_installer_makes_is_not_run_until_that_is_set(author, init):
+    author.write({"install.sh": "echo generating"})
+    assert init()[0] == 0
+    assert author.qualify("FAST").exit == 2
+    full = author.qualify("FULL")
+    assert full.exit == 4
+    assert "`layout: installed` needs an `installer`" in full.output
+
+
+def test_a_checkout_with_no_pack_is_refused_and_nothing_is_written(author, init):
+    author.write({"agents/a.md": CLAUDE_AGENT, "package.json": "[", "config.toml": "title = 'site'"})
+    code, output = init("--ci")
+    assert code == 4
+    assert "No pack in" in output
+    assert sorted(path.name for path in author.path.iterdir()) == ["agents", "config.toml", "package.json"]
