@@ -239,3 +239,22 @@ def test_a_declaration_that_the_installer_loses_does_not_pass_in_silence(trial_o
         (f"{CONFIG}:6", False),
         (f"{ROLE}:4", True),
     ]
+
+
+def test_a_codex_that_would_follow_a_roles_own_provider_does_not_spawn_it(rewriting_codex, trial_of, role):
+    rewriting_codex('"userAgent":"pytest-olympus/', '"userAgent":"pytest-olympus/0.147.0 ')
+    trial = trial_of({ROLE: role(model_provider="elsewhere")})
+    with pytest.raises(NotRun, match=r"Codex 0\.147\.0 would use the provider"):
+        routes.prove_role(trial, "scout")
+    assert trial.runtime.model.requests == []
+
+
+def test_roles_with_unusual_names_and_sources_are_listed_and_proved(trial_of, role):
+    config = '[agents.bare]\ndescription = "No file."\n[agents.far]\ndescription = "d"\nconfig_file = "../far.toml"\n'
+    odd = role("Rôle 1.0", description="Gives:\nresult: {\nx\n}\nand more.", developer_instructions="Say «é».\r\n")
+    files = {CONFIG: config, "far.toml": 'model = "gpt-5.5"', ROLE: odd, ".codex/agents/e.toml": role("explorer")}
+    trial = trial_of(files)
+    assert list(loading.judge_roles(trial, loading.listed_roles(trial.runtime))) == []
+    assert {name: routes.prove_role(trial, name)[1] for name in trial.declared.roles} == {
+        name: [] for name in ("Rôle 1.0", "bare", "explorer", "far")
+    }

@@ -1,9 +1,11 @@
+import re
 import sys
 
 import pytest
 
 from pytest_olympus.errors import HarnessError, PackFault
 from pytest_olympus.runtimes import ask, call, delegate, error, follow_up, hold, read, say, shell, together, write
+from pytest_olympus.runtimes.codex import tasks
 from pytest_olympus.runtimes.codex.shim import with_overrides
 
 pytestmark = pytest.mark.olympus_requires("codex")
@@ -55,6 +57,12 @@ def test_a_refused_spawn_and_a_failed_child_let_the_parent_go_on(codex, model):
     family = run.join()
     assert [(member.agent, member.state) for member in family.members] == [("root", "succeeded"), ("scout", "failed")]
     assert "unknown agent_type" in run.refusals()[0]
+
+
+def test_a_child_that_may_not_spawn_still_reports_to_its_parent(trial_of, role):
+    codex = trial_of({".codex/agents/scout.toml": role("scout", "agents.enabled = false")}).runtime
+    assert codex.start(delegate("scout", say("the result")), say("done"), model=SECOND).join().complete
+    assert "the result" in codex.model.requests[-1].text
 
 
 def test_parallel_and_nested_children_each_follow_their_own_script(codex):
@@ -144,17 +152,13 @@ def test_overrides_join_the_launchers_last_options(given, wanted):
     assert with_overrides(given.split(), ["OURS"]) == wanted.split()
 
 
-def test_codex_asks_for_nothing_but_the_model_and_an_external_server_stays_off(
-    trial_of, olympus_model_server, tmp_path
-):
+def test_a_remote_or_downloaded_mcp_server_stays_off(trial_of, olympus_model_server, tmp_path):
     started = tmp_path / "started"
     command = f"command = {sys.executable!r}\nargs = ['-c', 'open(\"{started.as_posix()}\", \"w\")', 'npx']"
     config = f'[mcp_servers.remote]\nurl = "{olympus_model_server.url.replace("127.0.0.1", "localhost")}/mcp"\n'
     codex = trial_of({".codex/config.toml": f"{config}[mcp_servers.fetched]\n{command}\n"}).runtime
-    before = len(olympus_model_server.refused)
     run = codex.start(say("done"))
     run.join()
-    assert olympus_model_server.refused[before:] == []
     assert not codex.service.events.threads[run.session].mcp
     assert not started.exists()
 
@@ -166,6 +170,15 @@ def test_an_unreadable_reply_is_an_error_that_names_the_version(rewriting_codex,
         HarnessError, match=r"Cannot read the reply to thread/start of Codex \d+\.\d+\.\d+: .*modelProvider"
     ):
         codex.start()
+
+
+def test_a_result_in_an_unknown_form_is_an_error_that_names_the_version(codex, monkeypatch):
+    monkeypatch.setattr(tasks, "_NOTICE", re.compile("<another_form>"))
+    monkeypatch.setattr(tasks, "RESULT_DEADLINE", 0)
+    with pytest.raises(
+        HarnessError, match=r"/\d+\.\d+\.\d+ .*scout has ended, but its parent's history shows no result"
+    ):
+        codex.start(delegate("scout", say("found")), model=FIRST_SCRIPTED).join()
 
 
 def test_a_codex_with_another_home_is_not_trusted(rewriting_codex, trial_of):

@@ -96,8 +96,10 @@ class CodexDialect(Dialect):
     def interject(self, request: Request, children: Sequence[Child]) -> Sequence[Item]:
         """A spawn returns at once, so the parent is made to wait for each child that is not in the background."""
         for task in self.tasks.awaited(request.session, request.body["input"]):
-            if task.session and task.heard and self._status(task.session) == "interrupted":
+            status = self._status(task.session) if task.session and task.heard else None
+            if status == "interrupted":
                 continue
+            task.expect_result(child_is_idle=status not in (None, "inProgress"))
             if task.v2:
                 return [self._v2_wait(task, request)]
             task.wait_until_heard()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,9 @@ from pytest_olympus.runtimes.dialect import Child, Item, strings_in
 from pytest_olympus.runtimes.pulse import pulse
 from pytest_olympus.runtimes.steps import DEADLINE
 
+RESULT_DEADLINE = DEADLINE / 2
+
+_NOTICE = re.compile(r'<subagent_notification>\s*\{"agent_path":"([^"]+)"')
 _AGENT_ID = re.compile(r'"agent_id":"([^"]+)"')
 
 
@@ -31,6 +35,13 @@ class Task:
     refusal: str | None = None
     answered: bool = False
     wait: str | None = None
+    _ended: float | None = None
+
+    def expect_result(self, child_is_idle: bool) -> None:
+        """A result that is not found long after the child's end has a form that we do not know."""
+        self._ended = (self._ended or time.monotonic()) if child_is_idle else None
+        if self._ended and time.monotonic() - self._ended > RESULT_DEADLINE:
+            raise LookupError(f"{self.role or 'a child'} has ended, but its parent's history shows no result")
 
     def wait_until_heard(self) -> None:
         """In the first protocol, a wait that comes before a follow-up has begun returns the earlier result."""
@@ -50,13 +61,17 @@ class Task:
         self.answered = self.answered or any(map(self._is_result, history[at + 1 :]))
 
     def _is_result(self, item: Item) -> bool:
+        notice = _NOTICE.match(_text(item)) if item.get("role") == "user" else None
+        # Under a parent of the second protocol, Codex 0.147 gives this notice for a child that may not spawn.
+        if self.v2 and notice:
+            return notice[1].endswith(f"/{self.name}")
         if self.v2:
             is_its = item["type"] == "agent_message" and item["author"].endswith(f"/{self.name}")
             return bool(is_its) and str(item["content"][0]["text"]).startswith("Message Type: FINAL_ANSWER")
         if self.again:
             return "output" in item and item["call_id"] == self.wait and '"timed_out":false' in _text(item)
         # The notice follows the wait's own result, and would cost the parent one more request if it came later.
-        return item.get("role") == "user" and f'<subagent_notification>\n{{"agent_path":"{self.session}"' in _text(item)
+        return notice is not None and notice[1] == self.session
 
 
 class Tasks:
