@@ -10,11 +10,11 @@ import json
 import os
 import statistics
 import sys
-import time
 from pathlib import Path
 
 import psutil
 
+from ci.repeat import survivors
 from pytest_olympus.sandbox.folders import new_folder, remove_folder
 from pytest_olympus.sandbox.process import OwnedProcess
 
@@ -48,7 +48,6 @@ def test_takes_everything(n, git_project, xdg_home, mock_cli, loopback_service):
 """
 _MOST_GROWTH_A_TEST = 64 << 10
 _MOST_HANDLES_GAINED = 4
-_LAST_EXITS = 3.0
 
 
 def soak(folder: Path) -> list[str]:
@@ -60,11 +59,8 @@ def soak(folder: Path) -> list[str]:
     with OwnedProcess(argv, cwd=folder, env=os.environ | {"TMPDIR": str(temp)}) as tests:
         if tests.wait(900) != 0 or "200 passed" not in tests.log():
             return [tests.stop().describe()]
-        deadline = time.monotonic() + _LAST_EXITS
-        while tests.members() and time.monotonic() < deadline:
-            time.sleep(0.05)
+        faults = [f"process left: {member}" for member in survivors(tests)]
         workers = [list(map(json.loads, path.read_bytes().splitlines())) for path in folder.glob("*.samples")]
-        faults = [f"process left: {member}" for member in tests.members()]
         listening = {each.laddr[1] for each in psutil.net_connections() if each.laddr and each.status == "LISTEN"}
         faults += [f"port left: {each['port']}" for samples in workers for each in samples if each["port"] in listening]
     faults += [f"folder left: {path}" for path in temp.iterdir()]

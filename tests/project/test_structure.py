@@ -7,9 +7,15 @@ from pytest_olympus.findings import Code, catalogue
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "pytest_olympus"
-LIBRARIES = ["pack", "sandbox", "installers", "traces", "runtimes", "evidence", "release", "adoption"]
+LIBRARIES = ["pack", "sandbox", "installers", "traces", "runtimes", "evidence", "release"]
 PYTEST = {"pytest", "_pytest", "xdist", "pluggy"}
-LAYERS = [*({name} for name in LIBRARIES), {"qualification", "fixtures", "hooks", "plugin"}, {"standard"}, {"cli"}]
+LAYERS = [
+    *({name} for name in LIBRARIES),
+    {"qualification", "fixtures", "hooks", "plugin"},
+    {"standard"},
+    {"adoption"},
+    {"cli"},
+]
 
 
 def imports(path):
