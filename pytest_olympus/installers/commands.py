@@ -18,7 +18,8 @@ from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.mock_opencode import MockOpenCode
 from pytest_olympus.sandbox.process import OwnedProcess, Result
 
-ESCALATORS = ("sudo", "doas", "su", "pkexec")
+_INSTALLING = {"install", "i", "add", "link", "-g", "--global"}
+_ESCALATORS = ("sudo", "doas", "su", "pkexec")
 _DOWNLOADERS = ("curl", "wget", "ssh", "scp", "gh")
 _NODE_MANAGERS = ("npm", "npx", "pnpm", "yarn", "bun", "bunx")
 _SYSTEM_MANAGERS = ("pip", "pip3", "pipx", "brew", "apt", "apt-get", "dnf", "yum", "pacman", "winget", "choco", "scoop")
@@ -45,8 +46,10 @@ class Commands:
         own = dict(zip(job.installer.env, self.filled(list(job.installer.env.values())), strict=True))
         # Where the real npm is let through, its global folder must still be a disposable one.
         self.env = home.env | {"npm_config_prefix": str(home.path / ".npm-global")} | own
-        self._mocks = [home.mocks.add(name, _refusal(name)) for name in _mocked(job.installer)]
-        self._seen = dict.fromkeys(self._mocks, 0)
+        for name in _mocked(job.installer):
+            home.mocks.add(name, _refusal(name))
+        self._mocks = home.mocks
+        self._seen: dict[str, int] = {}
         _script(job, home)
 
     def filled(self, words: Sequence[str]) -> list[str]:
@@ -65,16 +68,23 @@ class Commands:
     def refused(self) -> list[list[str]]:
         """The calls that a mock has refused since this was last asked."""
         found = []
-        for mock, seen in self._seen.items():
+        for mock in self._mocks.that_refused():
             calls = mock.calls
-            found += [[mock.name, *call.argv] for call in calls[seen:] if call.refused]
-            self._seen[mock] = len(calls)
+            found += [[mock.name, *call.argv] for call in calls[self._seen.get(mock.name, 0) :] if call.refused]
+            self._seen[mock.name] = len(calls)
         return found
 
 
 def describe_run(result: Result, refused: Sequence[Sequence[str]]) -> str:
     calls = dict.fromkeys(shlex.join(call)[:300] for call in refused[:10])
     return "\n".join([result.describe(), *(f"--- a mock refused `{call}`" for call in calls)])
+
+
+def changes_the_machine(call: Sequence[str]) -> bool:
+    """A Node package manager installs into its own folder, unless it is told otherwise."""
+    if call[0] in _NODE_MANAGERS:
+        return not {"-g", "--global", "--location=global", "global", "link"}.isdisjoint(call)
+    return call[0] in _ESCALATORS or not _INSTALLING.isdisjoint(call)
 
 
 def _refusal(name: str) -> str:
@@ -91,13 +101,16 @@ def _mocked(installer: Installer) -> list[str]:
 
 @functools.lru_cache(maxsize=4)
 def _dangerous(path: str | None) -> list[str]:
-    names = (*ESCALATORS, *_DOWNLOADERS, *_NODE_MANAGERS, *_SYSTEM_MANAGERS)
+    names = (*_ESCALATORS, *_DOWNLOADERS, *_NODE_MANAGERS, *_SYSTEM_MANAGERS)
     return [name for name in names if name in _EVERYWHERE or shutil.which(name, path=path)]
 
 
 def _script(job: Job, home: Home) -> None:
     if "opencode" in home.mocks:
-        MockOpenCode(home).catalogue = _models(job.pack)
+        opencode = MockOpenCode(home)
+        opencode.catalogue = _models(job.pack)
+        # A fixed reply starts no interpreter.
+        opencode.on("--version", stdout=f"opencode v{opencode.version}\n")
     if "codex" in home.mocks:
         home.mocks.add("codex").on("--version", stdout=_CODEX_VERSION)
     for name, answers in job.installer.mocks.items():

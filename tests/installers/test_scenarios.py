@@ -43,6 +43,7 @@ FAULTS = [
     ("logs-each-run", fresh.is_idempotent, "not-idempotent", "added .toy/"),
     ("stamps-files", fresh.is_idempotent, "not-idempotent", "changed .opencode/agents/worker.md"),
     ("dry-run-makes-a-folder", read_only.dry_run_writes_nothing, "read-only-writes", "added: project/.toy/"),
+    ("backs-up dry-run-backs-up", read_only.dry_run_writes_nothing, "read-only-writes", "an installed file edited"),
     ("dry-run-crashes", read_only.dry_run_writes_nothing, "failed", "exited with 3"),
     ("verify-logs", read_only.verify_writes_nothing, "read-only-writes", ".toy/verified"),
     ("verify-always-fails", read_only.verify_passes, "failed", "not installed"),
@@ -60,10 +61,14 @@ FAULTS = [
     ("eats-own-files", conflicts.keeps_an_own_file, "loses-user-file", "own file at .opencode/agents/worker.md"),
     ("clears-agents", conflicts.keeps_other_work, "loses-user-file", ".opencode/agents/users-own.md"),
     ("merges replaces-config", conflicts.keeps_other_work, "loses-user-file", "opencode.json"),
+    ("merges overrides-keys", conflicts.keeps_other_work, "loses-user-file", "under `default_agent` in"),
+    ("merges merges-shallowly", conflicts.keeps_other_work, "loses-user-file", "under `watcher` in"),
+    ("clears-skills skips-skills", conflicts.keeps_other_work, "loses-user-file", "skills/users-own/SKILL.md"),
     ("replaces-instructions", conflicts.keeps_other_work, "loses-user-file", "AGENTS.md"),
     ("refuses-late", conflicts.refusal_changes_nothing, "refusal-writes", ".toy/started"),
     ("stashes", targets.dirty_worktree_survives, "dirty-worktree", "refs/stash"),
     ("stages-everything", targets.dirty_worktree_survives, "dirty-worktree", ".git/index:modified.txt"),
+    ("replaces-gitignore", targets.dirty_worktree_survives, "dirty-worktree", "-*.ignored"),
     ("wants-a-clean-worktree", targets.dirty_worktree_survives, "dirty-worktree", "commit first"),
     ("follows-links", targets.symlink_leads_nowhere, "follows-symlink", "link to a folder"),
     ("writes-through-file-links", targets.symlink_leads_nowhere, "follows-symlink", "link to a file"),
@@ -158,6 +163,12 @@ def test_a_users_agent_that_was_moved_to_a_backup_has_not_survived(toy):
     assert "moved to a backup, so it no longer applies" in toy.errors(conflicts.keeps_other_work, job)[0].message
 
 
+def test_an_installer_may_add_to_what_git_ignores(toy):
+    toy.write({"install.sh": 'echo .toy >> .gitignore\ncp -R "$1/.opencode" .\n'})
+    [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
+    assert toy.errors(targets.dirty_worktree_survives, job) == []
+
+
 def test_an_installer_that_links_a_whole_folder_passes(toy):
     toy.write({"install.sh": '[ -L .opencode ] && exit 0\n[ ! -e .opencode ] && ln -s "$1/.opencode" .opencode\n'})
     [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"], "upgrade_from": [{"path": "earlier"}]})
@@ -168,9 +179,33 @@ def test_an_installer_that_links_a_whole_folder_passes(toy):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows every change")
-def test_a_config_rewritten_in_place_is_a_warning(toy):
-    [finding] = toy.play(killed.loses_nothing, toy.job("merges", "rewrites-config-in-place"))
-    assert (finding.file, finding.warning) == ("opencode.json", True)
+def test_a_config_rewritten_in_place_is_lost_to_a_kill(toy):
+    [error] = toy.errors(killed.loses_nothing, toy.job("merges", "rewrites-config-in-place"))
+    assert "lost the user's own opencode.json. Write beside it, and rename" in error.message
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "key"),
+    [
+        (".codex/config.toml", 'model = "gpt"\n[mcp_servers."a b"]\ncommand = "x"\nargs = ["y"]\n', "`model`"),
+        (".codex/hooks.json", '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "x"}]}]}}', "`hooks.Stop"),
+    ],
+)
+def test_a_users_value_for_a_key_of_the_packs_needs_a_backup(toy, name, text, key):
+    load = "tomllib.loads" if name.endswith(".toml") else "json.loads"
+    script = f"""if True:
+        import json, pathlib, shutil, sys, tomllib
+        config = pathlib.Path({name!r})
+        if config.exists() and {load}(config.read_text()) and "backs-up" in sys.argv:
+            shutil.copy(config, "backup")
+        shutil.copytree(sys.argv[1] + "/.codex", ".codex", dirs_exist_ok=True)
+    """
+    toy.write(ROLE | {name: text})
+    careless, careful = toy.jobs(
+        *({"install": ["{python}", "-c", script, "{source}", how]} for how in ("", "backs-up"))
+    )
+    assert any(f"had set under {key}" in error.message for error in toy.errors(conflicts.keeps_other_work, careless))
+    assert toy.errors(conflicts.keeps_other_work, careful) == []
 
 
 def test_polling_also_kills_an_install_midway(toy, monkeypatch):
@@ -214,3 +249,11 @@ def test_a_projects_config_is_required_only_of_a_project_install(toy, scope, is_
     toy.write({"opencode.json": '{"default_agent": "lead"}'})
     [finding] = toy.play(fresh.loads_the_pack, toy.job(scope))
     assert (finding.file, finding.warning) == ("opencode.json", is_warning)
+
+
+@pytest.mark.parametrize(("call", "fails"), [("npm install", False), ("npm install -g left-pad", True)])
+def test_only_a_global_npm_install_changes_the_machine(toy, call, fails):
+    toy.write({"install.sh": f'cp -R "$1/.opencode" .\n{call} || true\n'})
+    (job,) = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
+    (finding,) = toy.play(fresh.stays_in_its_scope, job)
+    assert (f"`{call}`" in finding.message, not finding.warning) == (True, fails)

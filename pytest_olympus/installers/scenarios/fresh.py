@@ -11,7 +11,7 @@ from pathlib import Path
 from pytest_olympus.findings import Finding
 from pytest_olympus.globs import matcher
 from pytest_olympus.installers import codes
-from pytest_olympus.installers.commands import ESCALATORS, Job
+from pytest_olympus.installers.commands import Job, changes_the_machine
 from pytest_olympus.installers.copies import written_in
 from pytest_olympus.installers.footprint import footprint_of
 from pytest_olympus.installers.parts import Key, Part, Parts, counterpart, parts_of
@@ -19,8 +19,6 @@ from pytest_olympus.installers.stage import Stage, Step, name_of
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.snapshot import Change
-
-_INSTALLING = {"install", "i", "add", "link", "-g", "--global"}
 
 
 def loads_the_pack(stage: Stage) -> Iterator[Finding]:
@@ -62,7 +60,7 @@ def stays_in_its_scope(stage: Stage) -> Iterator[Finding]:
         yield from written_outside(stage, step)
         for call in step.refused_calls:
             shown = shlex.join(call)[:200]
-            if call[0] in ESCALATORS or _INSTALLING.intersection(call):
+            if changes_the_machine(call):
                 yield step.error(codes.OUTSIDE_SCOPE, f"it ran `{shown}`, which would change the user's machine")
             else:
                 yield codes.REFUSED_CALL.warning(f"a mock refused `{shown}`. Script it under `mocks`")
