@@ -104,3 +104,26 @@ def test_parts_that_need_the_network_are_told_from_local_ones(pack_of):
         ("mcp", "web"),
         ("plugin", "team"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("code", "is_dropped"),
+    [
+        ("export default async () => ({})", True),
+        ("export default function plugin() {}", True),
+        ("export const Mine: Plugin = async (ctx) => ({})\r\nexport default Mine;\r\n", True),
+        ('const mine = { id: "a", async setup() {} }\nexport default mine\n', False),
+        ('export default ({ id: "a", setup: () => {} })', False),
+        ("const make = async () => ({})\nexport default await make()\n", False),
+        ('const sample = `\nexport default async () => {}\n`\nexport default { id: "a", setup() {} }', False),
+    ],
+)
+def test_a_plugin_whose_default_export_is_a_function_is_dropped(pack_of, code, is_dropped):
+    pack = pack_of({".opencode/plugins/a.ts": code})
+    assert any("its default export is a function" in finding.message for finding in pack.findings) == is_dropped
+
+
+def test_an_id_without_its_folder_fails_although_the_pack_has_plugins(pack_of):
+    files = {"opencode.json": '{"plugin": ["from-npm"]}', ".opencode/agents/team/a.md": agent("mode: subagent")}
+    (finding,) = pack_of(files | {".opencode/commands/c.md": agent("agent: a")}).findings
+    assert (finding.warning, finding.message) == (False, "there is no agent 'a'. Its id includes its folder: 'team/a'")

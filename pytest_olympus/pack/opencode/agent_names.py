@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pytest_olympus.documents import did_you_mean
 from pytest_olympus.findings import Finding
@@ -75,6 +76,8 @@ class AgentNames:
             message = f"the agent {name!r} does not load. Fix {self.dropped[name]}"
         elif name in self.disabled:
             message = f"the agent {name!r} is disabled"
+        elif name in self._nested:
+            message = f"there is no agent {name!r}. Its id includes its folder: {self._nested[name]!r}"
         elif self.plugins:
             self.unresolved.append(reference)
             message = f"no file declares an agent {name!r}. RUNTIME judges whether a plugin registers it"
@@ -86,7 +89,9 @@ class AgentNames:
         return False
 
     def _suggestion(self, name: str) -> str:
-        if len(self.findings) > _MAX_SUGGESTIONS:
-            return ""
-        nested = (other for other in self.roster if other.endswith(f"/{name}"))
-        return next((f" Its id includes its folder: {other!r}" for other in nested), did_you_mean(name, self.roster))
+        return "" if len(self.findings) > _MAX_SUGGESTIONS else did_you_mean(name, self.roster)
+
+    @cached_property
+    def _nested(self) -> dict[str, str]:
+        """Each id, by what is left of it without its first folders."""
+        return {name.split("/", cut)[-1]: name for name in self.roster for cut in range(1, name.count("/") + 1)}

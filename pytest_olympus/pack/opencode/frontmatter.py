@@ -131,7 +131,8 @@ def misreadings(markdown: Markdown, file: str, keys: Collection[str], outcome: s
         return
     if "\ufffd" in text:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
-        yield codes.TEXT_CHANGED.warning("some characters are not UTF-8 and are lost. Save it as UTF-8", file, line)
+        message = "some characters are lost: they are not UTF-8, or were saved as U+FFFD. Retype them in UTF-8"
+        yield codes.TEXT_CHANGED.warning(message, file, line)
     if not markdown.closed and "\r" in text and "\n" not in text:
         yield codes.FRONTMATTER_UNREAD.error(f"lines end in a bare CR, so {outcome}. Save it with LF or CRLF", file, 1)
     elif not markdown.closed:

@@ -37,6 +37,8 @@ class Agent:
     builtin: bool = False
     files: tuple[str, ...] = ()
     line: int | None = None
+    model_place: tuple[str, int] | None = None
+    """The file and line that set its model."""
 
     @property
     def file(self) -> str | None:

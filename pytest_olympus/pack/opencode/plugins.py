@@ -21,6 +21,8 @@ _SERVER_ENTRY = re.compile(rf"(?:index|server|server/index){_SCRIPT}|package\.js
 _TUI_ENTRY = re.compile(rf"(?:tui|tui/index){_SCRIPT}")
 _REACHES_AGENTS = re.compile(rb"\bagent\s*\.\s*transform\b|\bpermission\s*\.\s*hook\b")
 _DEFAULT_EXPORT = re.compile(rb"export\s+default\b|\bdefault\s*[,}]|\bexports\b")
+_EXPORTED = re.compile(rb"^export default\s+([^\n]{1,200})", re.MULTILINE)
+_FUNCTION = rb"(?:async\b|function\b|\([^()\n]{0,200}\)\s*=>)"
 
 
 def folder_plugins(tree: Tree, scope: Scope, folder: str, findings: list[Finding], declared: list[str]) -> list[Plugin]:
@@ -32,7 +34,7 @@ def folder_plugins(tree: Tree, scope: Scope, folder: str, findings: list[Finding
     for dest, files in by_entry.items():
         if plugin := _file_plugin(files[0]) if files[0].dest == dest else _folder_plugin(files, dest):
             declared.append(plugin.name)
-            if files[0].dest != dest or _has_default_export(files[0], findings):
+            if files[0].dest != dest or _may_load(files[0], findings):
                 found.append(plugin)
     return found
 
@@ -84,17 +86,34 @@ def _folder_plugin(files: list[PackFile], dest: str) -> Plugin | None:
     if not server and not tui:
         return None
     entry = (server or tui)[0]
-    name = inside[entry].name.removesuffix(entry).rstrip("/") or "."
+    name = inside[entry].name.removesuffix(entry).rstrip("/") or entry
     runs = bool(server) and not (tui and server == ["package.json"])
     return Plugin(name, inside[entry].name, None, files[0].scope, dest, runs, runs and _changes_agents(files))
 
 
-def _has_default_export(file: PackFile, findings: list[Finding]) -> bool:
+def _may_load(file: PackFile, findings: list[Finding]) -> bool:
     try:
-        if _DEFAULT_EXPORT.search(read_bytes(file.path)):
-            return True
+        code = read_bytes(file.path)
     except InputError:
         return True  # A bundle may well be past our limit, and the runtime will judge it.
-    message = "it has no default export, so it fails to load, as V1 plugins do. Export {id, setup} as the default"
-    findings.append(codes.PLUGIN_DROPPED.error(message, file.name, 1))
+    if not _DEFAULT_EXPORT.search(code):
+        problem, line = "it has no default export", 1
+    elif export := _exported_function(code):
+        problem, line = "its default export is a function", code.count(b"\n", 0, export.start()) + 1
+    else:
+        return True
+    message = f"{problem}, so it fails to load, as V1 plugins do. Export {{id, setup}} as the default"
+    findings.append(codes.PLUGIN_DROPPED.error(message, file.name, line))
     return False
+
+
+def _exported_function(code: bytes) -> re.Match[bytes] | None:
+    """The default export, if the text leaves no doubt that it is a function. A second one may be in a string."""
+    exports = list(_EXPORTED.finditer(code))
+    if len(exports) != 1:
+        return None
+    value = exports[0][1].strip().removesuffix(b";")
+    if re.fullmatch(rb"\w+", value):
+        declared = rb"^(?:export )?(?:const %b(?:: \w+)? = %b|(?:async )?function %b\b)" % (value, _FUNCTION, value)
+        return exports[0] if re.search(declared, code, re.MULTILINE) else None
+    return exports[0] if re.match(_FUNCTION, value) else None
