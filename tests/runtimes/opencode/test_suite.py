@@ -154,3 +154,34 @@ installer:
     assert run.statuses["opencode::agent_runs[second]"] == "NOT RUN"
     assert "opencode-not-loaded: in the global scope" in found(run, "agent_loads[second]")
     assert "opencode-not-exercised: the mcp far needs the network" in found(run, "roster")
+
+
+def test_what_only_npm_could_provide_is_not_run_instead_of_failed(author):
+    author.write(
+        {
+            "olympus.yaml": "expect: {agents: {extra: {mode: subagent}}}",
+            "opencode.json": '{"plugin": ["@olympus.invalid/crew"]}',
+            ".opencode/commands/go.md": "---\nagent: extra\n---\nGo.\n",
+            ".opencode/package.json": '{"dependencies": {"listed": "1"}}',
+            ".opencode/plugins/a.js": 'import "listed/deep"; export default { id: "a", setup() {} }',
+            ".opencode/plugins/b.js": 'import "unlisted"; export default { id: "b", setup() {} }',
+        }
+    )
+    run = author.qualify("RUNTIME")
+    for check in ("roster", "command[go]", "expectations", "plugin[.opencode/plugins/a.js]"):
+        assert run.statuses[f"opencode::{check}"] == "NOT RUN", run.output
+    assert "'unlisted' imported from .opencode/plugins/b.js" in found(run, "plugin[.opencode/plugins/b.js]")
+    skipped = author.write({"olympus.yaml": "external: skip"}).qualify("RUNTIME", "--olympus-suite=opencode::command")
+    assert skipped.exit == 0
+    assert "opencode-not-exercised: the agent 'extra' may come from" in found(skipped, "command[go]")
+
+
+def test_a_missing_model_is_shown_where_it_is_set_and_named_as_what_stops_other_checks(author):
+    lead = {"model": "openai/gpt-0", "permission": {"task": "allow"}}
+    config = json.dumps({"agent": {"build": {"disable": True}, "plan": {"disable": True}, "lead": lead}}, indent=1)
+    agents = {".opencode/agents/lead.md": "---\nmode: primary\n---\nLead.\n"}
+    agents[".opencode/agents/worker.md"] = "---\nmode: subagent\n---\nWork.\n"
+    run = author.write({"opencode.json": config} | agents).qualify("RUNTIME", "--olympus-suite=opencode::agent_runs")
+    (finding,) = run.check("opencode::agent_runs[lead]")["findings"]
+    assert (finding["file"], finding["line"]) == ("opencode.json", 10)
+    assert "lacks the model or effort of its callers" in run.check("opencode::agent_runs[worker]")["reason"]

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack import expectations
 from pytest_olympus.pack.model import Pack
@@ -23,7 +24,7 @@ _SKILL = re.compile(r".*/([^/]+)/SKILL\.md")
 def not_loaded(trial: Trial, what: str, place: Place) -> Finding:
     """With the reader's reason, where it has one."""
     reasons = [f for f in trial.pack.findings if f.file == place[0] and f.code.endswith(("-dropped", "-refused"))]
-    because = f". {reasons[0].message}" if reasons else ""
+    because = f": {reasons[0].message}" if reasons else ""
     line = reasons[0].line if reasons else place[1]
     return codes.NOT_LOADED.error(f"{trial.opencode} did not load {what}{because}", place[0], line)
 
@@ -33,10 +34,6 @@ def roster(trial: Trial) -> Iterator[Finding]:
     for name in trial.agents:
         if name not in trial.installed.roster and name not in trial.installed.dropped:
             yield codes.UNDECLARED.warning(f"{trial.opencode} also lists the agent {name!r}")
-    for reference in trial.declared.unresolved:
-        if reference.agent not in trial.agents:
-            message = f"no plugin registered an agent {reference.agent!r}"
-            yield codes.UNKNOWN_AGENT.error(message, reference.file, reference.line)
     first, default = next(iter(trial.agents), None), trial.installed.default_agent
     if first != default and first in trial.installed.roster:
         yield codes.LOADED_OTHERWISE.error(f"the default agent of {trial.opencode} is {first!r}, not {default!r}")
@@ -47,6 +44,10 @@ def roster(trial: Trial) -> Iterator[Finding]:
     for part in trial.declared.external if trial.pack.setup.config.external == "skip" else ():
         message = f"the {part.kind} {part.name} needs the network, and was not exercised"
         yield codes.NOT_EXERCISED.warning(message, part.file, part.line)
+    for reference in trial.declared.unresolved:
+        if reference.agent not in trial.agents:
+            message = f"no plugin registered an agent {reference.agent!r}"
+            yield trial.unknown_agent(reference.agent, message, (reference.file, reference.line))
 
 
 def _dropped_files(trial: Trial) -> Iterator[Finding]:
@@ -101,17 +102,24 @@ def expected(trial: Trial) -> Iterator[Finding]:
     pack, expect = _as_loaded(trial), trial.pack.setup.config.expect
     roles = trial.pack.codex.roles if trial.pack.codex else {}
     known = {*trial.agents, *trial.declared.roster, *trial.declared.dropped}
-    for name in expect.agents:
-        for found in expectations.judge_agent(pack, name) if name in known or name not in roles else ():
+    names = [name for name in expect.agents if name in known or name not in roles]
+    named = (*names, *(wanted.agent for wanted in expect.permissions))
+    unknown = {name: why for name in named if (why := trial.why_unknown(name))}
+    for name in names:
+        for found in () if name in unknown else expectations.judge_agent(pack, name):
             yield codes.EXPECTATION.error(f"in {trial.opencode}, {found.message}", found.file, found.line)
     for index, wanted in enumerate(expect.permissions):
         place = trial.pack.setup.place("expect", "permissions", index)
+        if wanted.agent in unknown:
+            continue
         if wanted.agent not in trial.agents:
             yield codes.EXPECTATION.error(f"{trial.opencode} did not load the agent {wanted.agent!r}", *place)
         elif (effect := trial.decide(wanted.agent, wanted.action, wanted.resource)) != wanted.effect:
             asked = f"{wanted.action} on {wanted.resource!r}"
             message = f"{trial.opencode} gives {wanted.agent!r} {effect} for {asked}, not {wanted.effect}"
             yield codes.EXPECTATION.error(message, *place)
+    if unknown:
+        raise NotRun(next(iter(unknown.values())))
 
 
 def _as_loaded(trial: Trial) -> Pack:

@@ -28,7 +28,7 @@ def skill(trial: Trial, name: str) -> Iterator[Finding]:
     if listed is None:
         yield not_loaded(trial, f"the skill {name!r}", place)
         return
-    user = trial.first_agent(lambda agent: trial.decide(agent, "skill", name) != "deny", f"may use the skill {name!r}")
+    user = trial.first_agent(lambda agent: trial.decide(agent, "skill", name) != "deny", "may use the skill")
     family = trial.run_as(user, call("skill", id=name))
     requests = trial.requests(family, user)
     offered = trial.installed.skills.get(name, trial.declared.skills[name]).offered
@@ -78,10 +78,25 @@ def plugin(trial: Trial, declared: Plugin) -> Iterator[Finding]:
             installed.dest and found.source.path and Path(found.source.path).resolve().is_relative_to(path)
         ):
             if found.state.status != "active":
-                reason = _why_failed(trial, found.state)
+                reason = _why_failed(trial, found.state).replace(f"{folder.resolve()}/", "")
+                _require_dependency(trial, installed, reason)
                 yield codes.NOT_LOADED.error(f"{what} failed in {trial.opencode}: {reason}", *place)
             return
     yield not_loaded(trial, what, place)
+
+
+def _require_dependency(trial: Trial, plugin: Plugin, reason: str) -> None:
+    """OpenCode 2.2.5 installs nothing for a local plugin, and no copy of a pack has node_modules."""
+    if not (missing := re.search(r"Cannot find (?:package|module) '((?:@[^/']+/)?[^./'][^/']*)", reason)):
+        return
+    for file in trial.runtime.installation.pack.files:
+        folder, _, name = file.dest.rpartition("/")
+        covers = name == "package.json" and file.scope == plugin.scope and f"{plugin.dest}/".startswith(f"{folder}/")
+        if covers and re.search(rf'"{re.escape(missing[1])}"\s*:'.encode(), read_bytes(file.path)):
+            raise NotRun(
+                f"The plugin imports {missing[1]}, which its package.json lists, but node_modules is not part of a "
+                "pack. Bundle the plugin in `prepare`, or give an `installer` that installs its dependencies."
+            )
 
 
 def _why_failed(trial: Trial, state: replies.State) -> str:

@@ -26,13 +26,15 @@ _FILLED_IN = re.compile(r"\$ARGUMENTS|\$\d+|!`[^`]+`|@\S+")
 
 def agent(trial: Trial, name: str) -> Iterator[Finding]:
     declared, place = trial.installed.roster.get(name), trial.place(name)
-    trial.way_to(name)
+    trial.require_listed(name)
     real = trial.agents[name]
     if declared:
         model, effort, prompt = declared.model, declared.variant, declared.system
     else:
-        model, effort, prompt = real.model and real.model.name, real.model and real.model.variant, real.system
-    if missing := list(_catalogued(trial, model, effort, place)):
+        model, effort = (real.model.name, real.model.variant) if real.model else (None, None)
+        prompt = real.system
+    source = trial.declared.roster.get(name)
+    if missing := list(_catalogued(trial, model, effort, (source and source.model_place) or place)):
         yield from missing
         return
     family = trial.run_as(name)
@@ -132,7 +134,7 @@ def command(trial: Trial, name: str) -> Iterator[Finding]:
     declared = trial.installed.commands[name]
     agent, in_child = trial.command_agent(declared)
     if agent not in trial.agents:
-        yield codes.UNKNOWN_AGENT.error(f"/{name} names the agent {agent!r}, which {trial.opencode} lacks", *place)
+        yield trial.unknown_agent(agent, f"/{name} names the agent {agent!r}, which {trial.opencode} lacks", place)
         return
     if missing := list(_catalogued(trial, declared.model, declared.variant, place)):
         yield from missing

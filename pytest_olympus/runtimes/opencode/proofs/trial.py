@@ -16,8 +16,6 @@ from pytest_olympus.runtimes.dialect import Request
 from pytest_olympus.runtimes.opencode import codes, replies
 from pytest_olympus.runtimes.opencode.run import OpenCodeAsk, OpenCodeRun
 from pytest_olympus.runtimes.opencode.runtime import OpenCodeRuntime
-from pytest_olympus.runtimes.pulse import pulse
-from pytest_olympus.runtimes.steps import DEADLINE
 from pytest_olympus.traces.model import Family
 
 Place = tuple[str | None, int | None]
@@ -58,6 +56,23 @@ class Trial:
     def finding(self, code: Code, agent: str, message: str) -> Finding:
         return code.error(message, *self.place(agent))
 
+    def why_unknown(self, agent: str) -> str | None:
+        """Why nothing can be said of an agent that no file declares, if a plugin that may register it is off."""
+        off = [plugin.name for plugin in self.declared.plugins if plugin.external]
+        is_declared = agent in self.declared.roster or agent in self.declared.dropped
+        if not off or is_declared or agent in self.agents or self.pack.setup.config.external == "run":
+            return None
+        return f"the agent {agent!r} may come from {', '.join(off)}, and npm plugins load only with `external: run`"
+
+    def unknown_agent(self, agent: str, message: str, place: Place) -> Finding:
+        """Raises NotRun if a plugin that is off may register it, unless `external` says to skip that."""
+        why = self.why_unknown(agent)
+        if why is None or all(reference.agent != agent for reference in self.declared.unresolved):
+            return codes.UNKNOWN_AGENT.error(message, *place)
+        if self.pack.setup.config.external is None:
+            raise NotRun(why)
+        return codes.NOT_EXERCISED.warning(why, *place)
+
     def runnable(self, agent: str) -> bool:
         """Whether it is loaded, with a model and an effort that exist."""
         if agent not in self.agents:
@@ -72,9 +87,14 @@ class Trial:
         if agent not in self.agents or agent not in self.installed.roster:
             raise NotRun(f"{self.opencode} does not list {agent!r} in the test, so it cannot be tried.")
 
+    def require_listed(self, agent: str) -> None:
+        if agent not in self.agents:
+            raise NotRun(f"{self.opencode} does not list {agent!r} in the test, so it cannot be run.")
+
     def require_runnable(self, agent: str) -> None:
-        if agent not in self.agents or not self.runnable(agent):
-            raise NotRun(f"{self.opencode} lacks the agent {agent!r}, or its model or effort, so it cannot be run.")
+        self.require_listed(agent)
+        if not self.runnable(agent):
+            raise NotRun(f"{self.opencode} lacks the agent's model or effort; see opencode::agent_runs.")
 
     def decide(self, agent: str, action: str, resource: str) -> replies.Effect:
         return self.loaded.decide(agent, action, at_home(action, resource, self.home))
@@ -85,7 +105,7 @@ class Trial:
             with suppress(NotRun):
                 if suits(agent) and self.way_to(agent):
                     return agent
-        raise NotRun(f"No agent that can be reached {what}.")
+        raise NotRun(f"No agent that can be reached, and whose model exists, {what}.")
 
     def _usable(self) -> list[str]:
         """The agents that can run, the pack's own first, without those that OpenCode keeps for itself."""
@@ -100,8 +120,7 @@ class Trial:
 
     def way_to(self, agent: str) -> list[str] | Command:
         """A shortest chain of delegations from a root agent, or else a command that starts the agent."""
-        if agent not in self.agents:
-            raise NotRun(f"{self.opencode} does not list {agent!r} in the test, so it cannot be run.")
+        self.require_listed(agent)
         if self.agents[agent].mode != "subagent":
             return [agent]
         callers = sorted(self._usable(), key=lambda name: self.agents[name].mode == "subagent")
@@ -119,6 +138,9 @@ class Trial:
         for command in self.installed.commands.values():
             if command.agent == agent and command.model is None:
                 return command
+        stuck = (name for name in self.agents if name != agent and not self.runnable(name))
+        if any(self.loaded.decide(name, "subagent", agent) != "deny" for name in stuck):
+            raise NotRun(f"{self.opencode} lacks the model or effort of its callers; see opencode::agent_runs.")
         raise NotRun(f"No agent may delegate to {agent!r} and no command starts it, so it cannot be run.")
 
     def depth_of(self, agent: str) -> int:
@@ -141,13 +163,7 @@ class Trial:
         return self.settle(self.runtime.command(command.name, root, arguments="scripted", child=[child]), on_ask)
 
     def settle(self, run: OpenCodeRun, on_ask: Callable[[OpenCodeAsk], None] | None = None) -> Family:
-        def answered() -> bool:
-            run.model.raise_faults()
-            for ask in run.asks():
-                (on_ask if on_ask and ask.action == "edit" else OpenCodeAsk.approve)(ask)
-            return not run.busy() and not run.unconfirmed()
-
-        return run.join(DEADLINE if pulse.until(answered, DEADLINE) else 0)
+        return run.answering(lambda ask: on_ask(ask) if on_ask and ask.action == "edit" else ask.approve()).join()
 
     def requests(self, family: Family, agent: str) -> list[Request]:
         sessions = {member.id for member in family.members}
