@@ -41,7 +41,7 @@ def contents(pack: Pack) -> str:
         "OpenCode agent": len({*pack.agents, *pack.opencode.dropped}) if pack.opencode else 0,
         "Codex role": len(pack.codex.roles) if pack.codex else 0,
         "command": len(pack.commands),
-        "skill": len(pack.skills),
+        "skill": len({skill.file for skill in pack.skills.values()}),
         "plugin": len(pack.opencode.plugins) if pack.opencode else 0,
     }
     named = [f"{count} {kind}{'s' * (count != 1)}" for kind, count in counts.items() if count]

@@ -24,6 +24,7 @@ from pytest_olympus.qualification.requirements import refs_in, require
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.qualification.validation import validate
 from pytest_olympus.sandbox.folders import new_folder, remove_folder
+from pytest_olympus.sandbox.tools import check_tool
 
 
 @dataclass
@@ -47,6 +48,10 @@ def forecast(setup: Setup) -> Forecast:
         result = _collect(subject)
     finally:
         remove_folder(scratch)
+    try:
+        check_tool("git")
+    except NotRun as missing:
+        result.add(f"{missing}; install Git", "every check that needs a project")
     if parts and setup.config.external is None:
         result.add("these parts need the network; set `external: skip` or `external: run` in olympus.yaml", *parts)
     codex = subject.pack.codex

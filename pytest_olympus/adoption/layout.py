@@ -55,11 +55,10 @@ def find_places(checkout: Checkout) -> list[Place]:
     configs = [*_projects(checkout), *_homes(checkout)]
     places = [place for config in configs if (place := _read(checkout, config))]
     at_root = next((place for place in places if place.config == Config()), None)
-    if (files := _loose(checkout, at_root)) and (loose := _read(checkout, Config(files=files))):
-        # What a folder loads as it stands is surer than a mapping, which must bring more agents to win.
-        surest = max((place for place in places if place is not at_root), key=lambda place: place.size, default=None)
-        roles_or_agents = loose.size[0] - (at_root.size[0] if at_root else 0)
-        if surest is None or not any(surest.size) or roles_or_agents > surest.size[0] or _is_plugin(checkout):
+    if (files := _loose(checkout, at_root)) and (loose := _read(checkout, _mapped(checkout, files))):
+        # A subfolder that loads as it stands is surer than a mapping, which must bring more agents to win.
+        surest = max((place.size for place in places if place is not at_root), default=(0, 0))
+        if not any(surest) or loose.size[0] > surest[0] or _plugin_skills(checkout):
             places.append(loose)
     kept: list[Place] = []
     seen: set[str] = set()
@@ -107,6 +106,8 @@ def _loose(checkout: Checkout, at_root: Place | None) -> dict[str, str]:
     files = agents | roles
     if plugin_skills := _plugin_skills(checkout):
         files[f"{glob.escape(plugin_skills)}/*"] = ".codex/skills"
+    elif "SKILL.md" in checkout.names:
+        files["."] = f".agents/skills/{re.sub(r'[^A-Za-z0-9-]', '-', checkout.source.name)}"
     elif not pack.skills and not any(dest.endswith("/skills") for dest in files.values()):
         skills = Counter(match[1] for match in checkout.matching(rf"({_FOLDER}*){_FOLDER}SKILL\.md"))
         for folder, _ in skills.most_common(1):
@@ -114,6 +115,14 @@ def _loose(checkout: Checkout, at_root: Place | None) -> dict[str, str]:
             globs = [f"{glob.escape(folder)}*"] if folder else [glob.escape(name[:-1]) for name in named]
             files |= dict.fromkeys(globs, ".agents/skills")
     return files
+
+
+def _mapped(checkout: Checkout, files: dict[str, str]) -> Config:
+    """Parts that are a package of their own ship without the config that the repository's maintainers use."""
+    folder = posixpath.commonpath(list(files))
+    while folder and f"{folder}/package.json" not in checkout.names:
+        folder = posixpath.dirname(folder)
+    return Config(root=folder or ".", files=files)
 
 
 def _opencode_parts(checkout: Checkout) -> dict[str, str]:
@@ -149,10 +158,6 @@ def _roles(checkout: Checkout) -> dict[str, str]:
     if len(folders) > 1 and parent not in folders and len(set(names)) > 0.75 * len(names):
         return {f"{glob.escape(parent)}/*/*.toml": ".codex/agents"}
     return {f"{glob.escape(folders.most_common(1)[0][0])}/*.toml": ".codex/agents"}
-
-
-def _is_plugin(checkout: Checkout) -> bool:
-    return _plugin_skills(checkout) is not None
 
 
 def _plugin_skills(checkout: Checkout) -> str | None:

@@ -13,8 +13,9 @@ _PLUGIN_APIS = {"@opencode-ai/plugin", "@opencode/plugin"}
 
 
 class Package:
-    def __init__(self, checkout: Checkout) -> None:
-        self._checkout, self._data = checkout, checkout.json("package.json")
+    def __init__(self, checkout: Checkout, folder: str = ".") -> None:
+        self._checkout, self._folder = checkout, folder
+        self._data = checkout.json(posixpath.normpath(f"{folder}/package.json"))
         self.scripts = list(self._table("scripts"))
         self.runner = next((runner for lock, runner in _LOCKS.items() if lock in checkout.names), "npm")
 
@@ -31,7 +32,7 @@ class Package:
     def programs(self) -> list[str]:
         """The files under `bin` that are in the checkout."""
         given = self._table("bin").values() or [self._data.get("bin")]
-        names = (posixpath.normpath(name) for name in given if isinstance(name, str))
+        names = (posixpath.normpath(f"{self._folder}/{name}") for name in given if isinstance(name, str))
         return [name for name in names if name in self._checkout.names]
 
     @property

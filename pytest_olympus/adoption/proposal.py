@@ -32,8 +32,8 @@ class Proposal:
 def propose(source: Path) -> Proposal:
     checkout = Checkout(source)
     package, places = Package(checkout), find_places(checkout)
-    installer = guess_installer(checkout, package)
     config = places[0].config if places else Config()
+    installer = guess_installer(checkout, config.root)
     others = [place.pack for place in places[1:]]
     if (entry := package.plugin_entry) and config.layout == "project":
         prepare = None if entry in checkout.names else package.build

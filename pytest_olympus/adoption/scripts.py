@@ -22,9 +22,10 @@ _RUNNERS = {
 _FLAGS = {"dry_run": "--dry-run", "verify": "--verify", "uninstall": "--uninstall"}
 
 
-def guess_installer(checkout: Checkout, package: Package) -> dict[str, object] | None:
+def guess_installer(checkout: Checkout, root: str) -> dict[str, object] | None:
     script = next(_named(checkout, "scripts?|bin|install|tools", "install|setup(?!\\.py)|bootstrap"), None)
-    script = script or next((name for name in package.programs if posixpath.splitext(name)[1] in _RUNNERS), None)
+    programs = Package(checkout, root).programs
+    script = script or next((name for name in programs if posixpath.splitext(name)[1] in _RUNNERS), None)
     if script is None:
         if not re.search(r"^install *:", checkout.text("Makefile"), re.MULTILINE):
             return None
@@ -33,14 +34,14 @@ def guess_installer(checkout: Checkout, package: Package) -> dict[str, object] |
     if "--target" in text:
         command += ["--target", "{target}"]
     is_global = "--target" not in text and re.search(
-        r"\.config/opencode|CODEX_HOME|XDG_CONFIG_HOME|HOME\W+\.codex", text
+        r"\.config/opencode|CODEX_HOME|--codex-home|XDG_CONFIG_HOME|HOME\W+\.codex", text
     )
     flags = {key: [*command, flag] for key, flag in _FLAGS.items() if re.search(rf"{flag}(?![\w-])", text)}
     return {"scope": "global" if is_global else "project", "install": command, **flags, **_requires(command)}
 
 
 def guess_render(checkout: Checkout) -> dict[str, object] | None:
-    for script in _named(checkout, "scripts?|tools", "render|generate|sync"):
+    for script in _named(checkout, "scripts?|tools", "render|generate"):
         text, command = checkout.text(script), _command(script)
         if re.search(r"opencode|codex|render", text, re.IGNORECASE):
             check = next((word for word in ("--check", '"check"') if word in text), None)
@@ -53,7 +54,7 @@ def guess_checks(checkout: Checkout, package: Package) -> list[dict[str, object]
     scripts = _named(checkout, "scripts?(?:/[^/]+)?|tests?|tools|install", "validate|verify|check|lint")
     commands = {posixpath.splitext(posixpath.basename(script))[0]: _command(script) for script in scripts}
     commands |= {name: package.command(name) for name in ("test", "validate") if name in package.scripts}
-    return [{"name": name, "run": run, **_requires(run)} for name, run in commands.items()][:MAX_CHECKS]
+    return [{"name": name, "run": run, **_requires(run)} for name, run in list(commands.items())[:MAX_CHECKS]]
 
 
 def _named(checkout: Checkout, folders: str, verbs: str) -> Iterator[str]:

@@ -11,8 +11,8 @@ from pytest_olympus import __version__
 from pytest_olympus.adoption.forecast import forecast
 from pytest_olympus.cli import add_pack_options, setup_from
 from pytest_olympus.errors import NotRun
-from pytest_olympus.sandbox.tools import check_tool
 from pytest_olympus.redaction import redact
+from pytest_olympus.sandbox.tools import check_tool
 from pytest_olympus.terminal_text import printable
 
 _NAMES_SHOWN = 3
@@ -27,8 +27,8 @@ def run(args: argparse.Namespace) -> int:
     for requirement in ("git>=2", "opencode", "codex"):
         try:
             print(*(f"{name} {version}" for name, version in check_tool(requirement).items()), flush=True)
-        except NotRun as reason:
-            print(reason, flush=True)
+        except NotRun as missing:
+            print(missing, flush=True)
     setup = setup_from(args)
     result = forecast(setup)
     for reason, names in result.obstacles.items():

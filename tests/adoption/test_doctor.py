@@ -80,3 +80,8 @@ def test_a_folder_with_no_pack_still_hears_what_is_installed(doctor):
     assert run.exit == 4
     assert "codex 0.177.4" in run.output
     assert "No pack in" in run.output
+
+
+def test_a_machine_without_git_is_not_called_ready(author, tmp_path):
+    run = author.write({".opencode/agents/a.md": AGENT}).command("doctor", env={"PATH": str(tmp_path / "empty")})
+    assert (run.exit, "git is not on PATH; install Git" in run.output) == (2, True)

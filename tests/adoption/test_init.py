@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.config.release import VersionSource
 
@@ -76,3 +78,17 @@ def test_a_files_name_stays_text(author, init):
     config = find_setup(author.path).config
     assert config.prepare is None
     assert config.accept[0].file.startswith(".opencode/agents/b\x1b")
+
+
+@pytest.mark.parametrize(
+    ("files", "guess"),
+    [
+        ({"install.sh": "cp -R agents ~/.config/opencode"}, 'global\n#   install: [bash, "{source}/install.sh"]'),
+        ({"Makefile": "install: check\n"}, 'global\n#   install: [make, -C, "{source}", install]'),
+        ({"package.json": '{"bin": "./cli.js"}', "cli.js": ""}, 'project\n#   install: [node, "{source}/cli.js"]'),
+    ],
+)
+def test_an_installer_is_found_as_a_script_a_make_target_or_a_packages_program(author, init, files, guess):
+    author.write(SOUND | files)
+    init()
+    assert f"#   scope: {guess}" in (author.path / "olympus.yaml").read_text()

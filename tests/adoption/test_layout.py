@@ -39,6 +39,7 @@ SHAPES = {
     ),
     "bare skills": ({"skills/s/SKILL.md": SKILL}, '1 skill with {files: {"skills/*": .agents/skills}}'),
     "skills in the root": ({"s/SKILL.md": SKILL, "src/x.py": ""}, "1 skill with {files: {s: .agents/skills}}"),
+    "one skill": ({"SKILL.md": SKILL}, '1 skill with {files: {".": .agents/skills/pack}}'),
     "a codex plugin": (
         {".codex-plugin/plugin.json": '{"skills": "./lore/"}', "lore/s/SKILL.md": SKILL},
         '1 skill with {files: {"lore/*": .codex/skills}}',
@@ -54,6 +55,10 @@ SHAPES = {
     "agents to copy, under a name with glob marks": (
         {"[kit]/agents/a.md": AGENT, "[kit]/commands/c.md": COMMAND},
         "1 OpenCode agent, 1 command with {files: ",
+    ),
+    "a package of its own, beside its maintainers' config": (
+        {"opencode.json": '{"default_agent": "gone"}', "kit/package.json": "{}", "kit/agents/a.md": AGENT},
+        '1 OpenCode agent with {root: kit, files: {"kit/agents/*": .opencode/agents}}',
     ),
     "another tool's agents beside the pack": (
         {".codex/agents/a.toml": role("a"), "agents/a.md": CLAUDE_AGENT},
