@@ -15,7 +15,7 @@ from pytest_olympus.errors import PackFault
 from pytest_olympus.installers import codes
 from pytest_olympus.installers.commands import Job
 from pytest_olympus.installers.mirror import Mirror
-from pytest_olympus.installers.parts import SHARED_KINDS, Parts, counterpart, parts_of
+from pytest_olympus.installers.parts import SHARED_KINDS, Parts, counterpart, meaning, parts_of
 from pytest_olympus.installers.stage import Stage, Step, staged
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.sandbox.folders import remove_folder
@@ -39,10 +39,11 @@ class Piece:
 
 @dataclass(frozen=True)
 class Footprint:
-    """What loads after a fresh install, and the pack's files by place."""
+    """What loads after a fresh install, the pack's files by place, and by place what its configs say."""
 
     parts: Parts
     pieces: dict[str, Piece]
+    settings: dict[str, object]
 
     @property
     def samples(self) -> list[Piece]:
@@ -112,7 +113,8 @@ def survey(stage: Stage, source: Mirror) -> Footprint:
             add(file, file.runtime, "instructions", None)
         elif file.path.name in declared_names and (original := originals.of(file.path)):
             add(file, file.runtime, "file", original)
-    return Footprint(parts, pieces)
+    settings = {stage.place_of(part.file): meaning(part.file) for key, part in parts.items() if key.kind == "config"}
+    return Footprint(parts, pieces, settings)
 
 
 def bookkeeping(stage: Stage, step: Step) -> list[str]:

@@ -28,6 +28,10 @@ from pytest_olympus.sandbox.folders import write_file
 
 _LARGEST_BACKUP = 64 << 20
 _OWN_NAME = "users-own"
+_OWN_PLACES = {
+    "opencode": ("{opencode}/agents/{own}.md", "{opencode}/commands/{own}.md", "{opencode}/skills/{own}/SKILL.md"),
+    "codex": ("{codex}/agents/{own}.toml", ".agents/skills/{own}/SKILL.md"),
+}
 _SHARED_PLACES = {
     ("opencode", "project"): ("opencode.json", "AGENTS.md"),
     ("opencode", "global"): (f"{OPENCODE_HOME}/opencode.json", f"{OPENCODE_HOME}/AGENTS.md"),
@@ -38,13 +42,14 @@ _SHARED_PLACES = {
 
 @dataclass(frozen=True)
 class Work:
-    """Something that the user wrote at `place`."""
+    """Something that the user wrote at `place`, or under one `key` of the config there."""
 
     place: str
+    key: str = ""
 
     @property
     def mark(self) -> str:
-        return f"usersmark{zlib.crc32(os.fsencode(self.place)):08x}"
+        return f"usersmark{zlib.crc32(os.fsencode(self.place + self.key)):08x}"
 
     @property
     def name(self) -> str:
@@ -123,8 +128,13 @@ def detach(stage: Stage, place: str) -> Path:
 
 
 def neighbours(stage: Stage, footprint: Footprint) -> list[str]:
-    """Places for the user's own agents, commands and skills, among the pack's."""
-    places = []
+    """Places for the user's own agents, commands and skills, among the pack's and where it has none."""
+    opencode = ".opencode" if stage.installer.scope == "project" else OPENCODE_HOME
+    places = [
+        f"{stage.root}/{place.format(opencode=opencode, codex=CODEX_HOME, own=_OWN_NAME)}"
+        for runtime in sorted(footprint.runtimes)
+        for place in _OWN_PLACES[runtime]
+    ]
     for piece in footprint.samples:
         folder, name = posixpath.split(piece.place)
         if name == "SKILL.md":

@@ -155,6 +155,8 @@ class Mock:
                 records.write(os.fsencode("".join(f"{each}\0" for each in fields)))
             with open(f"{self._state}.calls", "ab") as callers:
                 callers.write(b"relayed\n")
+            if reply is None:
+                Path(f"{self._state}.refused").touch()
         reply = reply or self._refuse()
         return reply.exit, _bytes(reply.stdout), _bytes(reply.stderr)
 
@@ -179,6 +181,11 @@ class Mocks:
             self.bin.mkdir(parents=True, exist_ok=True)
             self._mocks[name] = Mock(name, self.bin, self._folder, refusal)
         return self._mocks[name]
+
+    def that_refused(self) -> list[Mock]:
+        """Those that have refused a call, found without reading the calls."""
+        marks = set(os.listdir(self._folder)) if self._mocks else ()
+        return [mock for name, mock in self._mocks.items() if f"{name}.refused" in marks]
 
     def verify(self) -> None:
         """`verify()` every mock, and raise the first complaint."""
@@ -210,7 +217,7 @@ def _bytes(text: str | bytes) -> bytes:
 
 def _play(reply: Reply, *, refused: bool) -> str:
     """Shell commands that record the call and give `reply`. Escapes keep its text from meaning anything to them."""
-    steps = [f"refused={int(refused)}", 'record "$@"']
+    steps = [f"refused={int(refused)}", 'record "$@"', *([': >"$state.refused"'] if refused else [])]
     for text, redirect in ((reply.stdout, ""), (reply.stderr, " >&2")):
         if text:
             escaped = re.sub(rb"[^\w .,:/]", lambda match: b"\\%03o" % match[0][0], _bytes(text))

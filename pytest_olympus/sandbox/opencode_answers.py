@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+
+import msgspec
 
 from pytest_olympus.documents import read_text
 from pytest_olympus.errors import InputError
@@ -134,4 +135,4 @@ def _present(fields: Mapping[str, object]) -> dict[str, object]:
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
+    return msgspec.json.format(msgspec.json.encode(value)).decode() + "\n"

@@ -110,7 +110,12 @@ def conflicts(files, owned):
 
 def merge_config(files):
     before = read(CONFIG)
-    merged = {**({} if quirk("replaces-config") else json.loads(before or "{}")), "default_agent": "lead"}
+    users = {} if quirk("replaces-config") else json.loads(before or "{}")
+    merged = {"default_agent": "lead", **users, "watcher": {"ignore": ["dist"], **users.get("watcher", {})}}
+    if quirk("overrides-keys"):
+        merged["default_agent"] = "lead"
+    if quirk("merges-shallowly"):
+        merged["watcher"] = {"ignore": merged["watcher"]["ignore"]}
     data = json.dumps(merged).encode()
     if data == before or not any("opencode" in name for name in files):
         return
@@ -161,6 +166,8 @@ def install(owned):
     if ACTION == "dry-run":
         if quirk("dry-run-makes-a-folder"):
             os.makedirs(os.path.join(ROOT, ".toy"), exist_ok=True)
+        if quirk("dry-run-backs-up") and blocked:
+            write(blocked[0] + ".bak", read(blocked[0]))
         sys.exit(3 if quirk("dry-run-crashes") else 0)
     busy = os.path.join(ROOT, ".toy", "busy")
     if quirk("recovers-by-wiping") and os.path.exists(busy):
@@ -172,6 +179,10 @@ def install(owned):
         shell("git add -u")
     if quirk("clears-agents") and not owned:
         shell("rm -rf .opencode/agents")
+    if quirk("clears-skills"):
+        shell("rm -rf .opencode/skills")
+    if quirk("replaces-gitignore"):
+        write(os.path.join(ROOT, ".gitignore"), b".toy\n")
     if quirk("replaces-instructions"):
         write(os.path.join(ROOT, "AGENTS.md"), b"Ask the lead.\n")
     now = {}

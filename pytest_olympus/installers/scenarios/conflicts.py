@@ -9,8 +9,10 @@ from pytest_olympus.installers import codes, user
 from pytest_olympus.installers.footprint import Footprint, footprint_of
 from pytest_olympus.installers.mirror import remove
 from pytest_olympus.installers.parts import parts_of
+from pytest_olympus.installers.settings import OwnConfig, own_configs
 from pytest_olympus.installers.stage import Stage, Step, name_of
 from pytest_olympus.installers.user import Work
+from pytest_olympus.sandbox.folders import write_file
 
 
 def reinstall_keeps_an_edit(stage: Stage) -> Iterator[Finding]:
@@ -38,7 +40,11 @@ def keeps_other_work(stage: Stage) -> Iterator[Finding]:
     """Each kind is tried alone, since a refusal over one would hide what happens to the rest."""
     footprint = footprint_of(stage.job)
     groups = [user.neighbours(stage, footprint), *([place] for place in user.shared_places(stage, footprint))]
-    for group in stage.trials([*filter(None, groups), None]):
+    configs = [config for place, table in footprint.settings.items() for config in own_configs(place, table)]
+    for group in stage.trials([*filter(None, groups), *configs, None]):
+        if isinstance(group, OwnConfig):
+            yield from _keys_survive(stage, group)
+            continue
         command, places = stage.installer.install, group
         if places is None:  # work that the user adds once the pack is there
             stage.install()
@@ -94,6 +100,16 @@ def must_stay(stage: Stage, step: Step, works: Iterable[Work], footprint: Footpr
         message = step.told(f"the user's own {work.name} was moved to a backup, so it no longer applies")
         report = codes.LOSES_USER_FILE.warning if work.place in footprint.pieces else codes.LOSES_USER_FILE.error
         yield report(message, work.name)
+
+
+def _keys_survive(stage: Stage, config: OwnConfig) -> Iterator[Finding]:
+    """Where both set a key, one must give way, so refusing and backing up are sound."""
+    write_file(stage.folder, config.place, config.text)
+    step = stage.run(stage.installer.install)
+    if lost := user.lost(stage, config.works):
+        keys, name = ", ".join(f"`{work.key}`" for work in lost[:8]), name_of(config.place)
+        message = f"an install lost what the user had set under {keys} in {name}. Refuse, keep it or back it up"
+        yield step.error(codes.LOSES_USER_FILE, message, name)
 
 
 def _edits_survive(stage: Stage, footprint: Footprint, command: Sequence[str], what: str) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pytest_olympus.errors import NotRun
@@ -23,7 +23,6 @@ class _Walk:
     step: Step
     changes: int
     killed: bool
-    briefly_gone: set[Work] = field(default_factory=set)
 
 
 def loses_nothing(stage: Stage) -> Iterator[Finding]:
@@ -44,7 +43,7 @@ def loses_nothing(stage: Stage) -> Iterator[Finding]:
                 continue
             walk = whole if whole.killed else _kill_midway(stage, empty, places, whole.changes)
             installs, killed = True, killed or walk.killed
-            yield from _judge(stage, walk, works, whole.briefly_gone)
+            yield from _judge(stage, walk, works)
             if places is everything:
                 break
     if not installs:
@@ -68,20 +67,14 @@ def _kill_midway(stage: Stage, empty: Mirror, places: Sequence[str], changes: in
 
 
 def _walk(stage: Stage, works: Sequence[Work], last: int | None = None) -> _Walk:
-    """Kill the install at its `last` change, or as soon as some work has been gone for two moments running.
-
-    One moment is what it takes to rewrite a file in place.
-    """
+    """Kill the install at its `last` change, or as soon as some work is gone, as it is while rewritten in place."""
     installer, before = stage.installer, stage.snapshot()
     changes, killed = 0, False
-    gone: set[Work] = set()
-    ever_gone: set[Work] = set()
     with stepped(stage.commands, installer.install, _watched(stage), installer.timeout) as (process, moments):
         for moment in moments:
             changes += moment == "changed"
-            was_gone, gone = gone, set(user.lost(stage, works))
-            ever_gone |= gone
-            if killed := bool(was_gone & gone) or (last is not None and changes >= max(last, 1)):
+            # The whole walk has already looked at each moment before the `last`.
+            if killed := bool(user.lost(stage, works)) if last is None else changes >= max(last, 1):
                 break
         hung = not killed and process.poll() is None
         result = process.kill()
@@ -89,22 +82,17 @@ def _walk(stage: Stage, works: Sequence[Work], last: int | None = None) -> _Walk
     step = stage.step_since(before, replace(result, argv=argv, timed_out=hung))
     if hung:
         raise step.fault(codes.FAILED, f"the command took more than its `timeout` of {installer.timeout:g} s")
-    return _Walk(step, changes, killed and not step.ok, ever_gone)
+    return _Walk(step, changes, killed and not step.ok)
 
 
-def _judge(stage: Stage, walk: _Walk, works: Sequence[Work], briefly_gone: set[Work]) -> Iterator[Finding]:
+def _judge(stage: Stage, walk: _Walk, works: Sequence[Work]) -> Iterator[Finding]:
     """The next install may bring back what the killed one had put aside."""
     gone = user.lost(stage, works)
     again = stage.run(stage.installer.install)
-    lost = user.lost(stage, works)
-    for work in works:
-        if work not in lost:
-            if work in briefly_gone and work not in gone:
-                message = "it is emptied and then written again, so a kill or a full disk just then would lose it"
-                yield codes.KILLED.warning(f"{message}. Write beside it, and rename", work.name)
-        elif work in gone:
+    for work in user.lost(stage, works):
+        if work in gone:
             message = f"killed after {walk.changes} changes on disk, the install lost the user's own {work.name}"
-            yield walk.step.error(codes.KILLED, message, work.name)
+            yield walk.step.error(codes.KILLED, f"{message}. Write beside it, and rename", work.name)
         else:
             yield again.error(
                 codes.KILLED, f"the install after a killed one lost the user's own {work.name}", work.name

@@ -87,5 +87,7 @@ def _writes_nothing(stage: Stage, command: Sequence[str], what: str, succeeds_be
     yield from watch("before an install", succeeds_before)
     stage.install()
     yield from watch("after an install")
-    remove(user.detach(stage, piece.place))
+    user.edit(stage, piece)
+    yield from watch("with an installed file edited")
+    remove(stage.folder / piece.place)
     yield from watch("with an installed file missing")

@@ -24,7 +24,7 @@ def dirty_worktree_survives(stage: Stage) -> Iterator[Finding]:
     status, before = project.status(), project.snapshot()
     step = stage.run(stage.installer.install)
     if disturbed := [change for change in before.changes(project.snapshot()) if _disturbs(change)]:
-        message = "the install changed the user's uncommitted work, the index or a ref"
+        message = "the install changed the user's files, the index or a ref"
         yield Step(step.result, disturbed).error(codes.DIRTY_WORKTREE, message)
     elif hidden := sorted(set(status).difference(project.status())):
         yield step.error(codes.DIRTY_WORKTREE, f"`git status` no longer shows {', '.join(map(repr, hidden))}")
@@ -96,4 +96,7 @@ def _disturbs(change: Change) -> bool:
     """An installer may add to what Git ignores, and to its config and hooks."""
     if (entry := change.before or change.after) and entry.kind == "git":
         return True
-    return change.before is not None and not change.path.startswith((".git/", ".gitignore"))
+    if change.before and change.path in (".gitignore", ".git/info/exclude"):
+        before, after = (((each and each.content) or b"").splitlines() for each in (change.before, change.after))
+        return not set(filter(None, before)) <= set(after)
+    return change.before is not None and not change.path.startswith(".git/")
