@@ -141,6 +141,10 @@ class Session(Reply):
     agent: str | None = None
 
 
+class Execution(Reply):
+    session_id: str
+
+
 class Permission(Reply):
     id: str
     session_id: str

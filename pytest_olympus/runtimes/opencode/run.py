@@ -60,6 +60,7 @@ class OpenCodeRun(Run):
     ) -> None:
         super().__init__(session, model, joined)
         self.location = location
+        self._answer: Callable[[OpenCodeAsk], None] | None = None
 
     def expect(self, *steps: Step, child: Sequence[Step] = ()) -> None:
         """Add `steps` to the root's script, and script its next child that no delegation starts, without prompting."""
@@ -156,7 +157,20 @@ class OpenCodeRun(Run):
 
     def busy(self) -> bool:
         known = {self.session, *(child.session for child in self.model.children(self.session))}
-        return bool(known & self._active())
+        return not known.isdisjoint(self.location.service.working.copy()) or bool(known & self._active())
+
+    def answering(self, answer: Callable[[OpenCodeAsk], None]) -> OpenCodeRun:
+        """Give every request for permission to `answer` while a wait lasts."""
+        self._answer = answer
+        return self
+
+    def _complete(self) -> bool:
+        __tracebackhide__ = True
+        service = self.location.service
+        if self._answer and not service.working.copy().isdisjoint(service.asking.copy().values()):
+            for ask in self.asks():
+                self._answer(ask)
+        return super()._complete()
 
     def unconfirmed(self) -> dict[str, str]:
         # Work moves from an inbox, to a running session, to the record. Read in that order, none is missed.

@@ -37,7 +37,8 @@ class OpenCodeService:
     """Starts at once; use it in a `with`. One service loads any number of folders, each as a `Location`.
 
     `asks` holds each request for permission that a tool made, by its id, with what became of it.
-    `default_agents` is kept for each folder until it is evicted.
+    `default_agents` is kept for each folder until it is evicted. `working` and `asking` are what the events last
+    said, which may lag: they spare a wait its calls, and prove nothing.
     """
 
     client: Client
@@ -128,6 +129,8 @@ class OpenCodeService:
         return self.home.env | self._overlay.environment() | {"OPENCODE_PASSWORD": password}
 
     def _start(self, *, registered: bool) -> None:
+        self.working: set[str] = set()
+        self.asking: dict[str, str] = {}
         password = secrets.token_hex(16)
         form = "--service" if registered else "--stdio"
         self.process = OwnedProcess(
@@ -201,12 +204,18 @@ class OpenCodeService:
         return self.default_agents[directory]
 
     def _receive(self, event: replies.Event) -> None:
-        if event.type == "permission.asked":
+        if event.type == "session.execution.started":
+            self.working.add(msgspec.json.decode(event.data, type=replies.Execution).session_id)
+        elif event.type in _ENDINGS:
+            self.working.discard(msgspec.json.decode(event.data, type=replies.Execution).session_id)
+        elif event.type == "permission.asked":
             asked = msgspec.json.decode(event.data, type=replies.Permission)
+            self.asking[asked.id] = asked.session_id
             if asked.source:
                 self.asks[asked.id] = Ask(asked.session_id, asked.source.id, "pending")
         elif event.type == "permission.replied":
             replied = msgspec.json.decode(event.data, type=replies.PermissionReply)
+            self.asking.pop(replied.request_id, None)
             if ask := self.asks.get(replied.request_id):
                 ask.decision = "rejected" if replied.reply == "reject" else "approved"
         if event.type.startswith(_NEWS):

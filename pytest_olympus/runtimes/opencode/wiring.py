@@ -22,6 +22,8 @@ _RESPONSES = "@opencode/ai/providers/openai/responses"
 # The other providers' plugins probe well-known local ports, look for cloud credentials or fetch packages.
 _PROVIDER_PLUGINS = ("-opencode.provider.*", "opencode.provider.openai", "opencode.provider.openai-context-caps")
 _SWITCHES = ("OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_DISABLE_AUTOUPDATE", "OPENCODE_DISABLE_FREE_MODELS")
+# Bun's optimising compiler takes a third of a short-lived service's CPU time, and never earns it back.
+_COMPILER = {"BUN_JSC_useDFGJIT": "0", "BUN_JSC_thresholdForJITAfterWarmUp": "2000"}
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ class Overlay:
             "mcp": {"servers": dict.fromkeys(sorted(self._wiring.mcp_off), off)},
             "warming": False,
         }
-        env = {"OPENCODE_CONFIG_CONTENT": json.dumps(config), **dict.fromkeys(_SWITCHES, "1")}
+        env = {"OPENCODE_CONFIG_CONTENT": json.dumps(config), **dict.fromkeys(_SWITCHES, "1"), **_COMPILER}
         if self._wiring.offline:
             proxies = {"HTTP_PROXY": self._proxy_url, "HTTPS_PROXY": self._proxy_url, "NO_PROXY": "127.0.0.1,localhost"}
             env |= proxies | {name.lower(): value for name, value in proxies.items()}
