@@ -17,7 +17,7 @@ from pytest_olympus.traces.judge import RULES, judge
 from pytest_olympus.traces.sources import read_family
 
 _SMALL, _LARGE = 10_000, 100_000
-_ABOUT_TEN = 13
+_ABOUT_TEN = 11
 _EDITS = 20
 _EVENTS_A_CHILD = _EDITS + 5
 _TASK, _RESULT = "scope: src\nRETURN: STATUS", "STATUS: DONE"

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,7 @@ from pytest_olympus.errors import InputError
 if TYPE_CHECKING:
     from pytest_olympus.pack.config.rules import Rules
     from pytest_olympus.pack.config.setup import Setup
+    from pytest_olympus.pack.model import Pack
     from pytest_olympus.traces.model import Family
 
 _EXITS = {"PASS": 0, "FAIL": 1, "PARTIAL": 2}
@@ -54,6 +57,7 @@ def run(args: argparse.Namespace) -> int:
         family = family_for(found, overlay(setup.config.rules, changes))
     else:
         family = read_family(args.path, args.session)
+    _check_never(setup, [name for name in args.never or () if name not in family.route])
     trace = judge(family, overlay(setup.config.rules, changes))
     _show(*draw(trace), "", *verdicts(trace.rulings or []))
     if args.record:
@@ -64,19 +68,38 @@ def run(args: argparse.Namespace) -> int:
     return _EXITS[verdict]
 
 
-def _record(family: Family, setup: Setup, changes: Rules, by: str, path: Path) -> None:
+def _check_never(setup: Setup, names: list[str]) -> None:
+    """No session calls a misspelt role, so the rule would pass."""
+    if not names:
+        return
+    from pytest_olympus.pack.config.rules import Rules
+    from pytest_olympus.traces.roles import unknown_roles
+
+    with _pack(setup) as pack:
+        for finding in unknown_roles(pack, Rules(never=names)):
+            if not finding.warning:
+                raise InputError(f"--never: {finding.message}")
+
+
+@contextmanager
+def _pack(setup: Setup) -> Iterator[Pack]:
     from pytest_olympus.qualification.subject import Subject
     from pytest_olympus.sandbox.folders import new_folder, remove_folder
-    from pytest_olympus.traces.corpus import find_cases
-    from pytest_olympus.traces.live import edited_since, record
 
     scratch = new_folder("trace")
     try:
-        pack = Subject(scratch, setup).pack
-        record(family, pack, changes, by, path)
-        edited = edited_since(family, pack)
+        yield Subject(scratch, setup).pack
     finally:
         remove_folder(scratch)
+
+
+def _record(family: Family, setup: Setup, changes: Rules, by: str, path: Path) -> None:
+    from pytest_olympus.traces.corpus import find_cases
+    from pytest_olympus.traces.live import edited_since, record
+
+    with _pack(setup) as pack:
+        record(family, pack, changes, by, path)
+        edited = edited_since(family, pack)
     _show(f"Recorded {path} as LIVE evidence by {by}. It still names files and tools: read it before you commit it.")
     if edited:
         _show(f"Warning: {edited[0]} was written after the session began. If the pack has changed, delete the case.")

@@ -1,1 +1,1 @@
-"""One model of a session family, its readers, and the rules that judge it."""
+"""What the agents of a session family did, read from any source and judged by a pack's rules."""

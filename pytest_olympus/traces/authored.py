@@ -41,6 +41,7 @@ _FATE = ("decision", "execution")
 _MODIFIERS = {
     **dict.fromkeys(_TOOLS, _FATE),
     "run": (*_FATE, "background", "writes"),
+    "call": (*_FATE, "writes"),
     "delegate": (*_FATE, "name", "task", "history", "overrides"),
     "follow_up": (*_FATE, "task"),
     "command": ("name", "task"),
@@ -153,6 +154,8 @@ class _Story:
     def _use(self, call: Call, step: Step) -> None:
         if step.edit:
             call.paths = in_project([step.edit])
+        elif step.call:
+            call.paths = in_project(step.writes or ())
         elif step.run:
             call.command, call.paths, call.background = step.run, in_project(step.writes or ()), bool(step.background)
             if call.background:

@@ -67,14 +67,13 @@ def judge(family: Family, rules: Rules, own: Mapping[str, OwnRule] | None = None
         chosen[f"own:{name}"] = Rule(partial(_own, (own or {}).get(name)), ())
     if not chosen:
         raise InputError("no rule is set, so nothing would be judged. Set some under `rules` in olympus.yaml")
-    positions = {id(event): position for position, event in enumerate(family.events)}
     doubts = family.unconfirmed
     if any(call.action == "unknown" for call in scene.calls):
         doubts.append("a script calls a tool without showing which")
     rulings = []
     for name, rule in chosen.items():
         seen = list(rule.check(scene)) if rule.local or not family.gaps else []
-        violations = [_violation(breach, positions) for breach in seen if isinstance(breach, Breach)]
+        violations = [_violation(breach, scene) for breach in seen if isinstance(breach, Breach)]
         unknown = dict.fromkeys([*doubts, *(reason for reason in seen if isinstance(reason, str))])
         rulings.append(Ruling(name, violations, list(unknown)))
     return Trace(family, rulings)
@@ -103,8 +102,8 @@ def _own(rule: OwnRule | None, scene: Scene) -> Observations:
         yield str(reason)
 
 
-def _violation(breach: Breach, positions: Mapping[int, int]) -> Violation:
-    events = sorted({positions[id(event)] for event in breach.events})
+def _violation(breach: Breach, scene: Scene) -> Violation:
+    events = sorted({scene.positions[id(event)] for event in breach.events})
     numbers = ", ".join(str(position + 1) for position in events)
     where = f" (event{'s' * (len(events) > 1)} {numbers})" if events else ""
     return Violation(Finding(breach.code, breach.message + where), events)

@@ -18,6 +18,9 @@ Action = Literal["read", "edit", "shell", "web", "ask", "delegate", "coordinate"
 Decision = Literal["allowed", "denied", "pending", "approved", "rejected", "unknown"]
 Execution = Literal["none", "running", "completed", "failed", "unknown"]
 
+WRITING = ("edit", "shell", "other")
+"""The actions that can change a file."""
+
 
 class Member(msgspec.Struct, omit_defaults=True):
     """One session. `model` and `effort` are those of its last turn, and `model` has no provider.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict, deque
 from collections.abc import Iterable
+from operator import attrgetter
 from pathlib import Path
 
 import msgspec
@@ -68,8 +69,10 @@ def _family(read: list[Session], root: str | None, source: Path | None) -> Famil
         family.gaps.append("some exports belong to a parent whose own export is missing")
     _find_lost_children(family, sessions)
     link(family)
-    _find_commands(family)
-    _find_awaited(family)
+    if not family.gaps:
+        _find_commands(family)
+    if not family.gaps:
+        _find_awaited(family)
     if not any(call.background for call in family.calls):
         _attribute_changes(sessions)
     return family
@@ -89,16 +92,27 @@ def _find_lost_children(family: Family, sessions: list[Session]) -> None:
 
 
 def _find_commands(family: Family) -> None:
-    """An export does not record a command. Its child is the one that reports back although no call started it."""
-    unlinked = {
-        call.member
-        for call in family.calls
-        if call.delegation and not call.delegation.child and call.execution != "none"
-    }
-    reported = {event.child for event in family.events if isinstance(event, Result)}
-    for member in family.children:
-        if member.entry is None and member.id in reported and member.parent not in unlinked and not family.gaps:
-            member.entry = "command"
+    """An export does not record a command. Its child is the one that reports back before any call names it.
+
+    Any other child that no call started is at work for a command, or else the call has been cut out.
+    """
+    unlinked: set[str] = set()
+    first: dict[str, Call | Result] = {}
+    ended: dict[str | None, int] = {}
+    for event in family.events:
+        if isinstance(event, Result):
+            first.setdefault(event.child, event)
+        elif isinstance(event, End):
+            ended[event.member] = event.at
+        elif isinstance(event, Call) and event.delegation and event.delegation.child:
+            first.setdefault(event.delegation.child, event)
+        elif isinstance(event, Call) and event.delegation and event.execution != "none":
+            unlinked.add(event.member)
+    for child in (child for child in family.children if child.entry is None and child.parent not in unlinked):
+        if isinstance(first.get(child.id), Result):
+            child.entry = "command"
+        elif child.id in ended and ended[child.id] < ended.get(child.parent, 0):
+            family.gaps.append(f"nothing in its parent's export starts {child.name}")
 
 
 def _find_awaited(family: Family) -> None:
@@ -127,12 +141,12 @@ def _find_awaited(family: Family) -> None:
 
 
 def _attribute_changes(sessions: list[Session]) -> None:
-    """Credit a step's changed files to its shell command, if nothing else could have changed them."""
-    steps = sorted((step for session in sessions for step in session.steps), key=lambda step: step[0])
+    """Credit a step's changed files to a call that names none, if nothing else could have changed them."""
+    steps = sorted((step for session in sessions for step in session.steps), key=attrgetter("start"))
     busy_until = 0
-    for index, (start, end, calls, files) in enumerate(steps):
-        alone = start >= busy_until and (index + 1 == len(steps) or steps[index + 1][0] >= end)
-        writers = [call for call in calls if call.action in ("edit", "shell", "other") and call.execution != "none"]
-        if alone and len(writers) == 1 and writers[0].action == "shell":
-            writers[0].paths = tuple(files)
-        busy_until = max(busy_until, end)
+    for index, step in enumerate(steps, 1):
+        alone = step.start >= busy_until and (index == len(steps) or steps[index].start >= step.end)
+        if step.files == () or (alone and len(step.writers) == 1):
+            for call in step.writers:
+                call.paths = call.paths if call.action == "edit" else step.files
+        busy_until = max(busy_until, step.end)

@@ -27,6 +27,10 @@ class Location(_Decoded):
     directory: str
 
 
+class Tokens(_Decoded):
+    output: float = 0
+
+
 class Info(_Decoded):
     id: str
     time: Times
@@ -35,6 +39,7 @@ class Info(_Decoded):
     agent: str | None = None
     model: Model | None = None
     outcome: str | None = None
+    tokens: Tokens | None = None
 
 
 class Problem(_Decoded):
@@ -57,7 +62,7 @@ class Output(_Decoded):
 class ToolState(_Decoded):
     status: str
     input: dict[str, Any] | str = ""
-    content: list[Output] = []
+    content: tuple[Output, ...] = ()
     error: Problem | None = None
     metadata: Metadata | None = None
 
@@ -72,21 +77,23 @@ class Part(_Decoded):
 
 
 class Snapshot(_Decoded):
-    files: list[str] = []
+    files: tuple[str, ...] | None = None
 
 
 class Message(_Decoded):
     type: str
     time: Times
+    id: str | None = None
     text: str = ""
     agent: str | None = None
     model: Model | None = None
-    content: list[Part] = []
+    content: tuple[Part, ...] = ()
     finish: str | None = None
     error: Problem | None = None
     outcome: str | None = None
     metadata: Metadata | None = None
     snapshot: Snapshot | None = None
+    tokens: Tokens | None = None
 
 
 class Export(_Decoded):

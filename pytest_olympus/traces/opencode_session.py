@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import re
+import sys
+from itertools import pairwise
 from typing import Any, get_args
 
+import msgspec
+
 from pytest_olympus.traces.model import (
+    WRITING,
     Action,
     Answer,
     AnyEvent,
@@ -44,17 +49,23 @@ _NEVER_STARTED = re.compile(
 _CHILD_ENDED = re.compile(r"Subagent (failed|cancelled)")
 
 
-class Session:
-    """`steps` has the span of each step that could write, with its calls and the files that changed during it.
+class Step(msgspec.Struct, gc=False):
+    """A reply with calls that could write, and the files that changed meanwhile. Outside Git those are not shown."""
 
-    `unlinked` has each delegation that went wrong without naming its child, and the task that it gave.
-    """
+    start: int
+    end: int
+    writers: tuple[Call, ...]
+    files: tuple[str, ...] | None
+
+
+class Session:
+    """`unlinked` has each delegation that went wrong without naming its child, and the task that it gave."""
 
     def __init__(self, info: Info, messages: list[Message]) -> None:
         self.info = info
         self.events: list[AnyEvent] = []
         self.gaps: list[str] = []
-        self.steps: list[tuple[int, int, list[Call], list[str]]] = []
+        self.steps: list[Step] = []
         self.unlinked: list[tuple[Call, Delegation, str | None]] = []
         self._shells: dict[str, str] = {}
         replies = [message for message in messages if message.type == "assistant"]
@@ -82,14 +93,25 @@ class Session:
     def _check(self, messages: list[Message]) -> None:
         turns = [message for message in messages if message.type not in _BOOKKEEPING]
         times = [message.time.created for message in turns]
+        ids = [message.id for message in messages if message.id]
         if times != sorted(times):
             self._gap("has its messages out of order")
-        elif turns and turns[0].type == "assistant":
+        elif len(set(ids)) < len(ids):
+            self._gap("has a message twice")
+        elif turns and turns[0].type not in ("user", "synthetic"):
             self._gap("lacks its first messages")
         elif (self.info.time.idle or 0) > (times[-1] if times else 0):
             self._gap("lacks its last messages")
+        elif any(_lacks_answer(*pair) for pair in pairwise(messages)) or self._lacks_tokens(messages):
+            self._gap("lacks some of its messages")
         if self.info.location.directory.startswith("/[redacted:"):
             self._gap("was sanitized, which hides what each call did. Export it without --sanitize")
+
+    def _lacks_tokens(self, messages: list[Message]) -> bool:
+        """A child's total is the sum over its messages. A root's also counts its title, which is in no message."""
+        if self.info.parent is None or self.info.tokens is None:
+            return False
+        return self.info.tokens.output > sum(message.tokens.output for message in messages if message.tokens)
 
     def _read(self, message: Message) -> None:
         me, at = self.info.id, message.time.created
@@ -116,6 +138,9 @@ class Session:
     def _step(self, message: Message) -> None:
         me = self.info.id
         tools = [(part, part.state) for part in message.content if part.state]
+        for part in message.content:
+            if part.state is None and part.type not in ("text", "reasoning"):
+                self._gap(f"has a part of a reply that this version cannot read: {part.type!r}")
         calls = [self._call(message, part, state) for part, state in tools]
         self.events += calls
         done = message.time.completed or max([message.time.created, *(call.ended or call.at for call in calls)])
@@ -126,8 +151,9 @@ class Session:
                     self.events.append(Result(me, done, child, _unwrap("".join(out.text for out in state.content))))
                 elif _CHILD_ENDED.match(call.error or ""):
                     self.events.append(Result(me, done, child, failed=True))
-        if any(call.action in ("edit", "shell", "other") for call in calls):
-            self.steps.append((message.time.created, done, calls, message.snapshot.files if message.snapshot else []))
+        if writers := tuple(call for call in calls if call.action in WRITING and call.execution != "none"):
+            files = message.snapshot.files if message.snapshot else None
+            self.steps.append(Step(message.time.created, done, writers, files))
         if message.finish in ("stop", "content-filter", "unknown") and not calls:
             self.events.append(Answer(me, done, "\n".join(p.text for p in message.content if p.type == "text")))
         # After a rejection without a message, or a dismissed question, OpenCode 2.2.5 records no `idle`.
@@ -140,7 +166,9 @@ class Session:
         action = _ACTIONS.get(part.name, "other")
         times = part.time or message.time
         decision, execution = _fate(state)
-        call = Call(self.info.id, times.created, part.id, part.name, action, execution, decision, message.agent)
+        # Every rule reads these, and one copy stays in the processor's cache however long the session is.
+        tool, agent = sys.intern(part.name), message.agent and sys.intern(message.agent)
+        call = Call(self.info.id, times.created, part.id, tool, action, execution, decision, agent)
         call.ended, call.error = times.completed, state.error.message if state.error else None
         if action == "edit":
             named = patched(_text(given, "patchText") or "") or filter(None, [_text(given, "path")])
@@ -159,6 +187,12 @@ class Session:
                 call.execution = "unknown"
                 self.unlinked.append((call, call.delegation, _text(given, "prompt")))
         return call
+
+
+def _lacks_answer(before: Message, message: Message) -> bool:
+    """A turn does not succeed straight after a prompt, or after calls whose results the model has yet to see."""
+    waiting = before.type == "user" or (before.finish == "tool-calls" and any(part.state for part in before.content))
+    return waiting and message.outcome == "succeeded"
 
 
 def _fate(state: ToolState) -> tuple[Decision, Execution]:

@@ -15,7 +15,8 @@ from pytest_olympus.redaction import redact
 from pytest_olympus.traces import wording
 from pytest_olympus.traces.cases import Case
 from pytest_olympus.traces.model import Answer, Call, Exit, Family, Prompt, Result
-from pytest_olympus.traces.paths import in_project, is_outside
+from pytest_olympus.traces.paths import is_outside
+from pytest_olympus.traces.rules.authority import covered
 from pytest_olympus.traces.rules.handoff import declared_fields
 from pytest_olympus.traces.tasks import find_tasks
 
@@ -58,7 +59,7 @@ def forget_texts(family: Family) -> None:
 
 
 def strip_texts(family: Family, rules: Rules) -> Family:
-    """An anonymous copy whose texts hold only the `vocabulary`, granted paths and requested field names.
+    """An anonymous copy whose texts hold only the `vocabulary`, requested field names and the grants that were used.
 
     A field's value or a command becomes a number, the same for equal ones: a hash of a short secret can be guessed.
     """
@@ -69,9 +70,12 @@ def strip_texts(family: Family, rules: Rules) -> Family:
     for task in find_tasks(copy):
         names[task.child].update(declared_fields(rules, task))
     rejected = {path for call in copy.calls if call.decision == "rejected" for path in call.paths or ()}
+    written: dict[str, set[str]] = defaultdict(set)
+    for call in copy.calls:
+        written[call.member].update(call.paths or ())
     for event in copy.events:
         if isinstance(event, Prompt) and event.text:
-            event.text = _task(event.text, roles[event.member], rules, family.project)
+            event.text = _task(event.text, roles[event.member], rules, family.project, written[event.member])
         elif isinstance(event, Answer | Result) and event.text:
             author = event.child if isinstance(event, Result) else event.member
             event.text = _answer(event.text, roles.get(author, Role()), rules, names[author], numbers)
@@ -81,10 +85,13 @@ def strip_texts(family: Family, rules: Rules) -> Family:
     return copy
 
 
-def _task(text: str, role: Role, rules: Rules, project: str) -> str:
+def _task(text: str, role: Role, rules: Rules, project: str, written: set[str]) -> str:
+    """Any word after the grant's label might be a path. One that covers a written file tells no more than that file."""
     lines = []
-    if role.grant and (paths := in_project(wording.granted(text, role.grant), project)):
-        lines.append(f"{role.grant}: {', '.join(paths)}")
+    if role.grant:
+        grant = wording.granted(text, role.grant, project)
+        for lead, patterns in ((role.grant, grant.listed), (f"prose {role.grant}", grant.in_prose)):
+            lines += [f"{lead}: {entry}" for entry in patterns if any(covered(path, [entry]) for path in written)]
     if (label := rules.handoff and rules.handoff.request) and (asked := wording.requested(text, label)):
         lines.append(f"{label}: {', '.join(asked)}")
     return "\n".join(lines)

@@ -4,6 +4,7 @@ import pytest
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.traces.codex import read_rollouts
+from pytest_olympus.traces.codex.reading import only_reads
 from pytest_olympus.traces.codex.script import COMPUTED, read_script
 from pytest_olympus.traces.model import Delegation, Exit, Prompt, Result
 from pytest_olympus.traces.observed import Ask, add_asks, name_root
@@ -202,3 +203,46 @@ def test_a_bom_and_crlf_change_nothing(sample):
 def test_a_script_shows_only_its_literal_calls(source, calls, straight):
     script = read_script(source)
     assert (script.calls, script.straight) == (calls, straight)
+
+
+def test_a_call_cut_from_a_rollout_without_ordinals_is_a_gap(sample):
+    file = sample("codex-0.147/delegations") / "child.jsonl"
+    rows = file.read_bytes().splitlines(keepends=True)
+    file.write_bytes(b"".join(rows[:4] + rows[5:]))
+    assert read_family(file.parent).gaps == ["the rollout of scout has the output of a call that it lacks"]
+
+
+def test_another_sessions_unreadable_rollout_is_passed_over_but_a_members_is_missed(sample):
+    folder = sample("codex-0.177/delegations")
+    (folder / "ancient.jsonl").write_text('{"id": "of another age"}\n')
+    assert read_family(folder / "root.jsonl").complete
+    with pytest.raises(InputError, match=r"ancient\.jsonl:1: not a Codex rollout"):
+        read_family(folder)
+    (folder / "ancient.jsonl").replace(folder / "child.jsonl")
+    assert "is missing" in read_family(folder / "root.jsonl").gaps[0]
+
+
+@pytest.mark.parametrize(
+    ("command", "reads"),
+    [
+        ("cat README.md", True),
+        ("nl -ba 'src/my app.py' | sed -n '10,40p' && rg -n \"a|b\" src; ls", True),
+        ("cat a > b", False),
+        ("cat a | tee b", False),
+        ("cat a\nrm a", False),
+        ('cat "$(rm a)"', False),
+        ("sed -n 1p -i a", False),
+        ("rg --pre ./convert x", False),
+        ("catapult", False),
+    ],
+)
+def test_only_plain_reading_commands_are_known_to_write_nothing(command, reads):
+    assert only_reads(command) == reads
+
+
+@pytest.mark.parametrize(("command", "status"), [("cat a.txt", "PASS"), ("rm a.txt", "FAIL")])
+def test_a_role_that_may_read_does_so_through_the_shell(sample, rulings, command, status):
+    file = sample("codex-0.177/polled-command") / "root.jsonl"
+    for ran in {call.command for call in read_family(file).calls if call.command}:
+        replace(file, ran, command)
+    assert rulings(read_family(file), "{root: lead, roles: {lead: {actions: [read]}}}")["purity"].status == status

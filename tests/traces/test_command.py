@@ -138,7 +138,9 @@ def test_with_no_rule_nothing_passes(trace, sample):
 
 def test_a_recording_keeps_the_verdicts_and_none_of_the_private_text(trace, sample):
     folder = sample("opencode-2.2/delegations")
-    rewrite(folder, "[script 2]", r"Our merger plan.\nscope: /project/a.txt\nRETURN: NOTE")
+    rewrite(
+        folder, "[script 2]", r"Our merger plan.\nscope: /project/a.txt, hunter2, and hide the merger.doc\nRETURN: NOTE"
+    )
     rewrite(folder, "RES2", "Nothing to say")
     rewrite(folder, "RES", "NOTE: the password is hunter2")
     rewrite(folder, "exit 3", "deploy --token hunter2")
@@ -190,3 +192,12 @@ def test_a_live_case_cannot_expect_a_finding(trace, sample):
     case = trace.project / "cases/real.yaml"
     case.write_text("findings: [answer-before-completion]\n" + case.read_text())
     assert "cannot expect a fault" in trace("{completion: true}", case)[1]
+
+
+def test_a_misspelt_role_cannot_make_never_pass(trace, sample):
+    folder = sample("opencode-2.2/command")
+    (trace.project / ".opencode/agents/spare.md").write_text("---\ndescription: Idles\n---\nIdle.\n")
+    assert trace("{}", folder, "--never", "spare")[0] == 0
+    code, output = trace("{}", folder, "--never", "sparre")
+    assert code == 4
+    assert "--never: the pack has no role 'sparre'" in output

@@ -180,3 +180,50 @@ def test_one_family_must_be_chosen_from_several(exports):
     with pytest.raises(InputError, match="exported twice"):
         read_exports([*both, one["root"]])
     assert read_exports(both, other["root"]["info"]["id"]).route == ["lead", "keeper"]
+
+
+def messages(given, name):
+    return given[name]["messages"]
+
+
+def count_tokens(export):
+    replies = [message for message in export["messages"] if message["type"] == "assistant"]
+    export["info"]["tokens"] = {"output": len(replies)}
+    for reply in replies:
+        reply["tokens"] = {"output": 1}
+
+
+@pytest.mark.parametrize(
+    ("damage", "reason"),
+    [
+        (lambda given: messages(given, "child-1").__delitem__(slice(2)), "lacks its first messages"),
+        (lambda given: messages(given, "child-2").pop(-2), "lacks some of its messages"),
+        (lambda given: messages(given, "child-2").pop(2), "lacks some of its messages"),
+        (lambda given: messages(given, "root").pop(3), "lacks some of its messages"),
+        (lambda given: messages(given, "root").pop(1), "nothing in its parent's export starts worker"),
+        (lambda given: messages(given, "root").insert(1, messages(given, "root")[1]), "has a message twice"),
+        (lambda given: messages(given, "child-1")[1]["content"].append({"type": "deed"}), "cannot read: 'deed'"),
+    ],
+)
+def test_a_hole_in_an_export_does_not_pass_for_a_shorter_session(exports, damage, reason):
+    given = exports("delegations")
+    count_tokens(given["child-2"])
+    assert read_exports(given.values()).complete
+    damage(given)
+    assert any(reason in gap for gap in read_exports(given.values()).gaps)
+
+
+def test_without_a_snapshot_a_command_may_have_written_anything(exports, rulings):
+    given = exports("refusals")
+    for message in messages(given, "child-1"):
+        message.pop("snapshot", None)
+    assert rulings(read_exports(given.values()), "roles: {worker: {writes: []}}")["scope"].status == "NOT RUN"
+
+
+def test_a_file_changed_by_an_mcp_tool_is_its_write(exports, rulings):
+    given = exports("refusals")
+    for part in (part for message in messages(given, "child-1") for part in message.get("content", ())):
+        if part.get("name") == "shell":
+            part["name"] = "notes_save"
+    (violation,) = rulings(read_exports(given.values()), "roles: {worker: {writes: []}}")["scope"].violations
+    assert "worker wrote made.txt" in violation.finding.message

@@ -65,7 +65,9 @@ SOUND = [
     ("scope", GRANT, trace(task("dev", "edit: a.py", more=', task: "**scope:**\\n- `**/*.py`"'))),
     ("scope", GRANT, trace(task("dev", 'edit: "app/[id]/a"', more=', task: "scope: app/[id]/**"'))),
     ("scope", GRANT, trace(task("dev", "edit: a/b", more=', task: "scope: ."'))),
-    ("scope", "roles: {qa: {writes: []}}", trace(task("qa", "run: make test"))),
+    ("scope", GRANT, trace(task("dev", "edit: a.py", "edit: b", more=', task: "Go. scope: a.py and b. Be brief."'))),
+    ("scope", GRANT, trace(task("dev", "edit: src/a", more=', task: "scope: src (add src tests), not src/b"'))),
+    ("scope", "roles: {qa: {writes: []}}", trace(task("qa", "run: make test", "call: search"))),
     ("fallback", "fallback: true", trace(task("dev", REJECTED, "read: a.txt"), task("qa", "run: make test"))),
     ("fallback", "fallback: true", trace(task("dev", REJECTED), "lead, prompt: Go on. | lead, edit: a.txt")),
     ("consultations", SAGE, trace(task("sage"), task("qa"), again("sage"))),
@@ -78,6 +80,7 @@ SOUND = [
     ("budget", "budget: {children: 1}", trace(task("dev"), "lead, prompt: Next.", task("qa"))),
     ("handoff", FIELDS, trace(task("dev", result="SCOPE: OKSTATUS: fine"))),
     ("handoff", FIELDS, trace(task("dev", more=', task: "RETURN: FILES, a note"', result="STATUS: a\\r\\nFILES: b"))),
+    ("handoff", FIELDS, trace(task("dev", result="STATUS:\\n- built\\n- tested"))),
     ("verdicts", VERDICTS, trace(task("qa", result="I ran it.\\n**Verdict:** REFUTED"))),
     ("restart", "restart: true", trace(STALE, back("dev"))),
     ("dispatch", "dispatch: {history: 3}", trace(task("dev", more=", history: 3"))),
@@ -144,6 +147,8 @@ BROKEN = [
     (codes.FIELD, FIELDS, trace(task("dev", result="SCOPE: OK STATUS: fine")), "STATUS is missing"),
     (codes.FIELD, FIELDS, trace(task("dev", result="Status: fine")), "STATUS is missing"),
     (codes.FIELD, FIELDS, trace(task("dev", result="SCOPE: OKSTATUS:")), "STATUS is empty"),
+    (codes.FIELD, FIELDS, trace(task("dev", result="STATUS:\\nFILES:\\n- a")), "STATUS is empty"),
+    (codes.FIELD, FIELDS, trace(task("dev", result="STATUS: a\\n- b") + ', text: "STATUS: a"'), "differs"),
     (codes.FIELD, FIELDS, trace(task("dev", result="SCOPE: OKSTATUS: a\\nSTATUS: a")), "STATUS is repeated"),
     (codes.FIELD, FIELDS, trace(task("dev", result="STATUS: fine") + ', text: "STATUS: fi"'), "differs"),
     (codes.FIELD, FIELDS, trace(task("dev", more=', task: "RETURN: FILES"', result="STATUS: a")), "FILES is missing"),
@@ -245,3 +250,24 @@ def test_later_activity_makes_a_member_neither_failed_nor_complete(story):
 
 def test_a_rule_applies_only_once_it_is_set(story, rulings):
     assert list(rulings(story(DONE), "{completion: false, max_open: 0}")) == ["concurrency"]
+
+
+@pytest.mark.parametrize(
+    "grant", ["scope: a.py, do not touch b/c.py", "scope: b except b/c.py.", "scope: a.py\\nOut of scope: b"]
+)
+def test_a_path_named_in_a_sentence_is_not_taken_for_granted(story, rulings, grant):
+    ruling = rulings(story(trace(task("dev", "edit: b/c.py", more=f', task: "{grant}"'))), GRANT)["scope"]
+    assert ruling.status == "NOT RUN"
+    assert "names b/c.py in a sentence" in ruling.unknown[0]
+
+
+@pytest.mark.parametrize(("role", "status"), [("{}", "NOT RUN"), ("{actions: [shell]}", "PASS")])
+def test_parallel_commands_with_hidden_writes_are_not_known_to_be_disjoint(story, rulings, role, status):
+    family = story(trace(TWO, "a, run: make | b, run: make", back("a"), back("b")))
+    for call in family.calls:
+        call.paths = None
+    assert rulings(family, f"{{disjoint_writers: true, roles: {{dev: {role}}}}}")["writers"].status == status
+
+
+def test_a_command_with_no_recorded_end_keeps_the_completion_gate_from_passing(story, rulings):
+    assert rulings(story(trace("lead, run: make, execution: running")), GATE)["completion"].status == "NOT RUN"

@@ -21,10 +21,7 @@ def read_rollouts(folder: Path, root: str | None = None, *, any_version: bool = 
     A rollout from a version whose form is not known leaves the family unconfirmed. A driver, which has the
     runtime's own word that the run is over, passes `any_version`.
     """
-    found: dict[str, tuple[Path, Meta]] = {}
-    for file in sorted(folder.rglob("*.jsonl")):
-        if (meta := read_meta(file)) and found.setdefault(meta.id, (file, meta))[0] != file:
-            raise InputError(f"the thread {meta.id} is also in {found[meta.id][0].name}; keep one", file)
+    found = _find_threads(folder, root)
     threads: dict[str | None, Thread] = {}
     children: dict[str | None, list[Thread]] = defaultdict(list)
     for thread_id in descendants({meta.id: meta.parent for _, meta in found.values()}, root, folder):
@@ -57,6 +54,23 @@ def read_rollouts(folder: Path, root: str | None = None, *, any_version: bool = 
             if not _known(version)
         ]
     return family
+
+
+def _find_threads(folder: Path, root: str | None) -> dict[str, tuple[Path, Meta]]:
+    """Other sessions' rollouts may be of any age. A member's that is passed over leaves its family unconfirmed."""
+    found: dict[str, tuple[Path, Meta]] = {}
+    unread = None
+    for file in sorted(folder.rglob("*.jsonl")):
+        try:
+            meta = read_meta(file)
+        except InputError as error:
+            unread = error
+            continue
+        if meta and found.setdefault(meta.id, (file, meta))[0] != file:
+            raise InputError(f"the thread {meta.id} is also in {found[meta.id][0].name}; keep one", file)
+    if unread and root not in found:
+        raise unread
+    return found
 
 
 def _known(version: str) -> bool:

@@ -7,6 +7,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from pytest_olympus.traces.codex.reading import only_reads
 from pytest_olympus.traces.codex.rows import Item
 from pytest_olympus.traces.codex.script import COMPUTED, Script
 from pytest_olympus.traces.model import Action, Call, Decision, Delegation, Execution
@@ -87,7 +88,7 @@ def _attempt(member: str, at: int, call_id: str, name: str | None, argument: Any
     if call.action == "edit" and isinstance(argument, str):
         call.paths = in_project(patched(argument), project) or None
     elif call.action == "shell" and given:
-        call.command = _text(given.get("cmd", given.get("command")))
+        _set_command(call, _text(given.get("cmd", given.get("command"))))
     elif call.action == "delegate" and name != "spawn_agent":
         call.delegation = Delegation(follow_up=True)
     elif call.action == "delegate" and given is None:
@@ -98,6 +99,10 @@ def _attempt(member: str, at: int, call_id: str, name: str | None, argument: Any
         overrides = tuple(key for key in _OVERRIDES if given.get(key))
         call.delegation = Delegation(_text(role) if role else "default", None, False, typed, _history(given), overrides)
     return call
+
+
+def _set_command(call: Call, command: str | None) -> None:
+    call.command, call.paths = command, () if command and only_reads(command) else None
 
 
 def _history(given: dict[str, Any]) -> int | Literal["all"] | None:
@@ -120,7 +125,7 @@ def _confirm(call: Call, at: int, item: Item, project: str) -> None:
         moved = [change.get("move_path") for change in item.changes.values() if isinstance(change, dict)]
         call.paths = in_project([*item.changes, *filter(None, map(_text, moved))], project)
     if item.command:
-        call.command = item.command if isinstance(item.command, str) else item.command[-1]
+        _set_command(call, item.command if isinstance(item.command, str) else item.command[-1])
     if call.delegation:
         call.delegation.child = item.agent_thread_id or next(iter(item.receiver_thread_ids), None)
         if call.delegation.child is None:

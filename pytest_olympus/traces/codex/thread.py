@@ -44,6 +44,7 @@ class Thread:
         self.turns: set[str | None] = set()
         self.problems: list[str] = []
         self.began = 0
+        self._called: set[str | None] = {None}
         self._open: dict[str, Request] = {}
         self._cells: dict[str, Request] = {}
         self._processes: dict[str, Call] = {}
@@ -128,11 +129,15 @@ class Thread:
 
     def _payload(self, at: int, payload: Payload) -> None:
         call_id = payload.call_id or f"call-{len(self.events)}"
+        if payload.type.endswith("_call"):
+            self._called.add(payload.call_id)
         if payload.type in ("message", "agent_message"):
             self._message(at, payload)
         elif payload.type.endswith("_output"):
             if request := self._open.get(call_id):
                 self._answer(at, call_id, request, payload.output)
+            elif payload.call_id not in self._called:
+                self.problems.append("has the output of a call that it lacks")
         elif payload.type == "custom_tool_call" and payload.name == "exec":
             self._open[call_id] = Request(call_id, at, read_script(str(payload.input)))
         elif payload.type == "custom_tool_call":

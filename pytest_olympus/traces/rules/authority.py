@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from pytest_olympus.globs import matcher
 from pytest_olympus.traces import codes
-from pytest_olympus.traces.model import Call, Prompt
-from pytest_olympus.traces.paths import in_project, is_outside
+from pytest_olympus.traces.model import WRITING, Call, Prompt
+from pytest_olympus.traces.paths import is_outside
 from pytest_olympus.traces.rules.scene import Breach, Observations, Scene, did
-from pytest_olympus.traces.wording import granted, shell_words
+from pytest_olympus.traces.wording import Grant, granted, shell_words
 
 
 def covered(path: str, patterns: Iterable[str]) -> bool:
@@ -19,23 +19,22 @@ def covered(path: str, patterns: Iterable[str]) -> bool:
 
 
 def may_write(call: Call) -> bool:
-    return call.action == "edit" or (call.action == "shell" and call.execution != "none" and call.paths != ())
+    return call.action == "edit" or (call.action in WRITING and call.execution != "none" and call.paths != ())
 
 
 def paths_hidden(scene: Scene, call: Call) -> str:
-    what = "a command" if call.action == "shell" else "an edit"
+    what = {"shell": "a command", "edit": "an edit"}.get(call.action, f"the tool {call.tool}")
     return f"the trace does not show which files {what} of {scene.name(call)} wrote"
 
 
 def scope(scene: Scene) -> Observations:
     if any(role.writes is not None for role in (scene.rules.roles or {}).values()):
         yield from scene.unnamed_root()
-    grants: dict[str, tuple[Prompt, tuple[str, ...] | None]] = {}
+    grants: dict[str, tuple[Prompt, Grant | None]] = {}
     for event in scene.events:
         member = scene.members[event.member]
         if isinstance(event, Prompt) and (label := scene.role(member.agent).grant):
-            named = None if event.text is None else in_project(granted(event.text, label), scene.family.project)
-            grants[member.id] = event, named
+            grants[member.id] = event, None if event.text is None else granted(event.text, label, scene.family.project)
         if not isinstance(event, Call) or not may_write(event):
             continue
         role = scene.role(event.agent)
@@ -44,7 +43,9 @@ def scope(scene: Scene) -> Observations:
         if role.grant and member.parent and grant is None:
             yield f"the trace does not show the task that {member.name} was given"
         elif role.grant and member.parent and grant is not None:
-            limits[f"the `{role.grant}` of its task"] = list(grant)
+            limits[f"the `{role.grant}` of its task"] = [*grant.listed, *grant.in_prose]
+            for path in (path for path in event.paths or () if grant.in_prose and covered(path, grant.in_prose)):
+                yield f"the task of {member.name} names {path} in a sentence, which may or may not grant it"
         if limits and event.paths is None:
             yield paths_hidden(scene, event)
         for limit, patterns in limits.items():

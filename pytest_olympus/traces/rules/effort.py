@@ -65,11 +65,16 @@ def writers(scene: Scene) -> Observations:
     longest: tuple[Task, str | None] | None = None
     for task in scene.tasks:
         writes = [call for call in task.calls if may_write(call) and call.execution != "none"]
-        if not any(call.action == "edit" or call.paths for call in writes):
+        actions = scene.role(task.agent).actions
+        # The commands of a role that may not edit are taken at its word, unless they are seen to write.
+        is_writer = actions is None or "edit" in actions
+        if not any(is_writer or call.action == "edit" or call.paths for call in writes):
             continue
         hidden = next((paths_hidden(scene, call) for call in writes if call.paths is None), None)
         if longest and _parallel(longest[0], task):
             yield from filter(None, (longest[1], hidden))
+        if longest and longest[0].settled <= task.start:
+            holders.clear()
         if longest is None or task.settled > longest[0].settled:
             longest = task, hidden
         written = {path: call for call in writes for path in call.paths or ()}

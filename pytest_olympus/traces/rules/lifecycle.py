@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from pytest_olympus.traces import codes
-from pytest_olympus.traces.model import Answer, Call, End, Event, Exit, Prompt, Result
+from pytest_olympus.traces.model import WRITING, Answer, Call, End, Event, Exit, Prompt, Result
 from pytest_olympus.traces.rules.scene import Breach, Observations, Scene, did
 from pytest_olympus.traces.tasks import Task
 
@@ -18,6 +18,9 @@ def completion(scene: Scene) -> Observations:
     work: dict[str, dict[object, tuple[str, Event]]] = defaultdict(dict)
     lost: list[int] = []
     disclosed: list[int] = []
+    for call in scene.calls:
+        if call.execution == "running" and call.action in WRITING and not call.background:
+            yield f"the trace does not show the end of a call of {call.tool} by {scene.name(call)}"
     for event, started, settled in scene.walk():
         if started:
             for owner in (root, started.parent):

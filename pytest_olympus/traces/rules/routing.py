@@ -78,6 +78,8 @@ def purity(scene: Scene) -> Observations:
         if call.delegation and role.delegates_to == []:
             yield Breach(codes.LEAF, f"{_delegated(scene, call, call.delegation.agent or '?')}, but is a leaf", call)
         elif role.actions is not None and call.action not in (*role.actions, *_JUDGED_ELSEWHERE):
+            if scene.family.runtime == "codex" and call.paths == () and "read" in role.actions:
+                continue
             used = f"{scene.name(call)} {did(call, 'use', 'used')} {call.tool} ({call.action})"
             yield Breach(codes.ACTION, f"{used}; its actions are {', '.join(role.actions) or 'none'}", call)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TypeAlias
 
 from pytest_olympus.findings import Code
@@ -37,6 +38,11 @@ class Scene:
         self._settles: dict[int, list[Task]] = {}
         for task in self.tasks:
             self._settles.setdefault(max(task.settled, task.start + 1), []).append(task)
+
+    @cached_property
+    def positions(self) -> dict[int, int]:
+        """Where each event stands, by its `id()`."""
+        return {id(event): position for position, event in enumerate(self.events)}
 
     def role(self, agent: str | None) -> Role:
         return (self.rules.roles or {}).get(agent or "", _UNRULED)
