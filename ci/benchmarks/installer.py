@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 _ROOT = Path(__file__).parents[2]
 _TIMES = "OLYMPUS_BENCHMARK_TIMES"
+_TARGET = 10
 _waits: list[float] = []
 
 
@@ -53,7 +54,7 @@ def _git_project() -> float:
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_protocol() -> Generator[None, object, object]:
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
     """Records each check's time, less its waits for the installer, beside that of a project made straight after."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(OwnedProcess, "wait", _not_ours(OwnedProcess.wait))
@@ -66,7 +67,7 @@ def pytest_runtest_protocol() -> Generator[None, object, object]:
         outcome = yield
         overhead = time.perf_counter() - began - sum(_waits)
     with open(os.environ[_TIMES], "a", encoding="utf-8") as times:
-        print(json.dumps([overhead, _git_project()]), file=times)
+        print(json.dumps([item.name.removeprefix("test_"), overhead, _git_project()]), file=times)
     return outcome
 
 
@@ -80,10 +81,12 @@ def _suite(work: Path, *options: str) -> float:
 
 def measure(work: Path) -> Iterator[Row]:
     _suite(work, "-p", __name__)
-    overheads, projects = zip(*map(json.loads, (work / "times").read_text("utf-8").splitlines()), strict=True)
+    names, overheads, projects = zip(*map(json.loads, (work / "times").read_text("utf-8").splitlines()), strict=True)
     project = statistics.median(projects)
-    yield Row("own overhead of the median scenario", statistics.median(overheads), "git_project", project, at_most=10)
-    yield Row("own overhead of the mean scenario", statistics.mean(overheads), "git_project", project)
-    yield Row("own overhead of the dearest scenario", max(overheads), "git_project", project)
+    # The target is for each scenario, so the dearest decides. The first also pays for what the others share.
+    dearest, name = max(zip(overheads, names, strict=True))
+    within = f"{sum(each <= project * _TARGET for each in overheads)} of {len(overheads)} are within the target"
+    yield Row(f"own overhead of the median scenario ({within})", statistics.median(overheads), "git_project", project)
+    yield Row(f"own overhead of the dearest scenario, {name}", dearest, "git_project", project, at_most=_TARGET)
     serial = _suite(work)
     yield Row(f"the whole suite, {len(overheads)} checks, under -n2", _suite(work, "-n2"), "serial", serial)

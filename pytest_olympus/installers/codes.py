@@ -139,3 +139,8 @@ RENDER_CHECK_BLIND = _render(
     "`render.check` exits with 0 although a generated file was edited or removed.",
     "Compare every output with what would be written, and answer with the exit code.",
 )
+RENDER_CHECK_WRITES = _render(
+    "check-writes",
+    "`render.check` repairs a generated file. It runs in the real source, where that would undo an edit.",
+    "Compare in memory or in a temp folder, and leave writing to `render.write`.",
+)

@@ -113,7 +113,8 @@ def survey(stage: Stage, source: Mirror) -> Footprint:
             add(file, file.runtime, "instructions", None)
         elif file.path.name in declared_names and (original := originals.of(file.path)):
             add(file, file.runtime, "file", original)
-    settings = {stage.place_of(part.file): meaning(part.file) for key, part in parts.items() if key.kind == "config"}
+    configs = [part.file for key, part in parts.items() if key.kind == "config"]
+    settings = {stage.place_of(file): meaning(file.path, file.dest) for file in configs}
     return Footprint(parts, pieces, settings)
 
 

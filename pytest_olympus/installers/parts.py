@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import posixpath
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from pytest_olympus.documents import read_text
@@ -65,16 +67,21 @@ def counterpart(key: Key, parts: Parts) -> Part | None:
     return next(filter(None, (parts.get(key._replace(runtime=runtime)) for runtime in runtimes)), None)
 
 
-def meaning(file: PackFile) -> object:
-    """What a file says, less its layout and the time of day at which an installer wrote it."""
+def meaning(path: Path, name: str) -> object:
+    """What a file that is read as `name` says, less its layout and the time of day at which an installer wrote it."""
     try:
-        text = _TIME.sub("1970-01-01T00:00:00", read_text(file.path))
+        return _parsed(read_text(path), posixpath.splitext(name)[1])
     except InputError:
-        return file.path.read_bytes()
+        return path.read_bytes()
+
+
+@functools.lru_cache(maxsize=64)
+def _parsed(text: str, suffix: str) -> object:
+    text = _TIME.sub("1970-01-01T00:00:00", text)
     try:
-        if file.dest.endswith((".json", ".jsonc")):
+        if suffix in (".json", ".jsonc"):
             return parse_jsonc(text)[0]
-        if file.dest.endswith(".toml"):
+        if suffix == ".toml":
             return tomllib.loads(text)
     except (InputError, ValueError, RecursionError):
         pass
@@ -124,7 +131,7 @@ def _skills(pack: Pack) -> Iterator[Part]:
 
 
 def _config(runtime: str, name: str, files: Iterable[PackFile]) -> Iterator[Part]:
-    tables = {file: table for file in files if isinstance(table := meaning(file), dict)}
+    tables = {file: table for file in files if isinstance(table := meaning(file.path, file.dest), dict)}
     keys = frozenset(f"key `{key}`" for table in tables.values() for key in table if key != "$schema")
     if keys:
         yield Part(Key(runtime, "config", name), list(tables)[-1], keys)

@@ -25,6 +25,7 @@ from pytest_olympus.sandbox.snapshot import Change, Entry
 
 _MOST_PROBES = 40
 _MOST_SAMPLES = 12
+_LONG_AGO = 10**9
 # All sorts of files lie side by side in these.
 _MIXED_FOLDERS = ("", ".opencode", CODEX_HOME, OPENCODE_HOME)
 
@@ -123,6 +124,10 @@ def judge(scenario: Callable[[Renderer], Iterable[Finding]], pack: Pack, scratch
 
 def outputs_are_current(renderer: Renderer) -> Iterator[Finding]:
     """Line ends do not count, since Git may have changed them in the checkout."""
+    for name in renderer.outputs():
+        # `make` would leave an output alone that was edited by hand, since it is then the newer file.
+        if (path := renderer.copy.folder / name).is_file() and not path.is_symlink():
+            os.utime(path, (_LONG_AGO, _LONG_AGO))
     for name in renderer.write():
         saved, now = _with_lf(renderer.saved(name)), _with_lf(renderer.now(name))
         if saved is None:
@@ -131,7 +136,6 @@ def outputs_are_current(renderer: Renderer) -> Iterator[Finding]:
             yield codes.RENDER_STRAY.error("the renderer removes this file. Render, and commit the result", name)
         elif saved != now:
             yield codes.RENDER_DRIFT.error(f"rendering would change it:\n{_difference(name, saved, now)}", name)
-    renderer.outputs()
 
 
 def no_stray_outputs(renderer: Renderer) -> Iterator[Finding]:
@@ -156,7 +160,9 @@ def twice_changes_nothing(renderer: Renderer) -> Iterator[Finding]:
 
 
 def check_notices_damage(renderer: Renderer) -> Iterator[Finding]:
-    samples = list({posixpath.dirname(name): name for name in sorted(renderer.outputs())}.values())
+    samples = sorted(renderer.outputs())
+    if len(samples) > _MOST_SAMPLES:
+        samples = list({posixpath.dirname(name): name for name in samples}.values())
     renderer.write()
     if (result := renderer.run(renderer.render.check)).exit:
         raise _fault(f"`render.check` fails straight after a render: {result.describe()}")
@@ -169,7 +175,11 @@ def check_notices_damage(renderer: Renderer) -> Iterator[Finding]:
             remove(path)
             if damaged:
                 path.write_bytes(damaged)
-            if (result := renderer.run(renderer.render.check)).exit == 0:
+            result = renderer.run(renderer.render.check)
+            if renderer.now(name) != damaged:
+                message = f"`render.check` wrote this output once it was {how}: {result.describe()}"
+                yield codes.RENDER_CHECK_WRITES.error(message, name)
+            elif result.exit == 0:
                 # In a file that is only partly generated, an edit to the rest is no drift.
                 renderer.run(renderer.render.write)
                 if renderer.now(name) != damaged:

@@ -47,7 +47,7 @@ class Work:
     place: str
     key: str = ""
 
-    @property
+    @cached_property
     def mark(self) -> str:
         return f"usersmark{zlib.crc32(os.fsencode(self.place + self.key)):08x}"
 

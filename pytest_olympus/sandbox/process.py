@@ -49,6 +49,11 @@ class Result:
     truncated: bool = False
 
     @property
+    def returncode(self) -> int:
+        """`exit`, under the name that `subprocess` has for it."""
+        return self.exit
+
+    @property
     def output(self) -> str:
         return self.stdout + self.stderr
 

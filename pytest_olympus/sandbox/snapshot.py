@@ -98,7 +98,7 @@ def snapshot(folder: Path, exclude: Collection[str] = ()) -> Snapshot:
 
 def _walk(top: str, prefix: str, exclude: Collection[str]) -> Iterator[tuple[str, Entry]]:
     room = _MOST_KEPT_BYTES
-    pending = [(os.path.join(top, name), prefix + name) for name in os.listdir(top)] if os.path.isdir(top) else []
+    pending = [(f"{top}{os.sep}{name}", prefix + name) for name in os.listdir(top)] if os.path.isdir(top) else []
     while pending:
         path, name = pending.pop()
         if name in exclude:
@@ -106,7 +106,7 @@ def _walk(top: str, prefix: str, exclude: Collection[str]) -> Iterator[tuple[str
         try:
             entry = _read(path, min(room, _LARGEST_KEPT_FILE))
             if entry.kind == "folder":
-                pending += ((os.path.join(path, child), f"{name}/{child}") for child in os.listdir(path))
+                pending += [(f"{path}{os.sep}{child}", f"{name}/{child}") for child in os.listdir(path)]
         except FileNotFoundError:
             continue
         except PermissionError:

@@ -87,7 +87,23 @@ def test_a_time_in_an_output_makes_it_unstable(judge):
 
 @pytest.mark.parametrize("quirk", ["misses-edits", "misses-gaps"])
 def test_a_check_that_overlooks_damage_is_blind(judge, quirk):
-    assert judge(render.check_notices_damage, quirk) == [("render-check-blind", ".opencode/agents/worker.md")]
+    assert judge(render.check_notices_damage, quirk) == [
+        ("render-check-blind", f".opencode/agents/{role}.md") for role in ROLES
+    ]
+
+
+def test_each_of_a_few_outputs_is_damaged_in_turn(judge):
+    found = judge(render.check_notices_damage, "misses-the-lead")
+    assert set(found) == {("render-check-blind", ".opencode/agents/lead.md")}
+
+
+def test_a_check_that_repairs_an_output_is_not_read_only(judge):
+    assert judge(render.check_notices_damage, "repairs")[0] == ("render-check-writes", ".opencode/agents/lead.md")
+
+
+def test_drift_is_found_where_the_renderer_goes_by_times(toy, judge):
+    toy.write({".opencode/agents/lead.md": rendered("boss")})
+    assert judge(render.outputs_are_current, "goes-by-times") == [("render-drift", ".opencode/agents/lead.md")]
 
 
 def test_a_check_that_always_fails_has_noticed_nothing(judge):

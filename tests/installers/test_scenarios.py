@@ -181,7 +181,7 @@ def test_an_installer_that_links_a_whole_folder_passes(toy):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows every change")
 def test_a_config_rewritten_in_place_is_lost_to_a_kill(toy):
     [error] = toy.errors(killed.loses_nothing, toy.job("merges", "rewrites-config-in-place"))
-    assert "lost the user's own opencode.json. Write beside it, and rename" in error.message
+    assert "lost the user's own opencode.json. Back it up first, or write beside it and rename" in error.message
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -61,3 +62,7 @@ def test_a_write_cannot_leave_the_project(git_project):
 def test_a_late_command_fails_the_test(git_project):
     with pytest.raises(PackFault, match="`sleep 99` did not finish in time"):
         git_project.run(["sleep", "99"], timeout=0.05)
+
+
+def test_a_result_can_be_read_as_that_of_subprocess(git_project):
+    assert git_project.run([sys.executable, "-c", "raise SystemExit(3)"]).returncode == 3

@@ -92,7 +92,9 @@ def _judge(stage: Stage, walk: _Walk, works: Sequence[Work]) -> Iterator[Finding
     for work in user.lost(stage, works):
         if work in gone:
             message = f"killed after {walk.changes} changes on disk, the install lost the user's own {work.name}"
-            yield walk.step.error(codes.KILLED, f"{message}. Write beside it, and rename", work.name)
+            yield walk.step.error(
+                codes.KILLED, f"{message}. Back it up first, or write beside it and rename", work.name
+            )
         else:
             yield again.error(
                 codes.KILLED, f"the install after a killed one lost the user's own {work.name}", work.name

@@ -13,6 +13,7 @@ from pytest_olympus.installers.parts import meaning, parts_of
 from pytest_olympus.installers.scenarios.conflicts import must_stay, must_survive
 from pytest_olympus.installers.stage import Stage, name_of
 from pytest_olympus.pack.config.installer import EarlierRelease
+from pytest_olympus.pack.discovery import gather_installed
 
 
 def equals_a_fresh_install(stage: Stage, release: EarlierRelease) -> Iterator[Finding]:
@@ -20,7 +21,8 @@ def equals_a_fresh_install(stage: Stage, release: EarlierRelease) -> Iterator[Fi
     # In the same folders, since an installer may write their paths into its files.
     with stage.saved() as empty:
         stage.install()
-        fresh = {stage.place_of(file): meaning(file) for file in stage.read().files}
+        fresh = {place: meaning(path, place) for place in today.pieces if (path := stage.folder / place).is_file()}
+        left = {stage.place_of(file) for file in gather_installed(stage.target, stage.commands.env).files.values()}
         empty.restore()
     earlier = _install_earlier(stage, release)
     step = stage.succeed(_upgrade(stage), f"the upgrade from {release.label}")
@@ -36,10 +38,10 @@ def equals_a_fresh_install(stage: Stage, release: EarlierRelease) -> Iterator[Fi
     for place in today.pieces:
         if place not in files:
             yield differs(place, "is missing")
-        elif meaning(files[place]) != fresh.get(place):
+        elif meaning(files[place].path, place) != fresh.get(place):
             yield differs(place, "is not as a fresh install leaves it")
     extra = {stage.place_of(part.file) for key, part in parts_of(upgraded).items() if key not in today.parts}
-    retired = {place for place, piece in earlier.pieces.items() if not piece.shared and place not in fresh}
+    retired = {place for place, piece in earlier.pieces.items() if not piece.shared and place not in left}
     for place in sorted((extra | retired).difference(today.pieces)):
         if os.path.lexists(stage.folder / place):
             how = "is still there, though retired" if place in earlier.pieces else "loads, though it is not the pack's"
