@@ -47,6 +47,7 @@ _GAP = rf"(?:(?![.!?] )[^{_OTHER}|]){{1,200}}?"
 
 # What follows the version, and what precedes it. Each is tried only where the version is named.
 _AFTER = rf"(?: {_NOUN})?(?:{_ASIDE} {_PREDICATE}|{_SEPARATOR}(?:status: )?{_LABEL}{_END})"
+_RELATIVE = rf"(?: {_NOUN})?,? \(?which {_AUXILIARY}(?: {_FILLER}){{0,5}} (?:{_DONE}|un{_DONE})"
 _LATER = rf"{_GAP}(?:,? (?:and|but)(?: it)?|[.;] it) {_PREDICATE}"
 _BEFORE = (
     rf"(?:\b(?:{_AWAITED}|not[ -]yet[ -]{_DONE}|(?:already|just|newly)[ -]{_DONE})(?: {_NOUN}(?: of| is| will be)?)? "
@@ -146,6 +147,8 @@ def _claims_state(before: str, after: str) -> bool:
     if precedes(_CONDITION):
         return False
     if precedes(_BEFORE):
+        return True
+    if follows(_RELATIVE):
         return True
     # In "the cache added in 1.2.3 is still pending", the subject is the cache.
     if precedes(_OBJECT) and not precedes(rf"\b{_STEP} of (?:version )?$"):

@@ -231,7 +231,7 @@ def test_the_commit_is_qualified_whatever_the_working_tree_holds(maintainer):
     assert (outcome.exit, "checks::script" in outcome.output) == (1, True)
 
 
-def test_a_check_that_needs_history_runs_in_a_clone_and_sees_no_token(maintainer):
+def test_a_check_that_needs_history_has_it_on_the_archive_and_sees_no_token(maintainer):
     suite = (
         "import os, pytest\n"
         "@pytest.mark.fast\n@pytest.mark.olympus_requires(ref='v1.0.0')\n"
@@ -241,7 +241,25 @@ def test_a_check_that_needs_history_runs_in_a_clone_and_sees_no_token(maintainer
     maintainer.push_tag()
     outcome = maintainer.gate("tag", "v1.0.0")
     assert outcome.exit == 0, outcome.output
-    assert "run the rest of FAST in a clone" in outcome.output
+
+
+def test_a_script_that_asks_git_passes_on_the_tag_as_it_did_before(maintainer):
+    checks = [{"name": "clean", "profile": "FULL", "run": ["git", "diff", "--exit-code", "HEAD"]}]
+    files = {"notes.txt": "Private.\n", ".gitattributes": "notes.txt export-ignore\n"}
+    maintainer.commit(files, checks=checks, release=RELEASE | {"profiles": ["FULL"]})
+    assert maintainer.gate("candidate").exit == 0
+    maintainer.push_tag()
+    outcome = maintainer.gate("tag", "v1.0.0")
+    assert outcome.exit == 0, outcome.output
+
+
+@pytest.mark.parametrize(("fails_if", "where"), [("not", "archive"), ("", "commit")])
+def test_a_full_check_must_hold_on_both_archive_and_commit_before_tagging(maintainer, fails_if, where):
+    checks = [script(f"import os; exit({fails_if} os.path.exists('notes.txt'))") | {"profile": "FULL"}]
+    files = {"notes.txt": "Private.\n", ".gitattributes": "notes.txt export-ignore\n"}
+    maintainer.commit(files, checks=checks, release=RELEASE | {"profiles": ["FULL"]})
+    outcome = maintainer.gate("candidate")
+    assert (outcome.exit, f"FAIL     run FULL on the {where}" in outcome.output) == (1, True)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_olympus.errors import InputError, PackFault
@@ -20,11 +19,10 @@ _DEADLINE = 6 * 3600
 _USAGE_ERROR = 4
 
 
-def qualify(setup: Setup, profile: str, evidence: Path, only: Sequence[str] = ()) -> Record:
-    """Run a profile, or `only` some of its checks, in a child. `evidence` must hold no earlier report."""
+def qualify(setup: Setup, profile: str, evidence: Path) -> Record:
+    """Run a profile in a child. `evidence` must hold no earlier report."""
     options = [f"--olympus-profile={profile}", f"--olympus-evidence={evidence}"]
     options += [f"--olympus-source={setup.source}", f"--olympus-config={setup.file}"]
-    options += [f"--olympus-suite={check}" for check in only]
     env = user_environment()
     if "PYTHONPATH" in os.environ:
         env["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, os.environ["PYTHONPATH"].split(os.pathsep)))

@@ -14,7 +14,7 @@ from pytest_olympus.pack.config.release import Notes
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.release.gate import github, runs, tags, tally
-from pytest_olympus.release.gate.archive import unpack
+from pytest_olympus.release.gate.archive import Unpacked, unpack
 from pytest_olympus.release.gate.remote import Remote
 from pytest_olympus.release.gate.steps import Remediable, Steps, listing
 from pytest_olympus.release.gate.target import Target, read_target
@@ -47,13 +47,14 @@ class Gate:
         tag = target.version.tag
         with self.steps.step("tag is free") as step:
             step.reason = tags.require_free(self.remote, target.version, commit)
-        # A tag would be spent on a fault that shows only in the archive, so that is tried now.
-        if not self.steps.failed and (unpacked := self._unpack(target, None)):
-            self._install(target, unpacked)
-            if sources.new_folder and not self.steps.failed:
-                self._run("run FAST on the archive", unpacked, "FAST", sources.new_folder("FAST-on-archive"), [])
+        # A tag would be spent on a fault that shows only in the archive, so the tag's stage is rehearsed now.
+        if not self.steps.failed and (archive := self._unpack(target, None)):
+            is_whole = self._install(target, archive)
             if not self.steps.failed:
-                self._qualify(target, target.setup, sources)
+                self._qualify(target, archive, sources)
+            if sources.new_folder and not (is_whole or self.steps.failed):
+                for profile in target.profiles:
+                    self._run(target.setup, profile, "commit", sources.new_folder)
         return self._unless_passed(mend) or (
             f"Tag {commit[:12]} as {tag}, push the tag, and run `pytest-olympus gate tag {tag} --commit {commit[:12]}`."
         )
@@ -109,25 +110,28 @@ class Gate:
             return target
         return None
 
-    def _unpack(self, target: Target, given: str | None) -> Setup | None:
-        """The pack in the archive, if that is the commit's."""
+    def _unpack(self, target: Target, given: str | None) -> Unpacked | None:
+        """The archive, if it is the commit's."""
         with self.steps.step("archive") as step:
             own = target.unpack_own(self.work)
             archive = unpack(self._file(given), self.work / "given") if given else own
-            setup = target.setup_in(archive)
+            target.setup_in(archive)
             if differences := archive.differences(own):
                 raise PackFault(listing("the archive's files are not the commit's", differences))
             origin = f"{archive.root.name} has the commit's" if given else "made from the commit, with"
             step.reason = f"{origin} {len(archive.contents):,} files"
-            return setup
+            return archive
         return None
 
-    def _install(self, target: Target, setup: Setup) -> None:
+    def _install(self, target: Target, archive: Unpacked) -> bool:
+        """As its users do, with no Git history; that is added afterwards. True if the archive is the whole commit."""
+        setup = target.setup_in(archive)
         for number, installer in enumerate(listed(setup.config.installer), 1):
             # Where FULL is required, another platform's installer is owed by that platform's bundle.
             if installer.platform in (None, sys.platform) or "FULL" not in target.profiles:
                 with self.steps.step(f"install {installer.name or number}") as step:
                     step.reason = install_and_verify(setup, installer, self.work)
+        return target.lend_history(archive.root)
 
     def _file(self, archive: str) -> Path:
         if "://" not in archive:
@@ -135,20 +139,15 @@ class Gate:
         github.download(archive, self.work / "download")
         return self.work / "download"
 
-    def _qualify(self, target: Target, setup: Setup, sources: Sources) -> None:
+    def _qualify(self, target: Target, archive: Unpacked, sources: Sources) -> None:
         records: list[Record] = []
         for folder in sources.bundles:
             with self.steps.step(f"bundle {folder.name}") as step:
                 records.append(runs.admit(folder, target.source))
                 step.reason = tally.unless_failed(records[-1], folder)
-        if new_folder := sources.new_folder:
+        if sources.new_folder:
             for profile in target.profiles:
-                record = self._run(f"run {profile}", setup, profile, new_folder(profile), records)
-                # An archive has no history, so checks that need a ref get a second chance in the clone.
-                unrun = _unrun(record) if record else []
-                if unrun and setup is not target.setup:
-                    name, folder = f"run the rest of {profile} in a clone", new_folder(f"{profile}-in-clone")
-                    self._run(name, target.setup, profile, folder, records, unrun)
+                records += self._run(target.setup_in(archive), profile, "archive", sources.new_folder)
         if self.steps.failed:
             return
         platforms: list[str | None] = [*target.release.platforms]
@@ -157,14 +156,13 @@ class Gate:
                 with self.steps.step(f"{profile} on {platform or 'any platform'}") as step:
                     step.reason = f"all {tally.tally(records, profile, platform):,} checks held"
 
-    def _run(
-        self, name: str, setup: Setup, profile: str, folder: Path, records: list[Record], only: Sequence[str] = ()
-    ) -> Record | None:
-        with self.steps.step(name) as step:
-            records.append(runs.qualify(setup, profile, folder, only))
-            step.reason = tally.unless_failed(records[-1], folder)
-            return records[-1]
-        return None
+    def _run(self, setup: Setup, profile: str, where: str, new_folder: Callable[[str], Path]) -> list[Record]:
+        with self.steps.step(f"run {profile} on the {where}") as step:
+            folder = new_folder(f"{profile}-on-{where}")
+            record = runs.qualify(setup, profile, folder)
+            step.reason = tally.unless_failed(record, folder)
+            return [record]
+        return []
 
     def _unless_passed(self, commit_at_fault: str) -> str:
         """The next step after a FAIL or a PARTIAL, and nothing after a PASS."""
@@ -174,8 +172,3 @@ class Gate:
         if self.steps.verdict == "PARTIAL":
             return "Supply what is NOT RUN above, here or with --bundle, and run this stage again."
         return ""
-
-
-def _unrun(record: Record) -> list[str]:
-    unrun = {check.id for check in record.checks if check.status == "NOT RUN"}
-    return [name for name in record.scope.required if name in unrun]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -44,6 +46,14 @@ class Target:
         prefix = f"--prefix=pack-{self.version.number}/"
         git(self.clone, "-c", "core.eol=lf", "archive", "--format=tar.gz", prefix, f"--output={file}", self.commit)
         return unpack(file, work / "own")
+
+    def lend_history(self, root: Path) -> bool:
+        """Give an unpacked archive the clone's `.git`, for checks that ask Git. True if it is the whole commit."""
+        shutil.copytree(self.clone / ".git", root / ".git")
+        # What `export-ignore` or `export-subst` did is no uncommitted change.
+        exported = git(root, "diff", "--name-only", "--ignore-submodules", "-z")
+        git(root, "update-index", "--skip-worktree", "-z", "--stdin", stdin=os.fsencode(exported))
+        return not exported
 
     def setup_in(self, archive: Unpacked) -> Setup:
         """The pack in an archive, with the commit's olympus.yaml and suites. Refuses another version's archive."""
