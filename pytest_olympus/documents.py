@@ -25,6 +25,23 @@ Lines = dict[KeyPath, int]
 
 Loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 
+_KINDS = {
+    "object": "a mapping",
+    "array": "a list",
+    "str": "text",
+    "float": "a number",
+    "int": "a whole number",
+    "bool": "true or false",
+    "null": "nothing",
+}
+_HINTS = {
+    r"^ *\t": "Indent with spaces, not tabs.",
+    "\xa0": "The line holds a no-break space; type a plain one.",
+    r"^```": "Take away the Markdown fence.",
+    r"[:,\[-] ?(\*|\{\w+\})": 'Put quotes around a value that starts with * or a brace, such as "{source}/x".',
+    r'"[^"]*\\': "In double quotes, write a backslash as \\\\ or as /.",
+}
+
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     """The content of a regular file. A pipe or a device is refused unopened, since reading it could hang."""
@@ -94,18 +111,24 @@ def load_yaml(path: Path, shape: type[T]) -> tuple[T, Lines]:
         check_yaml_limits(text, path)
         loader = Loader(text)
         node = loader.get_single_node()
-        data = {} if node is None else _Builder(loader, path, lines).build(node, (), [msgspec.inspect.type_info(shape)])
+        data = (
+            None if node is None else _Builder(loader, path, lines).build(node, (), [msgspec.inspect.type_info(shape)])
+        )
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         problem = "; ".join(filter(None, (error.context, error.problem)))
-        raise InputError(f"not valid YAML: {problem}", path, mark.line + 1 if mark else None) from None
+        raise InputError(
+            f"not valid YAML: {problem}{_hint(text, mark) or _hint(text, error.context_mark)}",
+            path,
+            mark.line + 1 if mark else None,
+        ) from None
     except yaml.YAMLError as error:
         raise InputError(f"not valid YAML: {str(error).splitlines()[0]}", path) from None
     try:
-        return msgspec.convert(data, shape), lines
+        return msgspec.convert({} if data is None else data, shape), lines
     except msgspec.ValidationError as error:
         problem, _, where = str(error).partition(" - at `")
-        keys = _keys_in(where)
+        keys, problem = _keys_in(where), _in_words(problem)
         raise InputError(f"{_dotted(keys)}: {problem}" if keys else problem, path, line_of(lines, keys) or 1) from None
 
 
@@ -118,6 +141,8 @@ class _Builder:
     def build(self, node: yaml.Node, keys: KeyPath, wanted: list[msgspec.inspect.Type]) -> object:
         kinds = _alternatives(wanted)
         if isinstance(node, yaml.MappingNode):
+            if kinds and all(isinstance(kind, msgspec.inspect.StrType) for kind in kinds):
+                raise self._error(node, keys, 'expected text. Put quotes around a value such as "{source}"')
             return self._mapping(node, keys, kinds)
         if isinstance(node, yaml.SequenceNode):
             items = [kind.item_type for kind in kinds if isinstance(kind, msgspec.inspect.CollectionType)]
@@ -152,6 +177,8 @@ class _Builder:
         return built
 
     def _scalar(self, node: yaml.Node, keys: KeyPath, kinds: list[msgspec.inspect.Type]) -> object:
+        if "\0" in node.value:
+            raise self._error(node, keys, "a value cannot hold a NUL character; write a backslash as \\\\ or as /")
         given = [kind for kind in kinds if not isinstance(kind, msgspec.inspect.NoneType)]
         scalars = [kind for kind in given if not _is_container([kind])]
         is_null = node.tag.endswith(":null")
@@ -165,8 +192,8 @@ class _Builder:
             return choices[node.value]
         try:
             return self.loader.construct_object(node)
-        except (ValueError, KeyError) as error:
-            raise self._error(node, keys, f"{node.value!r} cannot be read: {error}") from None
+        except (ValueError, LookupError, AttributeError) as error:
+            raise self._error(node, keys, f"{node.value!r:.60} cannot be read: {error}") from None
 
     def _error(self, node: yaml.Node, keys: KeyPath, problem: str) -> InputError:
         return InputError(f"{_dotted(keys)}: {problem}" if keys else problem, self.path, node.start_mark.line + 1)
@@ -187,6 +214,21 @@ def _alternatives(kinds: Iterable[msgspec.inspect.Type]) -> list[msgspec.inspect
 def _is_container(kinds: list[msgspec.inspect.Type]) -> bool:
     containers = (msgspec.inspect.CollectionType, msgspec.inspect.DictType, msgspec.inspect.StructType)
     return any(isinstance(kind, containers) for kind in _alternatives(kinds))
+
+
+def _hint(text: str, mark: Any) -> str:
+    """libyaml's words do not name the commonest causes."""
+    line = "".join(text.split("\n")[mark.line : mark.line + 1])[:1000] if mark else ""
+    return next((f". {hint}" for sign, hint in _HINTS.items() if re.search(sign, line)), "")
+
+
+def _in_words(problem: str) -> str:
+    """msgspec names types as JSON does."""
+    return re.sub(
+        r"(?:(?<=Expected )|(?<=got ))`([\w |]+)`",
+        lambda match: " or ".join(_KINDS.get(kind, kind) for kind in match[1].split(" | ")),
+        problem.replace("Object missing required field", "missing the key"),
+    ).replace("Expected", "expected")
 
 
 def _keys_in(where: str) -> KeyPath:

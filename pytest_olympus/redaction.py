@@ -11,6 +11,8 @@ from pathlib import Path
 REDACTED = "[redacted]"
 
 _SHORTEST_SECRET = 8
+_SHORTEST_PIECE = 6
+_SHORTEST_LINE = 16
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|COOKIE|(^|_)(AUTH|PAT|PASS|DSN)(_|$)", re.I)
 # Each begins with a literal, which lets the regex engine skip ahead; as one alternation they are 20 times slower.
 _SHAPES = (
@@ -30,13 +32,15 @@ _AFTER_PREFIX = (
     r"(uthorization[\\\"']{0,3}: ?[\\\"']{0,3}Basic )[\w+/=]{8,}",
     r"(://[^/\s:@\"\\]{0,256}:)[^/\s@\"\\]{1,256}(?=@)",
 )
+# A check may unset a variable, or move HOME, and still write the old value.
+_FIRST_ENVIRONMENT, _FIRST_HOME = tuple(os.environ.items()), Path.home()
 
 
 def redact(text: str) -> str:
     """`text` without the values of secret environment variables, well-known kinds of token, and the home path."""
     secrets, homes = _private(tuple(os.environ.items()))
     for secret in secrets:
-        text = text.replace(secret, REDACTED)
+        text = _without_pieces(text.replace(secret, REDACTED), secret)
     for pattern, replacement in (*_patterns(), *homes):
         text = pattern.sub(replacement, text)
     return text
@@ -45,6 +49,22 @@ def redact(text: str) -> str:
 def redact_bytes(data: bytes) -> bytes:
     """The same for a file, whose bytes that are not UTF-8 stay as they are."""
     return redact(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+
+def _without_pieces(text: str, secret: str) -> str:
+    """pytest shortens a long value to its two ends, with `...` between them."""
+    if "..." not in text or not (secret[:_SHORTEST_PIECE] in text or secret[-_SHORTEST_PIECE:] in text):
+        return text
+    parts = text.split("...")
+    for index in range(len(parts) - 1):
+        before, after = parts[index : index + 2]
+        sizes = range(min(len(secret), len(before)), _SHORTEST_PIECE - 1, -1)
+        if size := next((size for size in sizes if before.endswith(secret[:size])), 0):
+            parts[index] = before[:-size] + REDACTED
+        sizes = range(min(len(secret), len(after)), _SHORTEST_PIECE - 1, -1)
+        if size := next((size for size in sizes if after.startswith(secret[-size:])), 0):
+            parts[index + 1] = REDACTED + after[size:]
+    return "...".join(parts)
 
 
 @cache
@@ -57,14 +77,19 @@ def _patterns() -> list[tuple[re.Pattern[str], str]]:
 def _private(environment: tuple[tuple[str, str], ...]) -> tuple[list[str], list[tuple[re.Pattern[str], str]]]:
     values = [
         value
-        for name, value in environment
+        for name, value in {*environment, *_FIRST_ENVIRONMENT}
         if len(value) >= _SHORTEST_SECRET and _SECRET_NAME.search(name) and not _is_setting(name, value)
     ]
-    home = Path.home()
-    homes = [] if home == home.parent else _spellings([str(home), home.as_posix(), str(home.resolve())])
+    # A traceback puts a prefix before each line of a value.
+    values += [line for value in values if "\n" in value for line in value.splitlines() if len(line) >= _SHORTEST_LINE]
+    known = [home for home in {Path.home(), _FIRST_HOME} if home != home.parent]
+    homes = _spellings([form for home in known for form in (str(home), home.as_posix(), str(home.resolve()))])
+    # A path from the source to a file in the home climbs to the root first.
+    climbing = r"\.\.(?:/\.\.){{0,64}}{0}(?![\w-])"
     # A name that merely begins or ends like the home is another folder. `\n` in JSON text is not part of a name.
     whole = r"{0}(?:(?<![\w.-]{0})|(?<=\\[nt]{0}))(?![\w-])"
-    return _spellings(values), [(re.compile(whole.format(re.escape(path))), "~") for path in homes]
+    patterns = [re.compile(form.format(re.escape(path))) for path in homes for form in (climbing, whole)]
+    return _spellings(values), [(pattern, "~") for pattern in patterns]
 
 
 def _is_setting(name: str, value: str) -> bool:

@@ -54,6 +54,8 @@ def verify(folder: Path) -> list[str]:
         listed = _checksums(folder)
     except InputError as error:
         return [f"changed: {CHECKSUMS} ({error.problem})"]
+    if (folder / CHECKSUMS).read_bytes() != _listing(listed):
+        return [f"changed: {CHECKSUMS}"]
     present = _files(folder) - {CHECKSUMS}
     problems = [f"missing: {name}" for name in (listed.keys() | {REPORT}) - present]
     problems += [f"added: {name}" for name in present - listed.keys()]
@@ -94,8 +96,7 @@ class Bundle:
             self._write(name, text.encode())
         report = _encode(record)
         self._digests[REPORT] = hashlib.sha256(report).hexdigest()
-        lines = (f"{digest}  {name}\n" for name, digest in sorted(self._digests.items()))
-        (self.folder / CHECKSUMS).write_bytes("".join(lines).encode())
+        (self.folder / CHECKSUMS).write_bytes(_listing(self._digests))
         self._replace_report(report)
 
     def _write(self, name: str, data: bytes) -> None:
@@ -134,6 +135,10 @@ def _encode(record: Record) -> bytes:
 
 def _file_name(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9._]+", "-", text).strip("-.") or "artifact"
+
+
+def _listing(digests: Mapping[str, str]) -> bytes:
+    return "".join(f"{digest}  {name}\n" for name, digest in sorted(digests.items())).encode()
 
 
 def _checksums(folder: Path) -> dict[str, str]:

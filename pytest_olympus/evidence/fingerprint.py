@@ -76,7 +76,7 @@ class Contents:
         return staged_since(self.survey, self.survey.commit)
 
     def _unstaged(self, survey: Survey, prefix: str) -> set[str]:
-        changed, doubted, other_mode = set(survey.untracked), [], []
+        changed, doubted, other_mode = set(survey.untracked), list[str](), list[str]()
         for name, entry in survey.index.items():
             if entry.mode == SUBMODULE:
                 inner = survey.nested.get(name)

@@ -7,7 +7,7 @@ import re
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pytest_olympus.errors import InputError
@@ -64,6 +64,9 @@ def claimed(folder: Path) -> Iterator[None]:
     try:
         yield
     finally:
+        # It is no part of the bundle. Windows cannot delete a file that is open; there, releasing deletes it.
+        with suppress(OSError):
+            (folder / bundle.LOCK).unlink()
         lock.release()
 
 

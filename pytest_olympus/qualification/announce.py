@@ -21,8 +21,11 @@ def announce(record: Record, request: Request, setup: Setup, folder: Path, notes
     if os.environ.get("GITHUB_ACTIONS") == "true":
         print(annotate(record, record.source.folder), end="")
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with open(summary, "ab") as file:
-            file.write((folder / bundle.SUMMARY).read_bytes())
+        try:
+            with open(summary, "ab") as file:
+                file.write((folder / bundle.SUMMARY).read_bytes())
+        except OSError as error:
+            print(f"GITHUB_STEP_SUMMARY cannot be written: {error.strerror}")
     writer = TerminalWriter(sys.stdout)
     if request.colour != "auto":
         writer.hasmarkup = request.colour == "yes"

@@ -16,7 +16,7 @@ from pytest_olympus.redaction import redact
 from pytest_olympus.terminal_text import printable
 
 # What these read is not limited by any `olympus_inputs`: an installer or `prepare` may use the whole source.
-_INSTALLING_FIXTURES = {"opencode_runtime", "codex_runtime"}
+_RUNTIME_OF = {"opencode_runtime": "opencode", "codex_runtime": "codex"}
 
 
 @dataclass
@@ -36,13 +36,18 @@ class Candidate:
     @property
     def inputs(self) -> list[str] | None:
         """The globs that it declares, or None if it may read anything."""
-        if "olympus_inputs" not in self.markers or self._fixtures & _INSTALLING_FIXTURES:
+        if "olympus_inputs" not in self.markers or self._fixtures & _RUNTIME_OF.keys():
             return None
         return [str(glob) for marker in self.item.iter_markers("olympus_inputs") for glob in marker.args]
 
     @property
     def is_command(self) -> bool:
         return self.is_standard and self.item.nodeid.startswith("checks::")
+
+    @property
+    def is_diff_check(self) -> bool:
+        """A pack may have a suite named `changes` too."""
+        return self.is_standard and self.item.nodeid.startswith("changes::")
 
     @property
     def reads_pack(self) -> bool:
@@ -58,6 +63,7 @@ class Candidate:
             depends.append("pack")
         if "history" in self._fixtures:
             depends.append("refs")
+        depends += [f"tool:{tool}" for fixture, tool in _RUNTIME_OF.items() if fixture in self._fixtures]
         for marker in self.item.iter_markers("olympus_requires"):
             depends += [f"tool:{tool}" for tool in marker.args]
             depends += [f"ref:{ref}" for ref in refs_in(marker.kwargs.get("ref"))]

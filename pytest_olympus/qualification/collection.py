@@ -34,6 +34,8 @@ class Collection:
         self._seen: set[Path] = set()
         self._broken: list[Path] = []
         self._settled: dict[str, Check] = {}
+        self._in_any_suite: set[str] = set()
+        """The ids of settled results that may hide checks of any suite."""
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -56,6 +58,8 @@ class Collection:
         elif report.skipped:
             why = report.longrepr[2] if isinstance(report.longrepr, tuple) else ""
             self._settle_file(collector, "NOT RUN", f"was skipped during collection ({why})")
+        elif not report.result and _is_passed_over(collector):
+            self._settle_file(collector, "NOT RUN", f"has a class, {collector.name}, whose constructor hides its tests")
         self._seen.add(collector.path)
         return report
 
@@ -90,9 +94,12 @@ class Collection:
         self._settle_the_unreachable(found)
         expression = profiles_of(setup)[brief.profile] if brief.profile else None
         required = [check for check in found if expression is None or selects(expression, check.markers)]
-        chosen, suites, reasons = in_scope(found, required, brief, self._subject)
-        plan = Plan(settled=list(self._settled.values()), suites=suites, reasons=reasons)
-        plan.required = [check.id for check in required if check.suite != "changes"] if brief.profile else []
+        settled = list(filter(self._is_named, self._settled.values()))
+        chosen, suites, reasons = in_scope(found, required, brief, self._subject, knows_all=not settled)
+        plan = Plan(settled=settled, suites=suites, reasons=reasons)
+        if brief.profile:  # what could not be collected is owed too, or shards would add up to a pass without it
+            plan.required = [check.id for check in required if not check.is_diff_check]
+            plan.required += [check.id for check in self._settled.values()]
         remaining = set(kept)
         for check in chosen:
             check.item.stash[CANDIDATE] = check
@@ -111,6 +118,14 @@ class Collection:
         plan.whole_suites = sorted({check.suite for check in chosen} - partial)
         return plan
 
+    def _is_named(self, settled: Check) -> bool:
+        names = self._brief.suites
+        if not names or settled.id in self._in_any_suite or settled.id in names:
+            return True
+        # A file that was not collected may hold any check of its suite.
+        suites = (name.partition("::")[0] if settled.id.endswith(".py") else name for name in names)
+        return not {settled.suite, f"test_{settled.suite}"}.isdisjoint(suites)
+
     def _settle_the_unreachable(self, found: list[Candidate]) -> None:
         """Tests that no profile would ever run, and test files that pytest never looked at."""
         expressions = profiles_of(self._subject.setup).values()
@@ -128,9 +143,21 @@ class Collection:
         if isinstance(collector, StandardModule):
             check = Check(f"{collector.name}::{collector.path.name}", collector.name, status, printable(redact(what)))
             self._settled[check.id] = check
+            self._in_any_suite.add(check.id)
         else:
             self._settle(collector.path, checks.suite_of(collector.path, self._suites), status, what)
 
     def _settle(self, path: Path, suite: str, status: Status, what: str) -> None:
         name = printable(self._subject.setup.relative_to_base(path))
         self._settled[name] = Check(f"{suite}::{name}", suite, status, printable(redact(f"{name} {what}")))
+        if not path.is_file() or b"olympus_suite" in path.read_bytes():
+            self._in_any_suite.add(self._settled[name].id)
+
+
+def _is_passed_over(collector: pytest.Collector) -> bool:
+    """pytest only warns of a test class that has a constructor, and leaves its tests out."""
+    if type(collector) is not pytest.Class or not getattr(collector.obj, "__test__", True):
+        return False
+    return any(name.startswith("test") and callable(value) for name, value in vars(collector.obj).items()) and (
+        collector.obj.__init__ is not object.__init__ or collector.obj.__new__ is not object.__new__
+    )

@@ -13,7 +13,7 @@ from pytest_olympus.errors import PackFault
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.config.accept import entry_for
 from pytest_olympus.qualification.subject import subject_of
-from pytest_olympus.redaction import redact_bytes
+from pytest_olympus.redaction import redact, redact_bytes
 from pytest_olympus.sandbox import clock
 
 MAX_ARTIFACT_BYTES = 16 * 1024 * 1024
@@ -37,12 +37,14 @@ class Evidence:
         """Keep bytes, text or JSON data in the bundle, less secrets. Past 16 MiB only the start and end are kept."""
         if isinstance(data, str):
             data = data.encode(errors="backslashreplace")
+        if isinstance(data, bytearray | memoryview):
+            data = bytes(data)
         if not isinstance(data, bytes):
             data = msgspec.json.format(msgspec.json.encode(data, enc_hook=str), indent=1)
         if (cut := len(data) - MAX_ARTIFACT_BYTES) > 0:
             half = MAX_ARTIFACT_BYTES // 2
             data = b"%s\n[%d bytes left out]\n%s" % (data[:half], cut, data[-half:])
-        self.artifacts.append((name, redact_bytes(data)))
+        self.artifacts.append((redact(name), redact_bytes(data)))
 
     def waiting(self) -> AbstractContextManager[None]:
         """A block whose time counts as orchestration, not as technical execution."""

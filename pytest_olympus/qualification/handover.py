@@ -88,7 +88,7 @@ def _request(config: pytest.Config) -> Request:
         raise pytest.UsageError(f"{what} would hide checks from the verdict; use --olympus-suite=NAME instead")
     if config.pluginmanager.is_blocked("timeout") and "no:timeout" in given.plugins:
         raise pytest.UsageError("-p no:timeout would take away the time limit that every check has")
-    workers = getattr(given, "tx", [])
+    workers, junit = getattr(given, "tx", []), path("xmlpath")
     return Request(
         args=_joined(typed),
         cwd=cwd,
@@ -100,7 +100,8 @@ def _request(config: pytest.Config) -> Request:
         ref=given.olympus_ref,
         evidence=path("olympus_evidence"),
         reuse=bool(given.olympus_reuse),
-        junit=path("xmlpath"),
+        # A stream such as /dev/stdout can be neither cleared nor read back.
+        junit=None if junit and junit.parent.as_posix() in ("/dev", "/dev/fd") else junit,
         outputs=[*filter(None, map(path, ("xmlpath", "log_file", "basetemp", "debug", "olympus_evidence")))],
         narrowed=any(
             getattr(given, name)

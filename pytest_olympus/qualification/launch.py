@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
@@ -34,6 +35,9 @@ def qualify(request: Request) -> int:
             return _qualify(request, stack)
     except Refused:
         return pytest.ExitCode.USAGE_ERROR
+    except KeyboardInterrupt:
+        print("Interrupted: the run has no verdict.", file=sys.stderr)
+        return pytest.ExitCode.INTERRUPTED
     except OlympusError as error:
         message = str(error).replace(os.path.join(request.cwd, ""), "")
         raise pytest.UsageError(printable(redact(message))) from None
@@ -43,8 +47,8 @@ def _qualify(request: Request, stack: ExitStack) -> int:
     store, record = Store(request.cwd), Record(started=datetime.now(UTC).isoformat(timespec="microseconds"))
     record.scope.profile = request.profile and request.profile.upper()
     # An earlier pass must be gone before anything can go wrong.
-    if request.junit and request.junit.is_file():
-        request.junit.unlink()
+    if request.junit:
+        _clear(request.junit)
     if request.evidence:
         stack.enter_context(claimed(request.evidence))
     recorded = Recorded([*filter(None, [request.evidence]), *store.bundles()] if request.reuse else [])
@@ -64,6 +68,15 @@ def _qualify(request: Request, stack: ExitStack) -> int:
         run.execute(recorded)
     announce(record, request, subject.setup, bundle.folder, run.notes)
     return EXIT_CODES[record.verdict]
+
+
+def _clear(junit: Path) -> None:
+    try:
+        junit.parent.mkdir(parents=True, exist_ok=True)
+        junit.touch()
+        junit.unlink()
+    except OSError as error:
+        raise InputError(f"--junitxml cannot be written there: {error.strerror}", junit) from None
 
 
 def _setup(request: Request, scratch: Path) -> Setup:

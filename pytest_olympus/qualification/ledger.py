@@ -60,12 +60,20 @@ class Ledger:
         return [*planned, *plan.settled, *self.settled.values()]
 
     @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        # Warnings, live logs and the parameters in node ids reach the terminal without passing through a report.
+        if session.config.pluginmanager.has_plugin("terminalreporter"):
+            writer: Any = session.config.get_terminal_writer()
+            write = writer.write
+            writer.write = lambda text, **style: write(text if len(text) < 2 else redact(text), **style)
+
+    @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
         gc.freeze()
         gc.enable()
         # Progress lines are named after suites, which are no paths to be made relative to the current folder.
         if reporter := session.config.pluginmanager.get_plugin("terminalreporter"):
-            reporter.startpath = session.config.rootpath  # type: ignore[attr-defined]
+            reporter.startpath = session.config.rootpath
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if kept := dict(report.sections).get("work folder, kept"):

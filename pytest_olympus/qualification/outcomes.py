@@ -21,7 +21,7 @@ from pytest_olympus.qualification.collection import CANDIDATE
 from pytest_olympus.qualification.evidence import Evidence, Found
 from pytest_olympus.qualification.messages import Outcome
 from pytest_olympus.qualification.subject import Subject
-from pytest_olympus.redaction import redact
+from pytest_olympus.redaction import REDACTED, redact
 from pytest_olympus.sandbox import clock
 from pytest_olympus.sandbox.output import excerpt
 from pytest_olympus.terminal_text import printable
@@ -95,6 +95,7 @@ class Outcomes:
         if call.when != "setup" and (faults := evidence.record(evidence.findings)):
             progress.note("FAIL", "\n".join(map(str, faults)))
         _agree(report, progress)
+        _scrub(report)
         if call.when == "teardown" or progress.status != "PASS":
             outcome = self._outcome(check, evidence, is_final=call.when == "teardown")
             report.olympus = msgspec.msgpack.encode(outcome)  # type: ignore[attr-defined]
@@ -165,6 +166,15 @@ def _agree(report: pytest.TestReport, progress: _Progress) -> None:
     progress.was_reported |= report.failed
 
 
+def _scrub(report: pytest.TestReport) -> None:
+    """A traceback keeps its form and colours unless it holds a secret, or text that would act on a terminal."""
+    report.sections[:] = [(title, _clean(text)) for title, text in report.sections]
+    if report.failed:
+        text = report.longreprtext
+        if REDACTED in (cleaned := _clean(text)) or printable(text) != text:
+            report.longrepr = cleaned
+
+
 def _leaves(error: BaseException) -> list[BaseException]:
     if isinstance(error, BaseExceptionGroup):
         return [leaf for inner in error.exceptions for leaf in _leaves(inner)]
@@ -184,5 +194,5 @@ def _clean(text: str) -> str:
 
 
 def _cleaned(finding: Finding) -> Finding:
-    file = finding.file and finding.file.encode(errors="backslashreplace").decode()
+    file = finding.file and redact(finding.file.encode(errors="backslashreplace").decode())
     return msgspec.structs.replace(finding, message=_clean(finding.message), file=file)

@@ -7,10 +7,11 @@ import platform
 import posixpath
 import re
 import shutil
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
@@ -27,6 +28,8 @@ from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.qualification.validation import suite_paths
 from pytest_olympus.sandbox.environment import base_environment
 from pytest_olympus.sandbox.git import query
+from pytest_olympus.sandbox.guard import RUNTIMES
+from pytest_olympus.sandbox.tools import check_tool, parse
 
 
 class Keys:
@@ -37,8 +40,9 @@ class Keys:
     (all of Git's refs), `ref:NAME` and `tool:REQUIREMENT`.
     """
 
-    def __init__(self, subject: Subject, contents: Contents) -> None:
+    def __init__(self, subject: Subject, contents: Contents, *, asks_runtimes: bool) -> None:
         self._subject, self._setup, self._contents = subject, subject.setup, contents
+        self._asks_runtimes = asks_runtimes
         self._values: dict[str, str] = {}
         self._common = digest_of(self._test_code(), _machine())
 
@@ -62,15 +66,26 @@ class Keys:
             return self._matches(posixpath.normpath(posixpath.join(self._folder, name)))
         if kind in ("ref", "refs"):
             return self._git("show-ref", "--head") if kind == "refs" else self._commit(name)
-        return name  # a tool is one of the programs on PATH
+        return self._version(name)
+
+    def _version(self, requirement: str) -> object:
+        """A launcher, such as a pyenv shim, stays the same when the program behind it is upgraded."""
+        try:
+            return check_tool(requirement) if self._asks_runtimes or parse(requirement)[0] not in RUNTIMES else None
+        except OlympusError as error:
+            return str(error)
 
     def _matches(self, glob: str) -> object:
         matches = matcher(glob)
-        if found := sorted((name, content) for name, content in self._contents.files.items() if matches(name)):
-            return found
+        taken, known = self._contents.survey, self._contents.files
+        found = {name: content for name, content in known.items() if matches(name)}
         # Declared, yet ignored by Git, as a build's output is.
         fixed = posixpath.dirname(re.split(r"[*?\[]", glob)[0]) if re.search(r"[*?\[]", glob) else glob
-        return _tree(self._contents.survey.top / fixed) if fixed else []
+        is_narrow = fixed not in ("", ".", self._folder)
+        for name in map(taken.name_of, walk(taken.top / fixed) if is_narrow or (fixed and not found) else ()):
+            if name not in known and (matches(name) or os.path.isabs(glob)):
+                found[name] = content_of(taken.top / name)
+        return sorted(found.items())
 
     @cached_property
     def _folder(self) -> str:
@@ -105,40 +120,50 @@ class Recorded:
     """The passes of earlier bundles that still hold. The newest result under a key decides, so a failure vetoes."""
 
     def __init__(self, folders: Iterable[Path]) -> None:
-        records = [(record, folder) for folder in folders if (record := _intact(folder))]
+        records = [(record, folder) for folder in folders if (record := _loaded(folder))]
+        # Verifying reads every artifact, so it waits until a bundle has something to give.
+        self._is_intact = cache(_is_intact)
         self._records = sorted(records, key=lambda pair: pair[0].started or "", reverse=True)
 
     def set_aside(self, folder: Path, copy: Path) -> None:
         """Keep a copy of a bundle that this run is about to write over."""
         for index, (record, place) in enumerate(self._records):
             if place == folder:
-                self._records[index] = (record, shutil.copytree(folder, copy, ignore=lambda *_: [bundle.LOCK]))
+                self._records[index] = (
+                    record,
+                    shutil.copytree(folder, copy, symlinks=True, ignore=lambda *_: [bundle.LOCK]),
+                )
                 return
 
     def passes(self, keys: Keys) -> dict[str, tuple[Check, Record, Path]]:
         newest: dict[str, tuple[Check, Record, Path]] = {}
         for record, folder in self._records:
             for check in record.checks:
-                if check.id not in newest and keys.holds(check.inputs):
+                if check.id not in newest and keys.holds(check.inputs) and self._is_intact(folder):
                     newest[check.id] = (check, record, folder)
         return {name: found for name, found in newest.items() if found[0].held}
 
     def whole_run(self, profile: str | None, keys: Keys) -> Record | None:
         """An earlier run that owed exactly the checks that this one would collect."""
-        runs = (record for record, _ in self._records if record.scope.complete and record.scope.profile == profile)
-        return next((record for record in runs if keys.holds(record.inputs)), None)
+        runs = (run for run in self._records if run[0].scope.complete and run[0].scope.profile == profile)
+        return next((record for record, folder in runs if keys.holds(record.inputs) and self._is_intact(folder)), None)
 
 
-def _intact(folder: Path) -> Record | None:
-    with suppress(InputError, OSError):
-        if not bundle.verify(folder):
-            return bundle.load(folder)
+def _loaded(folder: Path) -> Record | None:
+    with suppress(InputError):
+        return bundle.load(folder)
     return None
 
 
+def _is_intact(folder: Path) -> bool:
+    with suppress(InputError, OSError):
+        return not bundle.verify(folder)
+    return False
+
+
 def _machine() -> object:
-    """Asking every program for its version is out of the question, so size and time stand for it."""
-    programs = [_listing(folder) for folder in os.get_exec_path()]
+    """Asking every program for its version is out of the question, so size and times stand for it."""
+    programs = [_listing(folder) for folder in dict.fromkeys(map(os.path.realpath, os.get_exec_path()))]
     packages = [
         sorted(name for name in os.listdir(folder) if name.endswith("-info"))
         for folder in sys.path
@@ -149,13 +174,14 @@ def _machine() -> object:
     return [*filter(None, programs)], [*filter(None, packages)], plugin, settings, sys.version, platform.uname()[2:5]
 
 
-def _listing(folder: str) -> list[tuple[str, int, int]]:
+def _listing(folder: str) -> list[tuple[str, int, int, int]]:
     found = []
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             with suppress(OSError):
-                if entry.is_file():
-                    found.append((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns))
+                status = entry.stat()
+                if stat.S_ISREG(status.st_mode) and (status.st_mode & 0o111 or os.name == "nt"):
+                    found.append((entry.name, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     return sorted(found)
 
 

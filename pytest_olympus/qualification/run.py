@@ -43,7 +43,7 @@ class Run:
         self._request, self._subject, self._bundle, self._record = request, subject, bundle, record
         self._guard = WriteGuard(subject, request.outputs)
         self._contents = Contents(self._guard.before, memo)
-        self._keys = Keys(subject, self._contents)
+        self._keys = Keys(subject, self._contents, asks_runtimes=record.scope.profile not in ("FAST", "FULL"))
         self._ledger = Ledger(subject, bundle)
         self._plan = Plan(suites=request.suites or ([] if request.changed else None))
 
@@ -163,9 +163,11 @@ class Run:
         elapsed = time.perf_counter() - self._request.began
         record.times, record.finished = Times(round(sum(observed), 6) if observed else None, round(elapsed, 6)), True
         views = {bundles.SUMMARY: markdown.render(record), bundles.PAGE: html.render(record, self._bundle.folder)}
-        self._bundle.finish(record, views)
-        if self._request.junit:
+        if junit := self._request.junit:
             from pytest_olympus.qualification.junit import complete
 
             reported = {outcome.check.id for outcome in self._ledger.outcomes.values()}
-            complete(self._request.junit, [check for check in record.checks if check.id not in reported])
+            complete(junit, [check for check in record.checks if check.id not in reported])
+            if junit.is_relative_to(self._bundle.folder):
+                views[junit.relative_to(self._bundle.folder).as_posix()] = junit.read_text(encoding="utf-8")
+        self._bundle.finish(record, views)

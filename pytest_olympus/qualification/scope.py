@@ -5,19 +5,25 @@ from __future__ import annotations
 from pytest_olympus.documents import did_you_mean
 from pytest_olympus.errors import InputError
 from pytest_olympus.globs import matcher
+from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.checks import Candidate
 from pytest_olympus.qualification.messages import Brief, Changes
 from pytest_olympus.qualification.standard_suites import SUITES
 from pytest_olympus.qualification.subject import Subject
+from pytest_olympus.qualification.validation import suite_paths
 
 
 def in_scope(
-    found: list[Candidate], required: list[Candidate], brief: Brief, subject: Subject
+    found: list[Candidate], required: list[Candidate], brief: Brief, subject: Subject, *, knows_all: bool
 ) -> tuple[list[Candidate], list[str] | None, dict[str, str]]:
-    """The checks to run, the names of the scope (None for a whole profile), and why each suite was picked."""
+    """The checks to run, the names of the scope (None for a whole profile), and why each suite was picked.
+
+    Unless collection `knows_all` the checks that a name could mean, no name is refused.
+    """
     chosen, names, reasons = required, brief.suites, dict[str, str]()
-    if names:
+    if names and knows_all:
         _refuse_unknown(names, found, brief.profile)
+    if names:
         chosen = [check for check in chosen if not _names_of(check).isdisjoint(names)]
     if brief.changes:
         chosen, reasons = _affected(found, chosen, brief.changes, subject)
@@ -33,7 +39,7 @@ def _names_of(check: Candidate) -> set[str]:
 
 
 def _refuse_unknown(names: list[str], found: list[Candidate], profile: str | None) -> None:
-    suites = sorted({*SUITES, *(check.suite for check in found)} - {"changes"})
+    suites = sorted(set(SUITES) - {"changes"} | {check.suite for check in found})
     known = set(suites).union(*map(_names_of, found))
     for name in names:
         if name in known:
@@ -49,7 +55,7 @@ def _affected(
 ) -> tuple[list[Candidate], dict[str, str]]:
     claims = _Claims(changes, subject)
     others = sorted(set(changes.files).difference(changes.documents))
-    claimed = set[str]().union(*set(map(claims.of, found))) - {subject.setup.place()[0]}
+    claimed = set[str]().union(*set(map(claims.of, found))) - _shared_code(others, found, subject.setup)
     # A deleted file may have been the pack's, whoever else claims it.
     unclaimed = next(
         (file for file in others if file not in claimed or not (subject.setup.source / file).exists()), None
@@ -57,7 +63,7 @@ def _affected(
     reasons: dict[str, str] = {}
     picked = set()
     for check in offered:
-        if check.suite == "changes":
+        if check.is_diff_check:
             reason = f"the document {changes.documents[0]} changed" if changes.documents else None
         elif unclaimed:
             reason = (
@@ -76,6 +82,14 @@ def _affected(
             picked.add(check.id)
     # A change to documents alone runs single checks; any other change runs whole suites.
     return [check for check in offered if (check.suite in reasons if others else check.id in picked)], reasons
+
+
+def _shared_code(files: list[str], found: list[Candidate], setup: Setup) -> set[str | None]:
+    """olympus.yaml, conftests and the suites' other modules may serve any check, whichever one declares them."""
+    suites = tuple(f"{setup.relative(path)}/" for path in suite_paths(setup))
+    code = {file for file in files if f"/{file}".endswith("/conftest.py") or file.startswith(suites)}
+    tests = set(map(setup.relative, {check.item.path for check in found}))
+    return {setup.place()[0], *(file for file in code - tests if file.endswith(".py"))}
 
 
 class _Claims:

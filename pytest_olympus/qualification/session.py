@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from traceback import extract_tb
 
 import msgspec
 import pytest
@@ -20,11 +22,12 @@ from pytest_olympus.qualification.messages import Brief, Farewell
 from pytest_olympus.qualification.outcomes import Outcomes
 from pytest_olympus.qualification.remote import OwnCheckout
 from pytest_olympus.qualification.subject import SUBJECT, Subject
-from pytest_olympus.qualification.validation import suite_paths
+from pytest_olympus.qualification.validation import suite_paths, test_files
 
 
 def arguments(brief: Brief, setup: Setup) -> list[str]:
     """What makes the session ours. None of it names a file, so it also serves a worker on another machine."""
+    loose = _loose_files(setup)
     return [
         f"--olympus-brief={brief.encode()}",
         f"--config-file={os.devnull}",
@@ -37,7 +40,15 @@ def arguments(brief: Brief, setup: Setup) -> list[str]:
         # The pack's ini file, which may register its markers, is not read.
         "-Wignore::pytest.PytestUnknownMarkWarning",
         "-Wignore::pytest.PytestAssertRewriteWarning",
+        # By default pytest cannot import two files of one name, and the pack's own `--import-mode` is not read.
+        *(["--import-mode=importlib"] if len({file.name for file in loose}) < len(loose) else []),
     ]
+
+
+def _loose_files(setup: Setup) -> set[Path]:
+    """The test files that lie in no package."""
+    files = (file for suite in suite_paths(setup) for file in test_files(suite))
+    return {file for file in files if not file.with_name("__init__.py").exists()}
 
 
 @contextmanager
@@ -49,6 +60,8 @@ def enter(config: pytest.Config) -> Iterator[None]:
     role = ledger or _Worker(config, brief)
     subject = config.stash[SUBJECT] = role.subject
     suites = [str(path) for path in suite_paths(subject.setup)]
+    if given.importmode == "importlib":  # a test can still import the modules beside it
+        sys.path += sorted({str(file.parent) for file in _loose_files(subject.setup)})
     config._rootpath = subject.setup.base
     given.file_or_dir, given.noconftest, given.confcutdir = suites, not suites, str(subject.setup.base)
     role.collection = Collection(subject, brief, suites)
@@ -59,9 +72,13 @@ def enter(config: pytest.Config) -> Iterator[None]:
     try:
         yield
     except ConftestImportFailure as error:
-        if ledger:
-            ledger.broke("conftest", f"{subject.setup.relative(error.path)} cannot be imported: {error.cause!r}")
-        raise
+        if not ledger:
+            raise
+        # pytest would print the error as it is, secrets and all.
+        lines = [frame.lineno for frame in extract_tb(error.cause.__traceback__) if frame.filename == str(error.path)]
+        place = ":".join(map(str, [subject.setup.relative(error.path), *lines[-1:]]))
+        ledger.broke("conftest", f"{place} cannot be imported: {error.cause!r}")
+        raise pytest.UsageError from None
 
 
 class _Worker:

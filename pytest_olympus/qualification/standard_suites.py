@@ -10,11 +10,11 @@ from typing import Any
 
 import pytest
 
-from pytest_olympus import standard
 from pytest_olympus.qualification.profiles import BUILT_IN, MARKERS, selects
 
 SUITES = ("agents", "render", "release", "checks", "installer", "traces", "opencode", "codex", "changes")
 
+_PACKAGE = "pytest_olympus.standard"
 _TRUSTED = ("_pytest.", "xdist.", "pytest_olympus.")
 
 
@@ -26,7 +26,7 @@ class StandardModule(pytest.Module):
     has_checks_outside_profile = False
 
     def _getobj(self) -> ModuleType:
-        return import_module(f"{standard.__name__}.{self.path.stem}")
+        return import_module(f"{_PACKAGE}.{self.path.stem}")
 
     def istestfunction(self, obj: object, name: str) -> bool:
         """Checks of other profiles are not even made: a large pack has thousands."""
@@ -41,7 +41,7 @@ class StandardModule(pytest.Module):
 
 
 def standard_modules(session: pytest.Session, suites: list[str], profile: str | None) -> list[StandardModule]:
-    folder = Path(standard.__file__).parent
+    folder = Path(import_module(_PACKAGE).__path__[0])
     names = sorted(module.name for module in pkgutil.iter_modules([str(folder)]))
     shields = _shields(session)
     modules = []

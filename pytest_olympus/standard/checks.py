@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,7 +22,7 @@ _BACKSTOP_S = 30
 
 
 def commands(pack: Pack) -> dict[str, object]:
-    config = pack.setup.config
+    config, source = pack.setup.config, pack.setup.source
     return {
         check.name: pytest.param(
             check,
@@ -30,16 +31,21 @@ def commands(pack: Pack) -> dict[str, object]:
                 pytest.mark.olympus_suite(check.suite, name=check.name),
                 pytest.mark.olympus_requires(*check.requires, platform=check.platform),
                 pytest.mark.timeout((check.timeout or config.timeout) + _BACKSTOP_S),
-                *([] if check.inputs is None else [pytest.mark.olympus_inputs(*check.inputs, *_scripts(check))]),
+                *(
+                    []
+                    if check.inputs is None
+                    else [pytest.mark.olympus_inputs(*check.inputs, *_scripts(check, source))]
+                ),
             ],
         )
         for check in config.checks
     }
 
 
-def _scripts(check: CommandCheck) -> list[str]:
-    """The script itself is an input, whether or not `inputs` says so."""
-    return [argument.removeprefix("{source}/") for argument in check.run if "." in Path(argument).name[1:]]
+def _scripts(check: CommandCheck, source: Path) -> list[str]:
+    """The files of the source that the command names are inputs, whether or not `inputs` says so."""
+    names = (argument.rpartition("=")[2].removeprefix("{source}/") for argument in check.run)
+    return [Path(name).as_posix() for name in names if not os.path.isabs(name) and os.path.isfile(source / name)]
 
 
 @pytest.mark.olympus_each("check", commands)

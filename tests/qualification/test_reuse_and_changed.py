@@ -33,7 +33,7 @@ def ran(run):
 
 def test_with_no_change_all_is_reused_with_its_artifacts_also_after_a_commit(author):
     first = author.qualify("FAST")
-    author.commit("Nothing but a new commit")
+    author.git("commit", "--quiet", "--allow-empty", "-m", "Nothing but a new commit")
     again = author.qualify("FAST", "--olympus-reuse")
     assert (again.exit, again.statuses, ran(again)) == (0, first.statuses, set())
     assert again.last_line.endswith(f"REUSED={len(first.statuses)})")
@@ -62,6 +62,8 @@ def test_a_change_of_script_config_test_code_or_tool_ends_reuse(author, tmp_path
     path.parent.mkdir(exist_ok=True)
     with path.open("a") as changed:
         changed.write("\ntimeout: 99\n")
+    if file.startswith("bin"):
+        path.chmod(0o755)
     assert "scripts" in ran(author.qualify("FAST", "--olympus-reuse", env=env))
 
 
@@ -129,3 +131,42 @@ def test_a_ref_is_qualified_with_its_own_config_and_suites(author):
     assert (run.exit, run.statuses["own::old"]) == (0, "PASS"), run
     assert [run.report["source"][key] for key in ("commit", "ref", "dirty")] == [commit, "v1", False]
     assert "git fetch" in author.qualify("FAST", "--olympus-ref=v2").output
+
+
+def test_a_script_with_no_extension_and_an_ignored_input_end_reuse(author):
+    config = """checks:
+  - {name: script, suite: scripts, run: ["{python}", check], inputs: [other.txt]}
+  - {name: built, suite: built, run: ["{python}", -c, pass], inputs: [data/*]}
+"""
+    author.write({"olympus.yaml": config, "check": "pass", ".gitignore": "*.out", "data/a.out": "1"}).commit()
+    author.qualify("FAST")
+    run = author.write({"check": "exit(1)", "data/a.out": "2"}).qualify("FAST", "--olympus-reuse")
+    assert (run.exit, ran(run) & {"scripts", "built"}) == (1, {"scripts", "built"})
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the launcher is a shell script")
+def test_a_tool_upgraded_behind_its_launcher_ends_reuse_and_a_log_beside_it_does_not(author, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/tool").write_text(f"#!/bin/sh\ncat '{tmp_path}/bin/version'\necho >> '{tmp_path}/bin/log'\n")
+    (tmp_path / "bin/tool").chmod(0o755)
+    author.write({"olympus.yaml": "checks: [{name: uses, run: [tool], requires: [tool>=1]}]"})
+    reused = []
+    for version in ("1.0", "1.0", "1.1"):
+        (tmp_path / "bin/version").write_text(version)
+        run = author.qualify("FAST", "--olympus-reuse", env={"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"})
+        reused.append(run.check("checks::uses")["reused"])
+    assert reused == [False, True, False]
+
+
+def test_a_conftest_that_one_suite_claims_still_picks_every_suite(author):
+    config = "checks: [{name: lint, run: ['{python}', -c, pass], inputs: ['*.py']}]"
+    author.write_suite(SUITE, config).commit()
+    conftest = "import pytest\n@pytest.fixture(autouse=True)\ndef broken(): raise OSError"
+    assert author.write({"suites/conftest.py": conftest}).qualify("FAST", "--olympus-changed").exit == 1
+
+
+def test_a_packs_own_suite_may_be_named_changes(author):
+    author.write_suite(SUITE, name="suites/test_changes.py").commit()
+    run = author.write({"data/a.txt": "evil"}).qualify("FAST", "--olympus-changed")
+    assert run.statuses["changes::data"] == "FAIL"
+    assert "changes::data" in run.report["scope"]["required"]

@@ -138,3 +138,51 @@ def test_fast_never_builds_a_generated_pack_and_says_so(author):
     assert author.qualify("FULL").statuses["agents::file[.opencode/agents/a.md]"] == "PASS"
     run = author.write({"build.py": "raise SystemExit('cannot build')"}).qualify("FULL")
     assert (run.exit, run.statuses, "cannot build" in run.output) == (1, {"run::prepare": "FAIL"}, True)
+
+
+def test_a_suite_run_lists_what_could_not_be_collected_only_in_its_own_suite(author):
+    author.write_suite("@pytest.mark.fast\ndef test_a(): pass")
+    author.write({"suites/test_broken.py": "import nowhere", "suites/test_unmarked.py": "def test_b(): pass"})
+    sound = author.qualify("FAST", "--olympus-suite=own")
+    assert (sound.exit, sound.statuses) == (0, {"own::a": "PASS"})
+    assert {"broken::suites/test_broken.py", "unmarked::b"} < set(sound.report["scope"]["required"])
+    named = author.qualify("FAST", "--olympus-suite=broken", "--olympus-suite=unmarked::b")
+    assert named.statuses == {"broken::suites/test_broken.py": "ERROR", "unmarked::b": "ERROR"}
+    author.write({"suites/test_broken.py": "import nowhere\npytestmark = pytest.mark.olympus_suite('own')"})
+    assert author.qualify("FAST", "--olympus-suite=own").exit == 1
+
+
+def test_two_suites_may_have_files_of_one_name(author):
+    for suite in ("one", "two"):
+        author.write_suite("import beside\n@pytest.mark.fast\ndef test_a(): pass", name=f"suites/{suite}/test_it.py")
+    run = author.write({"suites/one/beside.py": ""}).qualify("FAST")
+    assert (run.exit, run.statuses["one::a"], run.statuses["two::a"]) == (0, "PASS", "PASS")
+
+
+def test_a_test_class_that_pytest_passes_over_is_not_run(author):
+    author.write_suite("""
+        class TestClient:
+            def __init__(self): pass
+        @pytest.mark.fast
+        class TestHidden:
+            def __init__(self): pass
+            def test_a(self): assert False
+    """)
+    run = author.qualify("FAST")
+    assert (run.exit, "TestHidden" in run.check("own::suites/test_own.py")["reason"]) == (2, True)
+
+
+def test_an_output_that_cannot_be_written_gives_no_traceback(author):
+    author.write_suite("@pytest.mark.fast\ndef test_a(): pass")
+    junit = author.qualify("FAST", "--junitxml=olympus.yaml/junit.xml")
+    assert (junit.exit, "--junitxml cannot be written" in junit.output) == (4, True)
+    summary = author.qualify("FAST", env={"GITHUB_STEP_SUMMARY": "absent/summary.md"})
+    assert (summary.exit, "GITHUB_STEP_SUMMARY cannot be written" in summary.output) == (0, True)
+
+
+def test_a_junit_file_in_the_evidence_folder_is_part_of_the_bundle(author):
+    author.write_suite("@pytest.mark.fast\ndef test_a(): pass")
+    run = author.qualify("FAST", "--olympus-evidence=out", "--junitxml=out/junit.xml")
+    assert author.command("verify", run.bundle).exit == 0
+    listed = {line.split()[1] for line in (run.bundle / "SHA256SUMS").read_text().splitlines()}
+    assert {path.name for path in run.bundle.iterdir()} == {*listed, "junit.xml", "SHA256SUMS"}

@@ -1,0 +1,41 @@
+"""Secrets and the home path reach no report: not the bundle, the terminal or the JUnit file."""
+
+import pytest
+
+SECRET = "hunter2-head-0123456789-and-tail-swordfish"
+SUITE = """
+    import warnings
+    KEY = os.environ["SOME_TOKEN"]
+    pytestmark = pytest.mark.fast
+
+    @pytest.mark.parametrize("key", [KEY])
+    def test_compares(key, record_property):
+        print(key, "\\x1b]0;title\\x07")
+        warnings.warn(key)
+        record_property("key", key)
+        assert key == "something else"
+
+    def test_moves_them(evidence, monkeypatch):
+        home = os.path.expanduser("~")
+        for name in ("SOME_TOKEN", "HOME", "USERPROFILE"):
+            monkeypatch.setenv(name, "other")
+        evidence.attach(KEY, f"{KEY} {home}/notes ../..{home}/olympus.yaml")
+"""
+
+
+@pytest.mark.parametrize("workers", ["-n0", "-n1"])
+def test_a_failing_test_leaks_nothing(author, tmp_path, workers):
+    home = str(tmp_path / "someone")
+    env = {"SOME_TOKEN": SECRET, "HOME": home, "USERPROFILE": home}
+    run = author.write_suite(SUITE).qualify("FAST", "-v", "-l", workers, f"--junitxml={tmp_path}/junit.xml", env=env)
+    files = [tmp_path / "junit.xml", *(path for path in run.bundle.rglob("*") if path.is_file())]
+    reports = run.output + "".join(f"{path}{path.read_text('utf-8')}" for path in files)
+    assert [text for text in ("hunter2", "swordfish", "someone", "\x1b") if text in reports] == []
+    assert (run.exit, 'assert key == "something else"' in run.output) == (1, True)
+
+
+def test_a_conftest_that_cannot_be_imported_leaks_nothing(author):
+    author.write_suite("").write({"suites/conftest.py": "import os\nraise KeyError(os.environ['SOME_TOKEN'])"})
+    run = author.qualify("FAST", env={"SOME_TOKEN": SECRET})
+    assert (run.exit, "hunter2" in run.output) == (1, False)
+    assert "suites/conftest.py:2 cannot be imported: KeyError('[redacted]')" in run.output
