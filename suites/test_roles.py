@@ -69,6 +69,8 @@ def test_projects_own_opencode_files_need_approval(pack):
 
 def test_destructive_git_needs_approval(pack):
     commands = ["git push --force", "git push origin main -f", "git reset --hard HEAD~1", "git clean -fd"]
+    commands += ["git push --force origin main", "git push -f origin main", "git push --force-with-lease"]
+    commands += ["git reset HEAD~1 --hard", "git clean -d --force"]
     assert [command for command in commands if who(pack, "ask", "shell", command) != {"kovan", "nox"}] == []
 
 
