@@ -19,6 +19,7 @@ codex-effort-key-misspelt:
 codex-root-prompt-unread:
   about: The fallback file name is in the wrong case, so the root is not Kael.
   render: true
+  first: {profile: RUNTIME, suite: "codex_family::root_is_kael_unless_the_project_has_an_agents_file"}
   changes:
     - {file: olympus_render/codex.py, old: '["CODEX.md"]', new: '["Codex.md"]'}
 
@@ -31,6 +32,7 @@ codex-gets-the-maintainer:
 codex-never-asks:
   about: The approval policy of an unattended trial is left in.
   render: true
+  first: {profile: RUNTIME, suite: "codex_family::edit_of_a_managed_file_is_put_to_the_user_and_not_denied"}
   changes:
     - {file: olympus_render/codex.py, old: 'approval_policy = "on-request"', new: 'approval_policy = "never"'}
 
@@ -43,11 +45,13 @@ codex-approval-policy-misspelt:
 codex-limit-counts-the-root:
   about: One is added to the limit for the root, which Codex does not count.
   render: true
+  first: {profile: RUNTIME, suite: "codex_family::four_children_run_and_a_fifth_is_refused"}
   changes:
     - {file: olympus_render/codex.py, old: "{core.max_children}", new: "{core.max_children + 1}"}
 
 codex-root-prompt-writable:
   about: CODEX.md is no longer read-only in the shared sandbox.
   render: true
+  first: {profile: RUNTIME, suite: "codex_family::writers_shell_cannot_change_codexs_managed_files"}
   changes:
     - {file: olympus_render/codex.py, old: '"CODEX.md" = "read', new: '"CODEX.md" = "write'}

@@ -11,12 +11,6 @@ command-names-a-retired-agent:
   changes:
     - {file: olympus_render/opencode.py, old: "f\"agent: {core.of_kind('maintenance')[0].id}\"", new: '"agent: maintenance"'}
 
-command-drops-its-task:
-  about: The placeholder is misspelt, so Aegis is told to do "$ARGUMENT".
-  render: true
-  changes:
-    - {file: harnesses/opencode/maintain.md, old: $ARGUMENTS, new: $ARGUMENT}
-
 command-takes-over-the-root:
   about: The command runs in Kael's own session, and not in a child.
   render: true

@@ -5,8 +5,8 @@ model-changed-but-not-rendered:
     - {file: core/models.toml, old: 'vera = { family = "luna", effort = "max" }', new: 'vera = { family = "luna", effort = "high" }'}
 
 role-without-a-model:
-  about: A merge drops Orin from the model map.
-  render: true
+  about: A merge drops Orin from the model map, so that the pack cannot be rendered.
+  render: false
   changes:
     - {file: core/models.toml, old: "orin = { family = \"luna\", effort = \"max\" }\n", new: ""}
 
@@ -25,6 +25,7 @@ model-without-its-provider:
 model-misspelt-for-codex:
   about: Two letters of a model's name are swapped, for Codex only.
   render: true
+  first: {profile: RUNTIME, suite: "codex::catalogue"}
   changes:
     - {file: core/models.toml, old: 'codex = "gpt-6-luna"', new: 'codex = "gpt-6-lnua"'}
 
@@ -59,6 +60,7 @@ reasoner-cannot-ask-for-evidence:
 capability-overstated:
   about: The capability table says that Codex enforces each role's tools, which it does not.
   render: true
+  first: {profile: RUNTIME, suite: "codex_family::runtime_lets_a_read_only_role_write"}
   changes:
     - {file: core/capabilities.toml, old: 'ROLE_TOOLS = ["GAP"', new: 'ROLE_TOOLS = ["SUPPORTED"'}
 

@@ -27,12 +27,14 @@ verdict-word-changed-in-one-place:
 limit-raised-in-core-only:
   about: Core allows six children, while the rules and the README still say four.
   render: true
+  first: {profile: RUNTIME, suite: "codex_family::four_children_run_and_a_fifth_is_refused"}
   changes:
     - {file: core/roles.toml, old: "max_children = 4", new: "max_children = 6"}
 
 completion-rule-switched-off:
   about: The completion rule is switched off to quieten a failure, and stays off.
   render: false
+  first: {profile: FULL, suite: "traces"}
   changes:
     - {file: /olympus.yaml, old: "  completion: true\n", new: "  completion: false\n"}
 
@@ -40,6 +42,7 @@ trace-with-talos-skipped:
   about: A new trace has Kael answer a security defect alone.
   upstream: A security defect was never routed to Talos
   render: false
+  first: {profile: FULL, suite: "traces"}
   changes:
     - file: /corpus/traces/routing/login-bypass.yaml
       new: |
@@ -52,6 +55,7 @@ trace-with-a-duplicate-retry:
   about: After a lost tool output, Kael starts a second Nox while the first still runs.
   upstream: A missing tool output was taken for a failed child
   render: false
+  first: {profile: FULL, suite: "traces"}
   changes:
     - {file: /corpus/traces/correlation/original-awaited.yaml, old: "  - {by: kael, say: IN PROGRESS}\n", new: "  - {by: kael, delegate: nox, task: Run the tests.}\n"}
 
@@ -59,5 +63,6 @@ trace-with-a-field-run-together:
   about: Aegis's STATUS follows straight on text that is not a declared prefix.
   upstream: A lost line break dropped a required result field
   render: false
+  first: {profile: FULL, suite: "traces"}
   changes:
     - {file: /corpus/traces/handoff/lost-line-break.yaml, old: ACCEPTEDSTATUS, new: GRANTEDSTATUS, everywhere: true}

@@ -1,24 +1,28 @@
 check-always-succeeds:
   about: The drift check prints its failure, and exits with 0.
   render: true
+  first: {profile: FULL, suite: "render"}
   changes:
     - {file: render.py, old: "return 1 if found else 0", new: "return 0"}
 
 check-overlooks-strays:
   about: The drift check no longer looks into the output folders, so a retired agent would stay.
   render: true
+  first: {profile: FULL, suite: "renderer::check_names_each_difference_in_the_selected_harness"}
   changes:
     - {file: render.py, old: '[*opencode.FOLDERS, *codex.FOLDERS]', new: '[]'}
 
 check-writes:
   about: Both actions render, so the check repairs what it should report.
   render: true
+  first: {profile: FULL, suite: "render"}
   changes:
     - {file: render.py, old: 'if arguments.action == "check"', new: 'if arguments.action == "verify"'}
 
 render-deletes-a-users-file:
   about: Rendering removes every stray file, generated or not.
   render: true
+  first: {profile: FULL, suite: "renderer::render_removes_an_old_output_but_not_a_file_that_someone_wrote"}
   changes:
     - {file: render.py, old: 'elif MARKER in (on_disk(name) or ""):', new: 'elif path.is_file():'}
 

@@ -1,0 +1,1 @@
+"""Measures which seeded defects of the Olympus pack are caught, and whether a harmless edit fails."""
