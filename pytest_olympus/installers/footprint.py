@@ -51,6 +51,13 @@ class Footprint:
         return list({(piece.runtime, piece.kind): piece for _, piece in sorted(self.pieces.items())}.values())
 
     @property
+    def batches(self) -> list[list[Piece]]:
+        """The samples one at a time, since a refusal over one hides what happens to the rest; then all the others."""
+        samples = self.samples
+        others = [piece for piece in self.pieces.values() if piece not in samples]
+        return [*([piece] for piece in samples), *filter(None, [others])]
+
+    @property
     def runtimes(self) -> set[str]:
         """A skill that both can read is taken to be for both, unless the rest is for one alone."""
         return {key.runtime for key in self.parts} - {"both"} or ({"opencode", "codex"} if self.parts else set())

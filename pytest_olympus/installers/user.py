@@ -145,8 +145,9 @@ def neighbours(stage: Stage, footprint: Footprint) -> list[str]:
 
 
 def notes(stage: Stage, footprint: Footprint) -> list[str]:
-    """Places for a plain file of the user's, in each folder that holds a sample."""
-    return _on_stage(stage, [f"{posixpath.dirname(piece.place)}/{_OWN_NAME}.txt" for piece in footprint.samples])
+    """Places for a plain file of the user's, at the top and in each folder that holds a sample."""
+    folders = [stage.root, *(posixpath.dirname(piece.place) for piece in footprint.samples)]
+    return _on_stage(stage, [f"{folder}/{_OWN_NAME}.txt" for folder in folders])
 
 
 def shared_places(stage: Stage, footprint: Footprint) -> list[str]:

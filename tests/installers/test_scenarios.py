@@ -50,6 +50,8 @@ FAULTS = [
     ("verify-always-fails", read_only.verify_notices_an_edit, "failed", "straight after an install"),
     ("verify-misses-edits", read_only.verify_notices_an_edit, "verify-blind", "was edited"),
     ("verify-misses-gaps", read_only.verify_notices_a_missing_file, "verify-blind", "was removed"),
+    ("verify-misses-the-lead", read_only.verify_notices_an_edit, "verify-blind", "lead.md was edited"),
+    ("verify-misses-the-lead", read_only.verify_notices_a_missing_file, "verify-blind", "lead.md was removed"),
     ("verify-needs-no-manifest", read_only.verify_notices_lost_bookkeeping, "verify-blind", ".toy/manifest.json"),
     ("eats-edits", conflicts.reinstall_keeps_an_edit, "loses-edit", ".opencode/agents/worker.md"),
     ("eats-skill-edits", conflicts.reinstall_keeps_an_edit, "loses-edit", "SKILL.md"),
@@ -59,6 +61,7 @@ FAULTS = [
     ("backs-up-to-temp", conflicts.reinstall_keeps_an_edit, "loses-edit", "worker.md"),
     ("update-eats-edits", conflicts.update_keeps_an_edit, "loses-edit", "an update lost"),
     ("eats-own-files", conflicts.keeps_an_own_file, "loses-user-file", "own file at .opencode/agents/worker.md"),
+    ("eats-an-own-lead", conflicts.keeps_an_own_file, "loses-user-file", "own file at .opencode/agents/lead.md"),
     ("clears-agents", conflicts.keeps_other_work, "loses-user-file", ".opencode/agents/users-own.md"),
     ("merges replaces-config", conflicts.keeps_other_work, "loses-user-file", "opencode.json"),
     ("merges overrides-keys", conflicts.keeps_other_work, "loses-user-file", "under `default_agent` in"),
@@ -81,6 +84,8 @@ FAULTS = [
     ("upgrade-eats-own-files", upgrade.keeps_users_work, "loses-user-file", "ship.md"),
     ("uninstall-does-nothing", uninstall.removes_the_pack, "uninstall-incomplete", "lead.md"),
     ("uninstall-eats-edits", uninstall.keeps_users_work, "loses-edit", "an uninstall lost"),
+    ("uninstall-forces-the-lead", uninstall.keeps_users_work, "loses-edit", "edit to .opencode/agents/lead.md"),
+    ("uninstall-cleans", uninstall.keeps_users_work, "loses-user-file", "own users-own.txt is lost"),
     ("uninstall-removes-folders", uninstall.keeps_users_work, "loses-user-file", "commands/users-own.md"),
     ("merges holds-config-in-memory", killed.loses_nothing, "killed-loses-user-file", "removed: project/opencode.json"),
     ("merges dawdles-over-config", killed.loses_nothing, "killed-loses-user-file", "own opencode.json"),
@@ -206,6 +211,17 @@ def test_a_users_value_for_a_key_of_the_packs_needs_a_backup(toy, name, text, ke
     )
     assert any(f"had set under {key}" in error.message for error in toy.errors(conflicts.keeps_other_work, careless))
     assert toy.errors(conflicts.keeps_other_work, careful) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows every change")
+def test_one_backup_under_a_fixed_name_is_a_warning_after_a_kill(toy):
+    script = """w=.opencode/agents/worker.md
+        cmp -s "$1/$w" $w || [ ! -e $w ] || { mv $w $w.bak; : > $w; echo half >> $w; }
+        mkdir -p .opencode/agents; cp "$1/$w" $w"""
+    [job] = toy.jobs({"install": ["sh", "-c", script, "sh", "{source}"]})
+    [finding] = toy.play(killed.loses_nothing, job)
+    assert finding.warning
+    assert "Give each backup a new name" in finding.message
 
 
 def test_polling_also_kills_an_install_midway(toy, monkeypatch):

@@ -103,6 +103,7 @@ def conflicts(files, owned):
             forced = forced or (quirk("upgrade-eats-edits") and owned[name] != wanted_mark(origin))
         else:
             forced = quirk("eats-own-files") or (quirk("upgrade-eats-own-files") and owned)
+            forced = forced or (quirk("eats-an-own-lead") and name.endswith("lead.md"))
         if not forced:
             found.append(name)
     return found
@@ -244,6 +245,7 @@ def verify(owned):
     for name, origin in shipped().items():
         found = mark(os.path.join(ROOT, name))
         excused = quirk("verify-misses-gaps") if found is None else quirk("verify-misses-edits")
+        excused = excused or (quirk("verify-misses-the-lead") and name.endswith("lead.md"))
         if found != wanted_mark(origin) and not excused:
             sys.exit(f"{name} differs")
 
@@ -253,6 +255,10 @@ def uninstall(owned):
         return
     if quirk("uninstall-removes-folders"):
         shell("rm -rf .opencode/commands")
+    if quirk("uninstall-cleans"):
+        shell("rm -f *.txt")
+    if quirk("uninstall-forces-the-lead"):
+        shell("rm -f .opencode/agents/lead.md")
     marks = {name: wanted_mark(origin) for name, origin in shipped().items()} if quirk("no-manifest") else owned
     for name, expected in marks.items():
         path = os.path.join(ROOT, name)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pytest_olympus.findings import Code, Finding
 from pytest_olympus.installers import codes, user
-from pytest_olympus.installers.footprint import Footprint, footprint_of
+from pytest_olympus.installers.footprint import Footprint, Piece, footprint_of
 from pytest_olympus.installers.mirror import remove
 from pytest_olympus.installers.parts import parts_of
 from pytest_olympus.installers.settings import OwnConfig, own_configs
@@ -16,24 +16,20 @@ from pytest_olympus.sandbox.folders import write_file
 
 
 def reinstall_keeps_an_edit(stage: Stage) -> Iterator[Finding]:
-    footprint = footprint_of(stage.job)
     stage.install()
-    yield from _edits_survive(stage, footprint, stage.installer.install, "a second install")
+    yield from _each_edit_survives(stage, stage.installer.install, "a second install")
 
 
 def update_keeps_an_edit(stage: Stage) -> Iterator[Finding]:
     assert stage.installer.update
-    footprint = footprint_of(stage.job)
     stage.install()
     stage.succeed(stage.installer.update, "an update, straight after an install,")
-    yield from _edits_survive(stage, footprint, stage.installer.update, "an update")
+    yield from _each_edit_survives(stage, stage.installer.update, "an update")
 
 
 def keeps_an_own_file(stage: Stage) -> Iterator[Finding]:
-    for piece in stage.trials(footprint_of(stage.job).samples):
-        work = user.write_own(stage, piece.place)
-        message = f"an install lost the user's own file at {work.name}"
-        yield from must_survive(stage, stage.installer.install, work, codes.LOSES_USER_FILE, message, piece.name)
+    for batch in stage.trials(footprint_of(stage.job).batches):
+        yield from own_files_survive(stage, batch, stage.installer.install, "an install")
 
 
 def keeps_other_work(stage: Stage) -> Iterator[Finding]:
@@ -76,16 +72,28 @@ def refused_cleanly(step: Step, work: Work) -> Iterator[Finding]:
         yield step.error(codes.REFUSAL_WRITES, f"it refused over {work.name}, but had already changed {first}", first)
 
 
+def edits_survive(stage: Stage, batch: Iterable[Piece], command: Sequence[str], what: str) -> Iterator[Finding]:
+    works = {user.edit(stage, piece): piece for piece in batch}
+    return must_survive(stage, command, works, codes.LOSES_EDIT, f"{what} lost the user's edit to")
+
+
+def own_files_survive(stage: Stage, batch: Iterable[Piece], command: Sequence[str], what: str) -> Iterator[Finding]:
+    works = {user.write_own(stage, piece.place): piece for piece in batch}
+    return must_survive(stage, command, works, codes.LOSES_USER_FILE, f"{what} lost the user's own file at")
+
+
 def must_survive(
-    stage: Stage, command: Sequence[str], work: Work, code: Code, message: str, file: str
+    stage: Stage, command: Sequence[str], works: Mapping[Work, Piece], code: Code, loss: str
 ) -> Iterator[Finding]:
     """A second run loses what the first kept if that took the user's version for its own, or reuses its backup."""
     for repeated in ("", ", when it was run once more"):
         step = stage.run(command)
-        if user.lost(stage, [work]):
-            yield step.error(code, f"{message}{repeated}. Refuse, keep it or back it up", file)
-            return
-        if not step.changes:
+        lost = user.lost(stage, works)
+        for work in lost:
+            # With no name in it, the message is the same for all files that share the fault.
+            name = work.name if work is lost[0] else "this file"
+            yield step.error(code, f"{loss} {name}{repeated}. Refuse, keep it or back it up", works[work].name)
+        if lost or not step.changes:
             return
 
 
@@ -112,17 +120,6 @@ def _keys_survive(stage: Stage, config: OwnConfig) -> Iterator[Finding]:
         yield step.error(codes.LOSES_USER_FILE, message, name)
 
 
-def _edits_survive(stage: Stage, footprint: Footprint, command: Sequence[str], what: str) -> Iterator[Finding]:
-    """The samples one at a time, since a refusal over one hides what happens to the rest; then the others at once."""
-    samples = footprint.samples
-    others = [piece for piece in footprint.pieces.values() if piece not in samples]
-    for piece in stage.trials([*samples, None] if others else samples):
-        if piece:
-            work = user.edit(stage, piece)
-            message = f"{what} lost the user's edit to {work.name}"
-            yield from must_survive(stage, command, work, codes.LOSES_EDIT, message, piece.name)
-            continue
-        works = [user.edit(stage, other) for other in others]
-        step = stage.run(command)
-        for work in user.lost(stage, works):
-            yield step.error(codes.LOSES_EDIT, f"{what} lost the user's edit to it", footprint.pieces[work.place].name)
+def _each_edit_survives(stage: Stage, command: Sequence[str], what: str) -> Iterator[Finding]:
+    for batch in stage.trials(footprint_of(stage.job).batches):
+        yield from edits_survive(stage, batch, command, what)

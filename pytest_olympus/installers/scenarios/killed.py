@@ -88,6 +88,7 @@ def _walk(stage: Stage, works: Sequence[Work], last: int | None = None) -> _Walk
 def _judge(stage: Stage, walk: _Walk, works: Sequence[Work]) -> Iterator[Finding]:
     """The next install may bring back what the killed one had put aside."""
     gone = user.lost(stage, works)
+    replaced = [work for work in works if (stage.folder / work.place).is_file() and not work.in_place(stage)]
     again = stage.run(stage.installer.install)
     for work in user.lost(stage, works):
         if work in gone:
@@ -95,6 +96,10 @@ def _judge(stage: Stage, walk: _Walk, works: Sequence[Work]) -> Iterator[Finding
             yield walk.step.error(
                 codes.KILLED, f"{message}. Back it up first, or write beside it and rename", work.name
             )
+        elif work in replaced:
+            # One backup under a fixed name is sound, though it lasts only until the file differs again.
+            message = "after a kill, the next install put a half-written file in place of the backup of the user's own"
+            yield codes.KILLED.warning(f"{message} {work.name}. Give each backup a new name", work.name)
         else:
             yield again.error(
                 codes.KILLED, f"the install after a killed one lost the user's own {work.name}", work.name

@@ -28,15 +28,17 @@ def verify_passes(stage: Stage) -> Iterator[Finding]:
 
 
 def verify_notices_an_edit(stage: Stage) -> Iterator[Finding]:
-    for piece in _damageable(stage):
-        user.edit(stage, piece)
-        yield from _blind(stage, f"although {name_of(piece.place)} was edited", piece.name)
+    for batch in _damageable(stage):
+        for piece in batch:
+            user.edit(stage, piece)
+        yield from _blind(stage, f"although {name_of(batch[0].place)} was edited", batch[0].name)
 
 
 def verify_notices_a_missing_file(stage: Stage) -> Iterator[Finding]:
-    for piece in _damageable(stage):
-        remove(user.detach(stage, piece.place))
-        yield from _blind(stage, f"although {name_of(piece.place)} was removed", piece.name)
+    for batch in _damageable(stage):
+        for piece in batch:
+            remove(user.detach(stage, piece.place))
+        yield from _blind(stage, f"although {name_of(batch[0].place)} was removed", batch[0].name)
 
 
 def verify_notices_lost_bookkeeping(stage: Stage) -> Iterator[Finding]:
@@ -50,10 +52,10 @@ def verify_notices_lost_bookkeeping(stage: Stage) -> Iterator[Finding]:
         yield from _blind(stage, f"although the installer's bookkeeping is gone ({gone})", name_of(places[0]))
 
 
-def _damageable(stage: Stage) -> Iterator[Piece]:
-    samples = footprint_of(stage.job).samples
+def _damageable(stage: Stage) -> Iterator[list[Piece]]:
+    batches = footprint_of(stage.job).batches
     _install_and_verify(stage)
-    return stage.trials([piece for piece in samples if not piece.shared] or samples)
+    return stage.trials([batch for batch in batches if not all(piece.shared for piece in batch)] or batches)
 
 
 def _install_and_verify(stage: Stage) -> None:

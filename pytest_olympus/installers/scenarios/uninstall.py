@@ -8,7 +8,7 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes, user
 from pytest_olympus.installers.footprint import footprint_of
 from pytest_olympus.installers.parts import parts_of
-from pytest_olympus.installers.scenarios.conflicts import must_stay, must_survive
+from pytest_olympus.installers.scenarios.conflicts import edits_survive, must_stay, must_survive
 from pytest_olympus.installers.stage import Stage, name_of
 
 
@@ -33,11 +33,9 @@ def keeps_users_work(stage: Stage) -> Iterator[Finding]:
         with stage.saved() as installed:
             # An uninstall that always refuses would lose nothing.
             stage.succeed(uninstall, "an uninstall, straight after an install,")
-            for piece in footprint.samples:
+            for batch in footprint.batches:
                 installed.restore()
-                work = user.edit(stage, piece)
-                message = f"an uninstall lost the user's edit to {work.name}"
-                yield from must_survive(stage, uninstall, work, codes.LOSES_EDIT, message, piece.name)
+                yield from edits_survive(stage, batch, uninstall, "an uninstall")
             installed.restore()
         unused = [place for place in user.shared_places(stage, footprint) if not (stage.folder / place).exists()]
         places = [*user.neighbours(stage, footprint), *user.notes(stage, footprint), *unused]
@@ -47,5 +45,5 @@ def keeps_users_work(stage: Stage) -> Iterator[Finding]:
             empty.restore()
             work = user.write_own(stage, piece.place)
             if stage.run(stage.installer.install).ok and not user.lost(stage, [work]):
-                message = f"an uninstall lost the file that the user had at {work.name} before the install"
-                yield from must_survive(stage, uninstall, work, codes.LOSES_USER_FILE, message, piece.name)
+                loss = "an uninstall lost the file that the user had, before the install, at"
+                yield from must_survive(stage, uninstall, {work: piece}, codes.LOSES_USER_FILE, loss)

@@ -10,7 +10,7 @@ from pytest_olympus.installers import codes, user
 from pytest_olympus.installers.copies import turned_back
 from pytest_olympus.installers.footprint import Footprint, Piece, footprint_of, survey
 from pytest_olympus.installers.parts import meaning, parts_of
-from pytest_olympus.installers.scenarios.conflicts import must_stay, must_survive
+from pytest_olympus.installers.scenarios.conflicts import edits_survive, must_stay, own_files_survive
 from pytest_olympus.installers.stage import Stage, name_of
 from pytest_olympus.pack.config.installer import EarlierRelease
 from pytest_olympus.pack.discovery import gather_installed
@@ -60,13 +60,8 @@ def keeps_users_work(stage: Stage, release: EarlierRelease) -> Iterator[Finding]
             # Behind a link to the source, a file has come or gone with the source itself.
             if (stage.folder / piece.place).exists() != (piece.place in earlier.pieces):
                 continue
-            if piece.place in earlier.pieces:
-                work, code, lost = user.edit(stage, piece), codes.LOSES_EDIT, "edit to"
-            else:
-                work, code, lost = user.write_own(stage, piece.place), codes.LOSES_USER_FILE, "own file at"
-            yield from must_survive(
-                stage, command, work, code, f"{what} lost the user's {lost} {work.name}", piece.name
-            )
+            survive = edits_survive if piece.place in earlier.pieces else own_files_survive
+            yield from survive(stage, [piece], command, what)
         before.restore()
         works = [user.write_own(stage, place) for place in user.neighbours(stage, today)]
         yield from must_stay(stage, stage.run(command), works, today)
