@@ -22,6 +22,6 @@ hud-keeps-finished-children:
 plugin-under-another-name:
   about: The plugin's entry file is renamed to one that OpenCode does not load into its interface.
   render: true
-  first: {profile: RUNTIME, suite: "opencode::plugin"}
+  first: {profile: RUNTIME, suite: "screen::hud_shows_each_running_child_with_its_task_and_clears"}
   changes:
     - {file: olympus_render/opencode.py, old: olympus-activity/tui.tsx, new: olympus-activity/hud.tsx}
