@@ -90,9 +90,9 @@ def must_survive(
         step = stage.run(command)
         lost = user.lost(stage, works)
         for work in lost:
-            # With no name in it, the message is the same for all files that share the fault.
-            name = work.name if work is lost[0] else "this file"
-            yield step.error(code, f"{loss} {name}{repeated}. Refuse, keep it or back it up", works[work].name)
+            # The message is the same for all other files that share the fault, so that they are grouped.
+            names = f"{lost[0].name}{'' if work is lost[0] else ', and this file too'}"
+            yield step.error(code, f"{loss} {names}{repeated}. Refuse, keep it or back it up", works[work].name)
         if lost or not step.changes:
             return
 
