@@ -1,71 +1,54 @@
 """The installer suite on the bundled pack: what it adds to the installer's own time, and how long it takes in all.
 
-This module is also a pytest plugin, so that the overhead is that of the real checks, fixtures included.
+This module is also a pytest plugin, so that the overhead is that of the real checks, fixtures included. It is
+processor time, since on a busy machine the wall time of one short set-up says little.
 """
 
 from __future__ import annotations
 
-import functools
 import json
 import os
+import resource
 import statistics
 import sys
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
-from typing import ParamSpec, TypeVar
 
 import pytest
 
 from ci.benchmarks.measure import Row
 from pytest_olympus.sandbox.folders import new_folder, remove_folder
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.process import OwnedProcess, run
+from pytest_olympus.sandbox.process import run
 from pytest_olympus.sandbox.project import GitProject
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 _ROOT = Path(__file__).parents[2]
 _TIMES = "OLYMPUS_BENCHMARK_TIMES"
 _TARGET = 10
-_waits: list[float] = []
 
 
-def _not_ours(wait: Callable[P, T]) -> Callable[P, T]:
-    @functools.wraps(wait)
-    def timed(*args: P.args, **kwargs: P.kwargs) -> T:
-        began = time.perf_counter()
-        try:
-            return wait(*args, **kwargs)
-        finally:
-            _waits.append(time.perf_counter() - began)
-
-    return timed
+def _processor_time() -> float:
+    """That of this thread and of Git. The installer is a keeper's child, and mocks answer it in other threads."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.thread_time() + children.ru_utime + children.ru_stime
 
 
 def _git_project() -> float:
     """What the `git_project` fixture does, from set-up to teardown."""
-    began = time.perf_counter()
+    began = _processor_time()
     work = new_folder("bench")
     GitProject.create(work / "project", env=Home.create(work).env)
     remove_folder(work)
-    return time.perf_counter() - began
+    return _processor_time() - began
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
-    """Records each check's time, less its waits for the installer, beside that of a project made straight after."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(OwnedProcess, "wait", _not_ours(OwnedProcess.wait))
-        if sys.platform == "linux":
-            from pytest_olympus.installers.inotify import Inotify
-
-            patch.setattr(Inotify, "trips", _not_ours(Inotify.trips))
-        _waits.clear()
-        began = time.perf_counter()
-        outcome = yield
-        overhead = time.perf_counter() - began - sum(_waits)
+    """Records each check's own processor time, beside that of a project made straight after."""
+    began = _processor_time()
+    outcome = yield
+    overhead = _processor_time() - began
     with open(os.environ[_TIMES], "a", encoding="utf-8") as times:
         print(json.dumps([item.name.removeprefix("test_"), overhead, _git_project()]), file=times)
     return outcome
