@@ -10,6 +10,7 @@ from typing import Any
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.codex.config import PATH_KEYS
 from pytest_olympus.pack.codex.document import read_json, read_toml
+from pytest_olympus.pack.codex.places import PROFILE
 from pytest_olympus.pack.files import CODEX_HOME, PackFile
 from pytest_olympus.pack.opencode.references import locate
 from pytest_olympus.pack.tree import Tree
@@ -26,6 +27,7 @@ def pull_codex_references(tree: Tree) -> None:
         for scope in ("home", "project")
         for name in ("config.toml", "hooks.json")
     ]
+    configs += [file for file in tree.files.values() if file.scope == "home" and PROFILE.fullmatch(file.dest)]
     for config in filter(None, configs):
         for key, text in _texts(_parsed(config), ""):
             if key in ("config_file", *PATH_KEYS) and (

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import pytest
 
 from pytest_olympus.errors import NotRun
-from pytest_olympus.pack.codex import limits as declared
-from pytest_olympus.pack.codex.model import CodexPack
+from pytest_olympus.pack.codex import subjects
 
 if TYPE_CHECKING:
     from pytest_olympus.findings import Finding
+    from pytest_olympus.pack.codex.subjects import Subjects
     from pytest_olympus.pack.config.installer import Scope
     from pytest_olympus.pack.model import Pack
     from pytest_olympus.qualification.evidence import Evidence
@@ -23,19 +23,27 @@ if TYPE_CHECKING:
 pytestmark = [pytest.mark.runtime, pytest.mark.olympus_requires("codex")]
 
 
-def each_scope(condition: Callable[[CodexPack], object] = lambda _: True) -> pytest.MarkDecorator:
-    def select(pack: Pack) -> list[Scope]:
-        if not ((pack.codex or pack.codex_skills) and condition(pack.codex or CodexPack())):
-            return []
+def _each(arguments: str, subjects_of: Callable[[Pack], Subjects]) -> pytest.MarkDecorator:
+    """A check for each subject that an install in each of the pack's scopes must carry."""
+
+    def select(pack: Pack) -> dict[str, object]:
+        if not (pack.codex or pack.codex_skills):
+            return {}
         from pytest_olympus.installers.deploy import scopes
+        from pytest_olympus.pack.codex.scoping import owed_in
 
-        return scopes(pack)
+        found = [(scope, *names) for scope in scopes(pack) for names in subjects_of(pack)(owed_in(pack, scope))]
+        return {"-".join(values): pytest.param(*values) for values in found}
 
-    return pytest.mark.olympus_each("scope", select)
+    return pytest.mark.olympus_each(arguments, select)
 
 
-def each_name(select: Callable[[CodexPack], Iterable[str]]) -> pytest.MarkDecorator:
-    return pytest.mark.olympus_each("name", lambda pack: list(select(pack.codex)) if pack.codex else ())
+def each_scope(select: Subjects = subjects.always) -> pytest.MarkDecorator:
+    return _each("scope", lambda _: select)
+
+
+def each_name(select: Subjects) -> pytest.MarkDecorator:
+    return _each("scope,name", lambda _: select)
 
 
 @pytest.fixture
@@ -50,7 +58,7 @@ def unconfirmed_trial(
     from pytest_olympus.runtimes.codex.trial import Trial
 
     runtime = runtime_for(request.node, olympus_codex_services(scope), scripted_model)
-    yield Trial(pack, runtime)
+    yield Trial(pack, runtime, scope)
     runtime.archive()
 
 
@@ -76,14 +84,14 @@ def test_methods(trial: Trial) -> None:
     confirm_methods(trial)
 
 
-@each_scope(lambda codex: codex.declared)
+@each_scope(subjects.catalogue)
 def test_catalogue(trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.loading import judge_catalogue
 
     evidence.judge(judge_catalogue(trial))
 
 
-@each_scope(lambda codex: codex.config.documents)
+@each_scope(subjects.root)
 def test_root(trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.routes import prove_root
 
@@ -92,7 +100,7 @@ def test_root(trial: Trial, evidence: Evidence) -> None:
     evidence.judge(findings)
 
 
-@each_scope(lambda codex: codex.roles or any(finding.code.startswith("codex-role-") for finding in codex.findings))
+@each_scope(subjects.roster)
 def test_roles(trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.loading import judge_roles, listed_roles
 
@@ -101,8 +109,7 @@ def test_roles(trial: Trial, evidence: Evidence) -> None:
     evidence.judge(judge_roles(trial, listed))
 
 
-@each_name(lambda codex: codex.roles)
-@each_scope()
+@each_name(subjects.roles)
 def test_role(name: str, trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.routes import prove_role
 
@@ -111,90 +118,94 @@ def test_role(name: str, trial: Trial, evidence: Evidence) -> None:
     evidence.judge(findings)
 
 
-@each_name(lambda codex: declared.roles_with(codex, declared.SANDBOX_KEYS))
-@each_scope()
+@each_name(subjects.role_sandboxes)
 def test_role_sandbox(name: str, trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.limits import judge_role_sandbox
 
     evidence.judge(judge_role_sandbox(trial, name))
 
 
-@each_name(lambda codex: declared.roles_with(codex, declared.SESSION_KEYS))
-@each_scope()
+@each_name(subjects.role_settings)
 def test_role_settings(name: str, trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.routes import judge_settings
 
     evidence.judge(judge_settings(trial, name))
 
 
-@each_scope(lambda codex: any(map(codex.config.get, declared.SANDBOX_KEYS)))
+@each_scope(subjects.sandbox)
 def test_sandbox(trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.limits import judge_root_sandbox
 
     evidence.judge(judge_root_sandbox(trial))
 
 
-@each_scope(lambda codex: declared.caps(codex.config))
+@each_scope(subjects.cap)
 def test_cap(trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.limits import judge_cap
 
     evidence.judge(judge_cap(trial))
 
 
-@each_scope(lambda codex: declared.depths(codex.config))
+@each_scope(subjects.depth)
 def test_depth(trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.limits import judge_depth
 
     evidence.judge(judge_depth(trial))
 
 
-@each_scope(lambda codex: codex.instructions)
+@each_name(subjects.profiles)
+def test_profile(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.profiles import judge_profile
+
+    _judge_all(judge_profile(trial, name), evidence)
+
+
+@each_scope(subjects.instructions)
 def test_instructions(trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.parts import judge_instructions
 
     evidence.judge(judge_instructions(trial))
 
 
-@each_scope(lambda codex: codex.hooks or any(finding.code.startswith("codex-hook-") for finding in codex.findings))
+@each_scope(subjects.hooks)
 def test_hooks(trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.parts import judge_hooks
 
     evidence.judge(judge_hooks(trial))
 
 
-@pytest.mark.olympus_each("name", lambda pack: [skill.id for skill in pack.codex_skills])
-@each_scope()
+@_each("scope,name", lambda pack: lambda _: [(skill.id,) for skill in pack.codex_skills])
 def test_skill(name: str, trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.parts import judge_skill
 
     evidence.judge(judge_skill(trial, name))
 
 
-@each_name(lambda codex: codex.config.enabled("mcp_servers"))
-@each_scope()
+@_each("scope,name", lambda pack: subjects.mcp_servers(pack.setup.config.external))
 def test_mcp(name: str, trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.parts import judge_mcp_server
 
     evidence.judge(judge_mcp_server(trial, name))
 
 
-@each_name(lambda codex: codex.config.enabled("plugins"))
-@each_scope()
+@_each("scope,name", lambda pack: subjects.plugins(pack.setup.config.external))
 def test_plugin(name: str, trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.parts import judge_plugin
 
     evidence.judge(judge_plugin(trial, name))
 
 
-@pytest.mark.olympus_when.with_args(
-    lambda pack: pack.setup.config.installer and pack.setup.config.layout != "installed"
-)
+@pytest.mark.olympus_when.with_args(lambda pack: pack.setup.config.installer)
 @each_scope()
 def test_added_by_installer(trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.additions import judge_additions
 
+    _judge_all(judge_additions(trial), evidence)
+
+
+def _judge_all(judged: Iterable[Finding], evidence: Evidence) -> None:
     findings: list[Finding] = []
     try:
-        findings.extend(judge_additions(trial))
+        findings.extend(judged)
     finally:  # a part that is NOT RUN must not hide what the others found
         evidence.judge(findings)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from pytest_olympus.errors import NotRun
+from pytest_olympus.runtimes.opencode.proofs import subjects
 
 if TYPE_CHECKING:
     from pytest_olympus.pack.model import Pack
@@ -47,13 +48,8 @@ def _each(name: str, select: Callable[[Any], Any]) -> pytest.MarkDecorator:
     return pytest.mark.olympus_each(name, lambda pack: select(pack) if pack.opencode else ())
 
 
-def _is_on(pack: Pack, part: Any) -> bool:
-    return not part.external or pack.setup.config.external == "run"
-
-
 def _may_register_agents(pack: Pack) -> bool:
-    plugins = pack.opencode.plugins if pack.opencode else ()
-    return any(_is_on(pack, plugin) and (plugin.changes_agents or plugin.external) for plugin in plugins)
+    return any(plugin.changes_agents or plugin.external for plugin in subjects.plugins(pack).values())
 
 
 def _with_edit_rules(pack: Pack) -> list[str]:
@@ -144,21 +140,21 @@ def test_skill(prove: Prove, skill: str) -> None:
     prove(parts.skill, skill)
 
 
-@pytest.mark.olympus_when.with_args(lambda pack: pack.opencode and pack.opencode.instructions)
+@pytest.mark.olympus_when.with_args(subjects.instructions)
 def test_instructions(prove: Prove) -> None:
     from pytest_olympus.runtimes.opencode.proofs import parts
 
     prove(parts.instructions)
 
 
-@_each("plugin", lambda pack: {plugin.name: plugin for plugin in pack.opencode.plugins if _is_on(pack, plugin)})
+@_each("plugin", subjects.plugins)
 def test_plugin(prove: Prove, plugin: Plugin) -> None:
     from pytest_olympus.runtimes.opencode.proofs import parts
 
     prove(parts.plugin, plugin)
 
 
-@_each("server", lambda pack: [name for name, s in pack.opencode.mcp.items() if _is_on(pack, s) and not s.disabled])
+@_each("server", subjects.mcp_servers)
 def test_mcp_server(prove: Prove, server: str) -> None:
     from pytest_olympus.runtimes.opencode.proofs import parts
 
@@ -172,3 +168,11 @@ def test_external(prove: Prove, pack: Pack, part: External) -> None:
     if pack.setup.config.external is None:
         raise NotRun(f"The {part.kind} {part.name} needs the network. Set `external` to skip or run in olympus.yaml.")
     prove(parts.fetched, part)
+
+
+@pytest.mark.olympus_when.with_args(lambda pack: pack.setup.config.installer)
+@pytest.mark.timeout(600)
+def test_added_by_installer(prove: Prove) -> None:
+    from pytest_olympus.runtimes.opencode.proofs import additions
+
+    prove(additions.added)

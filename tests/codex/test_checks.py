@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from pytest_olympus.errors import HarnessError, NotRun
-from pytest_olympus.runtimes.codex import additions, limits, loading, parts, routes
+from pytest_olympus.runtimes.codex import additions, limits, loading, parts, profiles, routes
 
 pytestmark = pytest.mark.olympus_requires("codex>=0.177")
 
@@ -212,13 +212,13 @@ def test_a_local_mcp_server_must_start_and_offer_its_tools(trial_of, model):
     assert found(parts.judge_mcp_server(trial, "gone")) == [("codex-mcp-failed", f"{CONFIG}:5")]
 
 
-@pytest.mark.parametrize("judge", [parts.judge_mcp_server, parts.judge_plugin])
-def test_an_external_part_is_not_run_unless_the_pack_says_to_skip_it(trial_of, judge):
+def test_an_external_part_is_not_run_unless_the_pack_says_to_skip_it(trial_of):
     files = {CONFIG: '[mcp_servers.far]\ncommand = "npx"\n[plugins.far]\nenabled = true\n'}
-    with pytest.raises(NotRun, match="external: skip"):
-        list(judge(trial_of(files), "far"))
-    (finding,) = judge(trial_of(files, external="skip"), "far")
-    assert (finding.code, finding.warning) == ("codex-not-exercised", True)
+    for judge in (parts.judge_mcp_server, parts.judge_plugin):
+        with pytest.raises(NotRun, match="external: skip"):
+            list(judge(trial_of(files), "far"))
+    findings = loading.judge_config(trial_of(files, external="skip"))
+    assert [(each.code, each.warning) for each in findings] == [("codex-not-exercised", True)] * 2
 
 
 def test_what_only_the_installer_writes_is_judged_too(trial_of, role):
@@ -237,8 +237,25 @@ def test_a_declaration_that_the_installer_loses_does_not_pass_in_silence(trial_o
     assert [(each.place, each.warning) for each in findings] == [
         (f"{CONFIG}:2", False),
         (f"{CONFIG}:6", False),
-        (f"{ROLE}:4", True),
+        (f"{ROLE}:4", False),
     ]
+
+
+def test_a_profile_file_is_held_to_its_route_and_its_limits(trial_of):
+    files = {
+        "config.toml": 'model = "gpt-5.5"\n',
+        "sound.config.toml": f'model = "gpt-5.6-sol"\ndeveloper_instructions = "Lead."\n[agents]\n{CAP} = 1\n',
+        "wrong.config.toml": 'model = "gpt-5.6-sol"\nreview_model = "gpt-1"\ntypo = 1\n[agents]\nmax_depth = 1\n',
+        "fatal.config.toml": 'approval_policy = "untrusted"\n',
+    }
+    trial = trial_of(files, layout="codex-home")
+    assert list(profiles.judge_profile(trial, "sound")) == []
+    assert found(profiles.judge_profile(trial, "wrong")) == [
+        ("codex-config-invalid", "wrong.config.toml:3"),
+        ("codex-not-in-catalogue", "wrong.config.toml:2"),
+        ("codex-depth-not-enforced", "wrong.config.toml:5"),
+    ]
+    assert found(profiles.judge_profile(trial, "fatal")) == [("codex-config-invalid", "fatal.config.toml")]
 
 
 def test_a_codex_that_would_follow_a_roles_own_provider_does_not_spawn_it(rewriting_codex, trial_of, role):

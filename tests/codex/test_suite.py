@@ -60,3 +60,22 @@ def test_what_codex_does_not_enforce_fails_its_own_check_and_not_the_route(autho
         "codex::mcp[project-far]": "NOT RUN",
     }
     assert run.statuses["codex::role[project-scout]"] == "PASS"
+
+
+def test_a_setting_has_a_check_only_in_the_scope_of_its_file(author, role):
+    config = "external: skip\ninstaller: [{install: [install]}, {install: [install], scope: global}]\n"
+    config += "files: {lead.toml: ~/.codex/lead.config.toml}\n"
+    author.write(
+        {
+            "olympus.yaml": config,
+            "lead.toml": 'model = "gpt-5.5"\n',
+            "AGENTS.md": "For contributors.\n",
+            ".codex/config.toml": '[agents]\nmax_depth = 1\n[mcp_servers.far]\ncommand = "npx"\n',
+            ".codex/agents/scout.toml": role(),
+        }
+    )
+    everywhere = ("config[%s]", "methods[%s]", "roles[%s]", "role[%s-scout]", "added_by_installer[%s]")
+    assert {id.removeprefix("codex::") for id in author.qualify("RUNTIME", "--collect-only").statuses} == {
+        *(check % scope for check in everywhere for scope in ("project", "global")),
+        *("depth[project]", "profile[global-lead]"),
+    }

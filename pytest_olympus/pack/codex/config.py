@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from typing import Any
 
 from pytest_olympus.documents import did_you_mean
@@ -13,8 +14,9 @@ from pytest_olympus.pack.codex import codes
 from pytest_olympus.pack.codex.document import Document, read_toml
 from pytest_olympus.pack.codex.limits import CAP, depths
 from pytest_olympus.pack.codex.model import Config, value_at
-from pytest_olympus.pack.codex.places import CONFIG, SCOPES, Places
+from pytest_olympus.pack.codex.places import CONFIG, FOLDER, PROFILE, SCOPES, Places
 from pytest_olympus.pack.codex.shape import config_faults, config_shape
+from pytest_olympus.pack.files import PackFile
 
 PATH_KEYS = ("model_instructions_file", "model_catalog_json", "experimental_compact_prompt_file")
 
@@ -29,9 +31,27 @@ _MODEL_ID = re.compile(r"(gpt|codex|o\d)([-.][a-z0-9]+)*")
 
 def read_config(places: Places, findings: list[Finding]) -> Config:
     """A setting that Codex refuses is reported and left out, so that the rest of the pack can still be judged."""
-    documents = []
-    settings: dict[str, Any] = {}
-    for file in filter(None, (places.get(scope, CONFIG) for scope in SCOPES)):
+    config = layered(_read_layers(filter(None, (places.get(scope, CONFIG) for scope in SCOPES)), places, findings))
+    findings.extend(_without_effect(config))
+    for document in config.documents:
+        findings.extend(doubtful_route(document, config))
+    return config
+
+
+def read_profiles(places: Places, findings: list[Finding]) -> dict[str, Document]:
+    """The home's `NAME.config.toml` files, by the name that `codex --profile` takes."""
+    names = {file: match[1] for file in places.under("home", FOLDER) if (match := PROFILE.fullmatch(file.dest))}
+    return {names[document.file]: document for document in _read_layers(names, places, findings)}
+
+
+def layered(documents: Iterable[Document]) -> Config:
+    """Each file laid over those before it."""
+    layers = tuple(documents)
+    return Config(layers, reduce(_merged, (layer.data for layer in layers), {}))
+
+
+def _read_layers(files: Iterable[PackFile], places: Places, findings: list[Finding]) -> Iterator[Document]:
+    for file in files:
         try:
             document = read_toml(file)
         except InputError as error:
@@ -39,14 +59,8 @@ def read_config(places: Places, findings: list[Finding]) -> Config:
             continue
         for key in _unusable(document, findings):
             del document.data[key]
-        documents.append(document)
-        settings = _merged(settings, document.data)
         findings.extend(_missing_files(document, places))
-    config = Config(tuple(documents), settings)
-    findings.extend(_without_effect(config))
-    for document in documents:
-        findings.extend(doubtful_route(document, config))
-    return config
+        yield document
 
 
 def doubtful_route(document: Document, config: Config) -> Iterator[Finding]:

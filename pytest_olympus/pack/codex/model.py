@@ -101,11 +101,12 @@ class CodexPack:
     instructions: tuple[Instructions, ...] = ()
     declared: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
+    profiles: Mapping[str, Document] = field(default_factory=dict)
 
     @property
     def loads(self) -> bool:
         """Whether anything takes effect."""
-        return bool(self.roles or self.config.settings or self.hooks or self.instructions)
+        return bool(self.roles or self.config.settings or self.hooks or self.instructions or self.profiles)
 
 
 def value_at(table: Any, *keys: str) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
@@ -15,6 +16,7 @@ SCOPES: tuple[Scope, ...] = ("home", "project")
 
 FOLDER = ".codex"
 CONFIG = f"{FOLDER}/config.toml"
+PROFILE = re.compile(r"\.codex/([^/]+)\.config\.toml")
 HOOKS = f"{FOLDER}/hooks.json"
 ROLES = f"{FOLDER}/agents"
 

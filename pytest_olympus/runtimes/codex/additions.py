@@ -2,39 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
-from pytest_olympus.pack.codex.limits import SANDBOX_KEYS, SESSION_KEYS, caps, depths, roles_with
-from pytest_olympus.runtimes.codex import limits, loading, parts, routes
+from pytest_olympus.pack.codex import subjects
+from pytest_olympus.runtimes.codex import limits, loading, parts, profiles, routes
 from pytest_olympus.runtimes.codex.trial import Trial
+
+_JUDGES: dict[subjects.Subjects, Callable[..., Iterable[Finding]]] = {
+    subjects.root: lambda trial: routes.prove_root(trial)[1],
+    subjects.roster: lambda trial: loading.judge_roles(trial, loading.listed_roles(trial.runtime)),
+    subjects.catalogue: loading.judge_catalogue,
+    subjects.instructions: parts.judge_instructions,
+    subjects.hooks: parts.judge_hooks,
+    subjects.cap: limits.judge_cap,
+    subjects.depth: limits.judge_depth,
+    subjects.sandbox: limits.judge_root_sandbox,
+    subjects.roles: lambda trial, name: routes.prove_role(trial, name)[1],
+    subjects.role_settings: routes.judge_settings,
+    subjects.role_sandboxes: limits.judge_role_sandbox,
+    subjects.profiles: profiles.judge_profile,
+}
 
 
 def judge_additions(trial: Trial) -> Iterator[Finding]:
-    source, installed = trial.declared, trial.installed
-    if installed.config.documents and not source.config.documents:
-        yield from routes.prove_root(trial)[1]
-    if not source.roles:
-        yield from loading.judge_roles(trial, loading.listed_roles(trial.runtime))
-    if not source.declared:
-        yield from loading.judge_catalogue(trial)
-    if not source.instructions:
-        yield from parts.judge_instructions(trial)
-    if not source.hooks:
-        yield from parts.judge_hooks(trial)
-    if not caps(source.config):
-        yield from limits.judge_cap(trial)
-    if not depths(source.config):
-        yield from limits.judge_depth(trial)
-    for name in sorted(installed.roles.keys() - source.roles.keys()):
-        yield from routes.prove_role(trial, name)[1]
-    # These can be NOT RUN, so they come last.
-    for name in sorted({*roles_with(installed, SESSION_KEYS)} - {*roles_with(source, SESSION_KEYS)}):
-        yield from routes.judge_settings(trial, name)
-    for name in sorted({*roles_with(installed, SANDBOX_KEYS)} - {*roles_with(source, SANDBOX_KEYS)}):
-        yield from limits.judge_role_sandbox(trial, name)
-    if not any(map(source.config.get, SANDBOX_KEYS)):
-        yield from limits.judge_root_sandbox(trial)
-    for key, judge in (("mcp_servers", parts.judge_mcp_server), ("plugins", parts.judge_plugin)):
-        for name in sorted({*installed.config.enabled(key)} - {*source.config.enabled(key)}):
-            yield from judge(trial, name)
+    """A part that is NOT RUN makes the whole so, but only after every other part has been judged."""
+    judges = _JUDGES | {
+        subjects.mcp_servers(trial.service.external): parts.judge_mcp_server,
+        subjects.plugins(trial.service.external): parts.judge_plugin,
+    }
+    untried = None
+    for select, judge in judges.items():
+        checked = set(select(trial.declared))
+        for arguments in (each for each in select(trial.installed) if each not in checked):
+            try:
+                yield from judge(trial, *arguments)
+            except NotRun as reason:
+                untried = reason
+    if untried:
+        raise untried

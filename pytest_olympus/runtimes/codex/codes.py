@@ -92,7 +92,7 @@ NOT_INSTALLED = Code(
     "codex-not-installed",
     "codex",
     "The source declares this, but the installer did not put it where Codex reads it, so nothing was tried.",
-    "Have the installer install it. It is only a warning where the installer serves another scope than the file's.",
+    "Have the installer install it, or remove it from the source.",
 )
 NOT_EXERCISED = Code(
     "codex-not-exercised",

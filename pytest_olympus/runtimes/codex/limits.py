@@ -32,7 +32,7 @@ def judge_cap(trial: Trial) -> Iterator[Finding]:
     busy = hold(say("Done."))
     spawns = [delegate("default", repeat(busy), background=True, agent_type=None) for _ in range(tries)]
     # In the first protocol, each child that ends may cost the root one more request.
-    run = trial.runtime.start(*spawns, repeat(say("Done."))).wait_idle()
+    run = trial.start(*spawns, repeat(say("Done."))).wait_idle()
     busy.release()
     ran = len(run.join().children)
     for keys, cap in declared.items():
@@ -53,7 +53,7 @@ def judge_depth(trial: Trial) -> Iterator[Finding]:
         steps: list[Step] = [delegate("default", chain(levels - 1), agent_type=None)] if levels else []
         return repeat(lambda _: steps.pop() if steps else say("Done."))
 
-    reached = len(trial.runtime.start(chain(tries)).join().children)
+    reached = len(trial.start(chain(tries)).join().children)
     for keys, depth in declared.items():
         if reached > depth:
             message = f"`{'.'.join(keys)}` allows a depth of {depth}, but {trial.codex} ran a child at depth {reached}"
@@ -62,7 +62,7 @@ def judge_depth(trial: Trial) -> Iterator[Finding]:
 
 def judge_root_sandbox(trial: Trial) -> Iterator[Finding]:
     def play(*steps: Step) -> None:
-        trial.runtime.start(*steps, say("Done."), approvalPolicy="never").join()
+        trial.start(*steps, say("Done."), approvalPolicy="never").join()
 
     yield from trial.lost_settings((key,) for key in SANDBOX_KEYS)
     yield from _judge_sandbox(trial, trial.installed.config.settings, play, trial.setting_place)

@@ -8,9 +8,9 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 
 from pytest_olympus.documents import did_you_mean
-from pytest_olympus.errors import HarnessError
+from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding
-from pytest_olympus.pack.codex.config import has_own_models
+from pytest_olympus.pack.codex import subjects
 from pytest_olympus.runtimes.codex import codes, events
 from pytest_olympus.runtimes.codex.dialect import offered
 from pytest_olympus.runtimes.codex.runtime import CodexRuntime
@@ -60,11 +60,14 @@ def judge_config(trial: Trial) -> Iterator[Finding]:
         problems.append(f"`--strict-config` fails: {complaint}")
     problems += dict.fromkeys(each for each in trial.service.events.warnings if each.startswith(_IGNORED))
     for problem in problems:
-        file, line = _place_in(problem, trial)
+        file, line = place_in(problem, trial)
         last = (trial.declared.config.documents or trial.installed.config.documents)[-1:]
         yield codes.CONFIG_INVALID.error(
             trial.shortened(problem), file or next((d.file.name for d in last), None), line
         )
+    for keys in subjects.external_parts(trial.installed) if trial.service.external == "skip" else ():
+        message = f"`{'.'.join(keys)}` needs the network, and was not exercised"
+        yield codes.NOT_EXERCISED.warning(message, *trial.setting_place(*keys))
 
 
 def listed_roles(runtime: CodexRuntime) -> dict[str, str]:
@@ -83,7 +86,7 @@ def judge_roles(trial: Trial, listed: Container[str]) -> Iterator[Finding]:
     for warning in dict.fromkeys(trial.service.events.warnings):
         # Codex reports two names for one cap as a role's fault. That is the config's.
         if warning.startswith(_DROPPED) and "duplicate field" not in warning:
-            file, line = _place_in(warning, trial)
+            file, line = place_in(warning, trial)
             explained.add(file)
             problem = trial.shortened(warning.removeprefix(_DROPPED))
             yield codes.ROLE_NOT_LOADED.error(f"{trial.codex} drops a role: {problem}", file, line)
@@ -96,21 +99,25 @@ def judge_roles(trial: Trial, listed: Container[str]) -> Iterator[Finding]:
 def judge_catalogue(trial: Trial) -> Iterator[Finding]:
     """Each declared model, and each effort on the model that it will run with."""
     config = trial.installed.config
-    if has_own_models(config) and not config.get("model_catalog_json"):
-        message = "the models are another provider's, so no catalogue confirms them"
-        yield codes.NOT_IN_CATALOGUE.warning(message, *trial.setting_place("model_provider"))
-        return
+    if not subjects.has_catalogue(trial.installed):
+        raise NotRun("the installer chose another provider, whose models no catalogue confirms")
     root = trial.runtime.session().settings.model
-    for keys in (("model",), ("review_model",), ("agents", "default_subagent_model")):
-        yield from _model(trial, config.get(*keys), trial.setting_place(*keys))
-    for key in ("model_reasoning_effort", "plan_mode_reasoning_effort"):
-        yield from _effort(trial, root, config.get(key), trial.setting_place(key))
+    yield from judge_root_models(trial, root)
     inherited = config.get("agents", "default_subagent_model") or root
     for name, role in trial.installed.roles.items():
         yield from _model(trial, role.model, trial.role_place(name, "model"))
         yield from _effort(
             trial, role.model or inherited, role.effort, trial.role_place(name, "model_reasoning_effort")
         )
+
+
+def judge_root_models(trial: Trial, root: str) -> Iterator[Finding]:
+    """The models and efforts that the config names. `root` is the model that the root runs on."""
+    config = trial.installed.config
+    for keys in subjects.MODEL_KEYS:
+        yield from _model(trial, config.get(*keys), trial.setting_place(*keys))
+    for keys in subjects.EFFORT_KEYS:
+        yield from _effort(trial, root, config.get(*keys), trial.setting_place(*keys))
 
 
 def _model(trial: Trial, model: str | None, place: Place) -> Iterator[Finding]:
@@ -127,7 +134,7 @@ def _effort(trial: Trial, model: str, effort: str | None, place: Place) -> Itera
         yield codes.NOT_IN_CATALOGUE.error(message, *place)
 
 
-def _place_in(words: str, trial: Trial) -> Place:
+def place_in(words: str, trial: Trial) -> Place:
     """The file and line that a message of Codex's names."""
     if not (found := _FILE.search(words)):
         return None, None

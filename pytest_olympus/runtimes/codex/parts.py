@@ -8,15 +8,13 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-import msgspec
-
 from pytest_olympus.documents import read_text
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
+from pytest_olympus.pack.codex.subjects import is_external
 from pytest_olympus.runtimes.codex import codes, replies
 from pytest_olympus.runtimes.codex.dialect import offered
 from pytest_olympus.runtimes.codex.trial import Trial
-from pytest_olympus.runtimes.codex.wiring import is_external
 from pytest_olympus.runtimes.dialect import Request
 from pytest_olympus.runtimes.pulse import pulse
 from pytest_olympus.runtimes.steps import DEADLINE, Step, call, repeat, say
@@ -38,9 +36,7 @@ def judge_instructions(trial: Trial) -> Iterator[Finding]:
         elif " ".join(each.text.split()) not in sent:
             yield codes.INSTRUCTIONS_NOT_SENT.error(f"{trial.codex} did not send all of it to the model", name)
     for each in () if trial.installed.instructions else trial.declared.instructions:
-        lost = trial.not_installed("the file", each.file)
-        # A project's AGENTS.md is as often about the pack's own repository.
-        yield msgspec.structs.replace(lost, warning=True) if each.file.dest == "AGENTS.md" else lost
+        yield trial.not_installed("this instruction file", each.file)
 
 
 def judge_skill(trial: Trial, name: str) -> Iterator[Finding]:
@@ -80,8 +76,12 @@ def judge_hooks(trial: Trial) -> Iterator[Finding]:
             yield codes.HOOK_NOT_LOADED.error(f"{trial.codex} does not list this {hook.event} hook", *place)
         elif key in idle:
             yield codes.HOOK_UNTRUSTED.error(f"the {hook.event} hook is untrusted, so it never fires", *place)
-    for hook in () if trial.installed.hooks else trial.declared.hooks:
-        yield trial.not_installed(f"the {hook.event} hook", hook.file, hook.line)
+    # An installer may rewrite a hook's command, so hooks are counted by their event.
+    left = Counter(hook.event for hook in trial.installed.hooks)
+    for hook in trial.declared.hooks:
+        left[hook.event] -= 1
+        if left[hook.event] < 0:
+            yield trial.not_installed(f"the {hook.event} hook", hook.file, hook.line)
 
 
 def judge_mcp_server(trial: Trial, name: str) -> Iterator[Finding]:
@@ -90,8 +90,7 @@ def judge_mcp_server(trial: Trial, name: str) -> Iterator[Finding]:
         yield from trial.lost_settings([("mcp_servers", name)])
         return
     if is_external(settings) and trial.service.external != "run":
-        yield _switched_off(trial, "mcp_servers", name)
-        return
+        raise _switched_off("mcp_servers", name)
     run = trial.runtime.session()
     servers = trial.service.client.pages(replies.McpServer, "mcpServerStatus/list", threadId=run.session)
     if not any(server.tools for server in servers if server.name == name):
@@ -117,13 +116,12 @@ def judge_mcp_server(trial: Trial, name: str) -> Iterator[Finding]:
 
 
 def judge_plugin(trial: Trial, name: str) -> Iterator[Finding]:
+    if not trial.installed.config.source("plugins", name):
+        return trial.lost_settings([("plugins", name)])
     if trial.service.external == "run":
         raise NotRun("Codex plugins come from a marketplace, and no check judges them")
-    yield _switched_off(trial, "plugins", name)
+    raise _switched_off("plugins", name)
 
 
-def _switched_off(trial: Trial, *keys: str) -> Finding:
-    what = f"`{'.'.join(keys)}` needs the network"
-    if trial.service.external is None:
-        raise NotRun(f"{what}. Set `external: skip` or `external: run` in olympus.yaml")
-    return codes.NOT_EXERCISED.warning(f"{what}, and was not exercised", *trial.setting_place(*keys))
+def _switched_off(*keys: str) -> NotRun:
+    return NotRun(f"`{'.'.join(keys)}` needs the network. Set `external: skip` or `external: run` in olympus.yaml")

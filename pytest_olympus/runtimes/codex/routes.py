@@ -8,6 +8,7 @@ from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.codex.limits import SESSION_KEYS
 from pytest_olympus.pack.codex.model import value_at
+from pytest_olympus.pack.codex.subjects import ROOT_KEYS, ROUTE_KEYS
 from pytest_olympus.runtimes.codex import codes, replies
 from pytest_olympus.runtimes.codex.run import CodexRun
 from pytest_olympus.runtimes.codex.trial import Place, Trial
@@ -15,7 +16,6 @@ from pytest_olympus.runtimes.dialect import Request
 from pytest_olympus.runtimes.steps import delegate, repeat, say
 from pytest_olympus.traces.model import Family, Member
 
-_ROUTE = ("model", "model_reasoning_effort")
 # These are ways of working, which Codex sends as one of the model's plain efforts.
 _NOT_ON_THE_WIRE = ("ultra", "persistent")
 _TIERS = {"fast": "priority", "default": None}
@@ -30,7 +30,7 @@ def prove_root(trial: Trial) -> tuple[Routes, list[Finding]]:
     routes, request = _routes(run, run.join().root)
     settings = trial.installed.config.settings
     places = {key: trial.setting_place(key) for key in settings}
-    return routes, [*_differences(settings, routes, request, places), *trial.lost_settings((key,) for key in _ROUTE)]
+    return routes, [*differences(settings, routes, request, places), *trial.lost_settings((key,) for key in ROOT_KEYS)]
 
 
 def prove_role(trial: Trial, name: str) -> tuple[Routes, list[Finding]]:
@@ -44,7 +44,7 @@ def prove_role(trial: Trial, name: str) -> tuple[Routes, list[Finding]]:
         return {}, [codes.ROLE_NOT_SPAWNED.error(message, *trial.role_place(name))]
     routes, request = _routes(run, _correlated(trial, run, family, name))
     places = {key: trial.role_place(name, key) for key in role.settings}
-    return routes, [*_differences(role.settings, routes, request, places), *trial.lost_role_settings(name, _ROUTE)]
+    return routes, [*differences(role.settings, routes, request, places), *trial.lost_role_settings(name, ROUTE_KEYS)]
 
 
 def judge_settings(trial: Trial, name: str) -> Iterator[Finding]:
@@ -109,10 +109,10 @@ def _first_request(run: CodexRun, session: str) -> Request:
     raise NotRun("the thread ended before it reached the scripted model")
 
 
-def _differences(
+def differences(
     declared: Mapping[str, object], routes: Routes, request: Request, places: Mapping[str, Place]
 ) -> Iterator[Finding]:
-    for index, key in enumerate(_ROUTE):
+    for index, key in enumerate(ROUTE_KEYS):
         if (wanted := declared.get(key)) is not None:
             sources = [source for source in routes if not (source == "request" and wanted in _NOT_ON_THE_WIRE)]
             if wrong := [

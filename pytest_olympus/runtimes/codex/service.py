@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from pytest_olympus.errors import HarnessError, NotRun, PackFault
+from pytest_olympus.pack.codex.config import layered
 from pytest_olympus.pack.codex.model import CodexPack
 from pytest_olympus.pack.codex.model import Config as CodexConfig
+from pytest_olympus.pack.codex.subjects import is_external
 from pytest_olympus.pack.reader import read_installed
 from pytest_olympus.runtimes.codex import replies, wiring
 from pytest_olympus.runtimes.codex.client import Client, Exited, Refused
@@ -73,8 +75,11 @@ class CodexService:
     @property
     def project(self) -> GitProject:
         """The project. A `codex` that its commands start is the real one, wired like ours."""
+        installed = self._read()
+        # A launcher may choose any profile, and each may bring an external MCP server.
+        config = layered([*installed.profiles.values(), *installed.config.documents])
         shims = self.home.temp / "olympus-codex"
-        wiring.write_shim(shims, self.program, self._overrides(self._read().config))
+        wiring.write_shim(shims, self.program, self._overrides(config))
         return replace(self._project, env=self._env | {"PATH": f"{shims}{os.pathsep}{self._env['PATH']}"})
 
     @property
@@ -119,7 +124,7 @@ class CodexService:
             return
         if tuple(map(int, re.findall(r"\d+", self.client.version)[:2])) >= _NARROW_ROLES:
             return
-        external = any(map(wiring.is_external, role.settings.get("mcp_servers", {}).values()))
+        external = any(map(is_external, role.settings.get("mcp_servers", {}).values()))
         if "model_provider" in role.settings or (external and self.external != "run"):
             raise NotRun(f"Codex {self.client.version} would use the provider or external MCP server in {role.file}")
 

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
+from pytest_olympus.pack.codex.config import layered
+from pytest_olympus.pack.codex.limits import SANDBOX_KEYS
 from pytest_olympus.pack.codex.model import CodexPack, Role
+from pytest_olympus.pack.codex.scoping import owed_in
+from pytest_olympus.pack.config.installer import Scope
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes.codex import codes
@@ -19,25 +25,40 @@ from pytest_olympus.runtimes.steps import Step, delegate, repeat, say
 
 Place = tuple[str | None, int | None]
 
+_LIMITS = ("model", "agents", "permissions", *SANDBOX_KEYS)
+_PROTOCOLS = ("multi_agent", "multi_agent_v2")
+
 
 @dataclass(frozen=True)
 class Trial:
-    """An installer may rewrite files, so what is installed is judged. Findings name the source where they can."""
+    """An installer may rewrite files, so what is installed is judged. Findings name the source where they can.
+
+    With `profile`, that profile file lies over the installed config, and each thread is given its limits.
+    """
 
     pack: Pack
     runtime: CodexRuntime
+    scope: Scope = "project"
+    profile: str | None = None
 
     @property
     def service(self) -> CodexService:
         return self.runtime.service
 
-    @property
+    @cached_property
     def declared(self) -> CodexPack:
-        return self.pack.codex or CodexPack()
+        """What an install in this scope must carry."""
+        if self.profile is None:
+            return owed_in(self.pack, self.scope)
+        owed = owed_in(self.pack, self.scope).profiles.get(self.profile)
+        return CodexPack(config=layered([owed] if owed else []))
 
-    @property
+    @cached_property
     def installed(self) -> CodexPack:
-        return self.service.installed
+        found = self.service.installed
+        if self.profile is None:
+            return found
+        return replace(found, config=layered([*found.config.documents, found.profiles[self.profile]]))
 
     @property
     def codex(self) -> str:
@@ -47,6 +68,13 @@ class Trial:
         if name not in self.installed.roles:
             raise NotRun(f"the role {name} is not among the installed ones; see codex::roles")
         return self.installed.roles[name]
+
+    def start(self, *steps: Step, **settings: Any) -> CodexRun:
+        given = self.service.installed.profiles[self.profile].data if self.profile else {}
+        config = {key: given[key] for key in _LIMITS if key in given}
+        # A whole table would take the place of our own overrides in it.
+        config |= {f"features.{key}": given["features"][key] for key in _PROTOCOLS if key in given.get("features", ())}
+        return self.runtime.start(*steps, config=config, **settings)
 
     def spawn(self, name: str, *steps: Step, **settings: object) -> CodexRun:
         """A run in which the root gives one task to a role, which Codex may refuse."""
@@ -59,14 +87,13 @@ class Trial:
         return (self.declared.roles.get(name) or self.role(name)).place(*keys)
 
     def setting_place(self, *keys: str) -> Place:
-        return (self.declared if self.declared.config.source(*keys) else self.installed).config.place(*keys)
+        """In the source, unless the installer has made the setting up."""
+        source = self.declared.config if self.profile else (self.pack.codex or CodexPack()).config
+        is_from_source = self.declared.config.source(*keys) or source.get(*keys) == self.installed.config.get(*keys)
+        return (source if is_from_source else self.installed.config).place(*keys)
 
     def not_installed(self, what: str, file: PackFile, line: int | None = None) -> Finding:
-        """A global installer need not install a project's own settings, but one that serves the file's scope must."""
-        documents = (*self.installed.config.documents, *(role.document for role in self.installed.roles.values()))
-        serves = any(document and document.file.scope == file.scope for document in documents)
-        report = codes.NOT_INSTALLED.error if serves else codes.NOT_INSTALLED.warning
-        return report(f"{what} was not installed in this scope, so it was not tried", file.name, line)
+        return codes.NOT_INSTALLED.error(f"the {self.scope} install leaves out {what}", file.name, line)
 
     def lost_settings(self, wanted: Iterable[tuple[str, ...]]) -> Iterator[Finding]:
         """A finding for each of these keys that the source's config has and the installed one lacks."""
@@ -75,11 +102,10 @@ class Trial:
                 yield self.not_installed(f"`{'.'.join(keys)}`", source.file, source.place(*keys)[1])
 
     def lost_role_settings(self, name: str, wanted: Iterable[str]) -> Iterator[Finding]:
-        """The same for a role. An installer may adapt a role to the runtime, so these are warnings."""
         source = self.declared.roles.get(name)
         for key in wanted:
             if source and key in source.settings and key not in self.role(name).settings:
-                yield codes.NOT_INSTALLED.warning(f"the installed role has no `{key}`", *source.place(key))
+                yield codes.NOT_INSTALLED.error(f"the installed role has no `{key}`", *source.place(key))
 
     def name_of(self, path: Path | str) -> str:
         """An installed file's name: that of the source file of which it is a copy, or else where it lies."""

@@ -11,17 +11,11 @@ import shlex
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from pytest_olympus.pack.codex.model import Config
-from pytest_olympus.pack.opencode.mcp import fetches
+from pytest_olympus.pack.codex.subjects import is_external
 
 PROVIDER = "scripted"
-
-
-def is_external(server: Mapping[str, Any]) -> bool:
-    """Whether an MCP server is remote, or downloads what it runs."""
-    return "url" in server or fetches([str(word) for word in (server.get("command", ""), *server.get("args", ()))])
 
 
 def overrides(config: Config, base_url: str, project: Path, *, offline: bool) -> list[str]:

@@ -41,6 +41,7 @@ import shutil, sys
 source, target = sys.argv[1:]
 shutil.copytree(f"{source}/.opencode", target, dirs_exist_ok=True, ignore=shutil.ignore_patterns(*LEFT_OUT))
 """
+GENERATES = "open(f'{target}/agents/made.md', 'w').write('---\\nmode: primary\\nmodel: openai/gpt-0\\n---\\nx')"
 
 
 @pytest.fixture
@@ -143,16 +144,19 @@ installer:
         {
             "olympus.yaml": config,
             "all.py": "LEFT_OUT = []" + INSTALLER,
-            "some.py": "LEFT_OUT = ['second.md']" + INSTALLER,
+            "some.py": "LEFT_OUT = ['second.md']" + INSTALLER + GENERATES,
+            "AGENTS.md": "For contributors.\n",
             ".opencode/opencode.json": json.dumps({"mcp": {"servers": {"far": {"type": "remote", "url": decoy.url}}}}),
             ".opencode/agents/first.md": packs.agent("primary"),
             ".opencode/agents/second.md": packs.agent("primary"),
         }
     )
-    run = author.qualify("RUNTIME", "-k", "roster or agent_")
+    run = author.qualify("RUNTIME", "-k", "roster or agent_ or added")
     assert run.statuses["opencode::agent_runs[first]"] == "PASS", run.output
     assert run.statuses["opencode::agent_runs[second]"] == "NOT RUN"
     assert "opencode-not-loaded: in the global scope" in found(run, "agent_loads[second]")
+    assert "opencode-not-in-catalogue: in the global scope" in found(run, "added_by_installer")
+    assert "opencode::instructions" not in run.statuses
     assert "opencode-not-exercised: the mcp far needs the network" in found(run, "roster")
 
 

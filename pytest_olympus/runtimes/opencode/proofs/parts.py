@@ -12,6 +12,7 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.pack.opencode.model import External, Plugin
 from pytest_olympus.runtimes import call
 from pytest_olympus.runtimes.opencode import codes, replies
+from pytest_olympus.runtimes.opencode.proofs import subjects
 from pytest_olympus.runtimes.opencode.proofs.loading import not_loaded
 from pytest_olympus.runtimes.opencode.proofs.trial import Trial, contains, why_not
 from pytest_olympus.runtimes.pulse import pulse
@@ -51,11 +52,9 @@ def instructions(trial: Trial) -> Iterator[Finding]:
         if not contains(sent, read_bytes(file.path).decode("utf-8-sig", errors="replace")):
             name = sources.get((file.scope, file.dest), file.name)
             yield codes.NOT_SENT.error(f"{trial.opencode} did not send this file to the model", name)
-    for file in trial.declared.instructions:
+    for file in subjects.instructions(trial.pack):
         if Path(file.dest).name not in installed:
-            # A repository's own AGENTS.md is often for its contributors, and no part of what it installs.
-            report = codes.NOT_SENT.warning if file.dest == "AGENTS.md" else codes.NOT_SENT.error
-            yield report("this instruction file is not installed in this scope", file.name)
+            yield codes.NOT_SENT.error("this instruction file is not installed in this scope", file.name)
 
 
 def plugin(trial: Trial, declared: Plugin) -> Iterator[Finding]:

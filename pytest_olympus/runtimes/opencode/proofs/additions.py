@@ -1,0 +1,45 @@
+"""Judges what only the installer writes. The source does not show it, so it has no check of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from pytest_olympus.errors import NotRun
+from pytest_olympus.findings import Finding
+from pytest_olympus.runtimes.opencode.proofs import loading, parts, permissions, running, subjects
+from pytest_olympus.runtimes.opencode.proofs.guarded import guarded_paths
+from pytest_olympus.runtimes.opencode.proofs.trial import Trial
+
+
+def added(trial: Trial) -> Iterator[Finding]:
+    """A part that is NOT RUN makes the whole so, but only after every other part has been judged."""
+    untried = None
+    for proof in _proofs(trial):
+        try:
+            yield from proof
+        except NotRun as reason:
+            untried = reason
+    if untried:
+        raise untried
+
+
+def _proofs(source: Trial) -> Iterator[Iterator[Finding]]:
+    declared, installed = source.declared, source.installed
+    trial = Trial(replace(source.runtime.installation.pack, setup=source.pack.setup), source.runtime)
+    for name in sorted({*installed.agents, *installed.dropped} - {*declared.agents, *declared.dropped}):
+        yield loading.agent(trial, name)
+        if name in installed.agents:
+            yield from (proof(trial, name) for proof in (running.agent, running.delegation, permissions.decisions))
+            if guarded_paths(installed, name):
+                yield permissions.edits(trial, name)
+    yield from (running.command(trial, name) for name in installed.commands if name not in declared.commands)
+    yield from (parts.skill(trial, name) for name in installed.skills if name not in declared.skills)
+    yield from (parts.mcp_server(trial, name) for name in subjects.mcp_servers(trial.pack) if name not in declared.mcp)
+    known = {Path(plugin.dest or plugin.name).name for plugin in declared.plugins}
+    for plugin in subjects.plugins(trial.pack).values():
+        if Path(plugin.dest or plugin.name).name not in known:
+            yield parts.plugin(trial, plugin)
+    if installed.instructions and not subjects.instructions(source.pack):
+        yield parts.instructions(trial)
