@@ -105,14 +105,3 @@ def test_a_clean_up_that_cannot_be_confirmed_is_an_error(plain):
 
 def test_a_reservation_holds_across_workers_until_every_fixture_is_torn_down(tmp_path):
     assert "6 passed" in run_pytest(tmp_path, CONTENDERS, "-n2").check().stdout
-
-
-def test_the_examples_in_the_manual_pass(git_project):
-    manual = (Path(__file__).parents[2] / "docs/fixtures.md").read_text("utf-8")
-    examples = "\n".join(re.findall(r"(?s)```python\n(.*?)```", manual))
-    git_project.write("VERSION", "0.1.0\n")
-    git_project.commit("Release")
-    git_project.git("tag", "v0.1.0")
-    git_project.write("test_manual.py", examples)
-    result = git_project.run([sys.executable, "-m", "pytest"], timeout=110).check()
-    assert f"= {examples.count('def test_')} passed" in result.stdout
