@@ -21,7 +21,7 @@ import psutil
 from pytest_olympus.sandbox.process import OwnedProcess
 
 _MODIFY, _MOVED_FROM, _MOVED_TO, _CREATE, _DELETE = 0x2, 0x40, 0x80, 0x100, 0x200
-_TICK = 0.002
+_TICK = 0.02
 
 
 class Inotify:
@@ -72,11 +72,12 @@ class Inotify:
         threading.Thread(target=os.close, args=(self._fd,), name="olympus-inotify", daemon=True).start()
 
     def _await_stop(self, deadline: float) -> None:
+        pause = 0.00005
         with suppress(psutil.Error):
             while self._leader.status() not in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE):
                 if time.monotonic() > deadline:
                     return
-                time.sleep(0.00005)
+                time.sleep(pause := min(pause * 2, _TICK))
 
     def _is_stopped(self) -> bool:
         try:
