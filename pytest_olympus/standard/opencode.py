@@ -52,12 +52,6 @@ def _may_register_agents(pack: Pack) -> bool:
     return any(plugin.changes_agents or plugin.external for plugin in subjects.plugins(pack).values())
 
 
-def _with_edit_rules(pack: Pack) -> list[str]:
-    from pytest_olympus.runtimes.opencode.proofs.guarded import guarded_paths
-
-    return [name for name in pack.agents if pack.opencode and guarded_paths(pack.opencode, name)]
-
-
 def _external(pack: Pack, mode: str | None, *kinds: str) -> dict[str, External]:
     parts = pack.opencode.external if pack.opencode and pack.setup.config.external == mode else ()
     return {f"{part.kind}:{part.name}": part for part in parts if not kinds or part.kind in kinds}
@@ -96,7 +90,7 @@ def test_plugin_agents_run(prove: Prove) -> None:
     prove(running.plugin_agents)
 
 
-@_each("agent", lambda pack: list(pack.agents))
+@_each("agent", subjects.tool_users)
 def test_delegation(prove: Prove, agent: str) -> None:
     from pytest_olympus.runtimes.opencode.proofs import running
 
@@ -110,7 +104,7 @@ def test_decisions(prove: Prove, agent: str) -> None:
     prove(permissions.decisions, agent)
 
 
-@_each("agent", _with_edit_rules)
+@_each("agent", subjects.guarded_editors)
 def test_edits(prove: Prove, agent: str) -> None:
     from pytest_olympus.runtimes.opencode.proofs import permissions
 

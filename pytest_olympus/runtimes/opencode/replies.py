@@ -76,6 +76,7 @@ class Agent(Reply):
     permissions: list[dict[str, str]]
     model: ModelRef | None = None
     system: str | None = None
+    steps: int | None = None
     description: str | None = None
 
 

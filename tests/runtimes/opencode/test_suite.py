@@ -53,6 +53,9 @@ def rich(packs):
         "opencode.json": json.dumps({"default_agent": "lead", "mcp": {"servers": servers}}),
         "AGENTS.md": "\ufeffMind the café.\r\nAlways.\r\n",
         ".opencode/agents/guest.md": packs.agent("all", "anthropic/claude-opus-4-6#high"),
+        ".opencode/agents/brief.md": packs.agent(
+            "primary", "openai/gpt-6-luna", ("edit", "*", "ask"), more="steps: 1\n"
+        ),
         ".opencode/commands/visit.md": "---\nagent: guest\n---\nVisit !`echo here` with $1\n",
         ".opencode/skills/tidy/SKILL.md": SKILL,
         ".opencode/plugins/registers.js": REGISTERS.replace("MODEL", "gpt-6-luna"),
@@ -73,6 +76,7 @@ def test_a_sound_pack_passes_every_kind_of_check(author, rich):
         *("expectations", "command", "skill", "instructions", "plugin", "mcp_server"),
     }
     assert {check["evidence_class"] for check in run.report["checks"]} == {"RUNTIME"}
+    assert {"opencode::delegation[brief]", "opencode::edits[brief]"}.isdisjoint(run.statuses)
     assert "also lists the agent 'extra'" in found(run, "roster")
 
 

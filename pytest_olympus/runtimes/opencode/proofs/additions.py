@@ -9,7 +9,6 @@ from pathlib import Path
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.runtimes.opencode.proofs import loading, parts, permissions, running, subjects
-from pytest_olympus.runtimes.opencode.proofs.guarded import guarded_paths
 from pytest_olympus.runtimes.opencode.proofs.trial import Trial
 
 
@@ -28,12 +27,15 @@ def added(trial: Trial) -> Iterator[Finding]:
 def _proofs(source: Trial) -> Iterator[Iterator[Finding]]:
     declared, installed = source.declared, source.installed
     trial = Trial(replace(source.runtime.installation.pack, setup=source.pack.setup), source.runtime)
-    for name in sorted({*installed.agents, *installed.dropped} - {*declared.agents, *declared.dropped}):
-        yield loading.agent(trial, name)
-        if name in installed.agents:
-            yield from (proof(trial, name) for proof in (running.agent, running.delegation, permissions.decisions))
-            if guarded_paths(installed, name):
-                yield permissions.edits(trial, name)
+    by_agent = {
+        loading.agent: [*installed.agents, *installed.dropped],
+        running.agent: [*installed.agents],
+        running.delegation: subjects.tool_users(trial.pack),
+        permissions.decisions: [*installed.agents],
+        permissions.edits: subjects.guarded_editors(trial.pack),
+    }
+    checked = {*declared.agents, *declared.dropped}
+    yield from (proof(trial, name) for proof, names in by_agent.items() for name in names if name not in checked)
     yield from (running.command(trial, name) for name in installed.commands if name not in declared.commands)
     yield from (parts.skill(trial, name) for name in installed.skills if name not in declared.skills)
     yield from (parts.mcp_server(trial, name) for name in subjects.mcp_servers(trial.pack) if name not in declared.mcp)

@@ -10,6 +10,21 @@ if TYPE_CHECKING:
     from pytest_olympus.pack.opencode.model import Plugin
 
 
+ONLY_TEXT = 1
+"""The `steps` of an agent that can call no tool, since OpenCode switches tools off in the last step."""
+
+
+def tool_users(pack: Pack) -> list[str]:
+    return [name for name, agent in pack.agents.items() if agent.steps != ONLY_TEXT]
+
+
+def guarded_editors(pack: Pack) -> list[str]:
+    """The agents with a rule that denies an edit, or asks about one."""
+    from pytest_olympus.runtimes.opencode.proofs.guarded import guarded_paths
+
+    return [name for name in tool_users(pack) if pack.opencode and guarded_paths(pack.opencode, name)]
+
+
 def plugins(pack: Pack) -> dict[str, Plugin]:
     """Those that are not switched off for needing the network."""
     found = pack.opencode.plugins if pack.opencode else ()

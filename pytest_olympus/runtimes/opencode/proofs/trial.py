@@ -14,6 +14,7 @@ from pytest_olympus.pack.opencode.permissions import at_home
 from pytest_olympus.runtimes import Step, delegate, repeat, say
 from pytest_olympus.runtimes.dialect import Request
 from pytest_olympus.runtimes.opencode import codes, replies
+from pytest_olympus.runtimes.opencode.proofs import subjects
 from pytest_olympus.runtimes.opencode.run import OpenCodeAsk, OpenCodeRun
 from pytest_olympus.runtimes.opencode.runtime import OpenCodeRuntime
 from pytest_olympus.traces.model import Family
@@ -108,8 +109,9 @@ class Trial:
         raise NotRun(f"No agent that can be reached, and whose model exists, {what}.")
 
     def _usable(self) -> list[str]:
-        """The agents that can run, the pack's own first, without those that OpenCode keeps for itself."""
+        """The agents that can use tools, the pack's own first, without those that OpenCode keeps for itself."""
         usable = [name for name, agent in self.agents.items() if agent.mode == "subagent" or not agent.hidden]
+        usable = [name for name in usable if self.agents[name].steps != subjects.ONLY_TEXT]
         return sorted(filter(self.runnable, usable), key=lambda name: name not in self.installed.agents)
 
     def command_agent(self, command: Command) -> tuple[str, bool]:
