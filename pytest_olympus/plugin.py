@@ -58,7 +58,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
 
         with enter(early_config):
             return (yield)
-    if any(getattr(given, f"olympus_{name}") is not None for name, *_ in _OPTIONS) and not given.help:
+    wants_help = {"-h", "--help"}.intersection(early_config.invocation_params.args)
+    if any(getattr(given, f"olympus_{name}") is not None for name, *_ in _OPTIONS) and not wants_help:
         from pytest_olympus.qualification.handover import hold_back
 
         hold_back(early_config, args)

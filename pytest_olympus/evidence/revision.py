@@ -6,14 +6,14 @@ from pathlib import Path
 
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.pack.config.load import find_setup
-from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.config.setup import Setup, real_path
 from pytest_olympus.sandbox.git import query, repository_of
 from pytest_olympus.sandbox.history import clone
 
 
 def setup_at(ref: str, cwd: Path, source: Path | None, file: Path | None, into: Path) -> Setup:
     """Clone the repository, and look for olympus.yaml and the source from the same places in the clone."""
-    anchor = (source or (find_setup(cwd, None, file).source if file else cwd)).resolve()
+    anchor = real_path(source or (find_setup(cwd, None, file).source if file else cwd))
     top = repository_of(next(folder for folder in (anchor, *anchor.parents) if folder.is_dir()))
     if top is None:
         raise InputError("--olympus-ref needs a source in a Git repository", anchor)
@@ -23,7 +23,7 @@ def setup_at(ref: str, cwd: Path, source: Path | None, file: Path | None, into: 
         raise InputError(f"--olympus-ref: {reason}") from None
 
     def there(path: Path) -> Path:
-        return copy / path.resolve().relative_to(top) if path.resolve().is_relative_to(top) else path
+        return copy / real_path(path).relative_to(top) if real_path(path).is_relative_to(top) else path
 
     if not there(anchor).is_dir():
         raise InputError(f"--olympus-ref: the folder {anchor.relative_to(top).as_posix()} does not exist at {ref}")

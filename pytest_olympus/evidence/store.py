@@ -48,6 +48,18 @@ class Store:
                 continue
 
 
+def bundles_beside(folder: Path) -> list[Path]:
+    """`folder` and the newest bundles next to it. In a shared folder such as /tmp, only this user's count."""
+    found, user = [], os.getuid() if hasattr(os, "getuid") else 0
+    with suppress(OSError):
+        for other in folder.parent.iterdir():
+            with suppress(OSError):
+                status = (other / bundle.CHECKSUMS).stat()
+                if other != folder and status.st_uid == other.lstat().st_uid == user:
+                    found.append((status.st_mtime_ns, other))
+    return [folder, *(other for _, other in sorted(found, reverse=True)[:KEPT_BUNDLES])]
+
+
 @contextmanager
 def claimed(folder: Path) -> Iterator[None]:
     """Hold a folder that the user named, so that two runs never write into it at once."""

@@ -102,7 +102,9 @@ def suite_of(path: Path, suites: list[Path]) -> str:
 def _candidate(item: pytest.Item, suites: list[Path]) -> Candidate:
     module = item.getparent(StandardModule)
     named = item.get_closest_marker("olympus_suite")
-    suite = str(named.args[0]) if named and named.args else module.name if module else suite_of(item.path, suites)
+    suite = module.name if module else suite_of(item.path, suites)
+    if named and named.args:
+        suite = printable(str(named.args[0]))
     classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
     name = "::".join([*classes, item.name.removeprefix("test_")])
     if named and module:

@@ -108,7 +108,8 @@ class Collection:
             )
             if check.item not in remaining:
                 planned.left_out = "left out by -k, -m, --deselect or a conftest"
-            planned.reused = not planned.left_out and brief.reusable.get(check.id) == planned.depends
+            elif not check.is_diff_check:  # its result depends on the base, which is in no key
+                planned.reused = brief.reusable.get(check.id) == planned.depends
             plan.checks.append(planned)
         offered = dict.fromkeys(module.name for module in self._modules if module.has_checks_in_profile)
         configured = {check.item.nodeid.partition("::")[0] for check in found if check.is_standard}

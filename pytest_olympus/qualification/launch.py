@@ -14,7 +14,7 @@ import pytest
 from pytest_olympus.errors import InputError, OlympusError
 from pytest_olympus.evidence.bundle import Bundle
 from pytest_olympus.evidence.record import EXIT_CODES, Record
-from pytest_olympus.evidence.store import Store, claimed
+from pytest_olympus.evidence.store import Store, bundles_beside, claimed
 from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.announce import announce
@@ -51,7 +51,8 @@ def _qualify(request: Request, stack: ExitStack) -> int:
         _clear(request.junit)
     if request.evidence:
         stack.enter_context(claimed(request.evidence))
-    recorded = Recorded([*filter(None, [request.evidence]), *store.bundles()] if request.reuse else [])
+    named = bundles_beside(request.evidence) if request.evidence and request.reuse else []
+    recorded = Recorded([*named, *store.bundles()] if request.reuse else [])
     scratch = new_folder("run")
     stack.callback(remove_folder, scratch)
     bundle = None

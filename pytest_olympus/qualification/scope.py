@@ -11,6 +11,7 @@ from pytest_olympus.qualification.messages import Brief, Changes
 from pytest_olympus.qualification.standard_suites import SUITES
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.qualification.validation import suite_paths
+from pytest_olympus.terminal_text import printable
 
 
 def in_scope(
@@ -78,7 +79,7 @@ def _affected(
         else:
             reason = f"it may read {others[0]}, as it declares no inputs" if others and check.inputs is None else None
         if reason:
-            reasons.setdefault(check.suite, reason)
+            reasons.setdefault(check.suite, printable(reason))
             picked.add(check.id)
     # A change to documents alone runs single checks; any other change runs whole suites.
     return [check for check in offered if (check.suite in reasons if others else check.id in picked)], reasons

@@ -9,7 +9,7 @@ from pathlib import Path
 from pytest_olympus.documents import did_you_mean, line_of
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.config.section import listed
-from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.config.setup import Setup, real_path
 from pytest_olympus.qualification.profiles import BUILT_IN, profiles_of
 from pytest_olympus.sandbox.tools import check_platform, parse
 
@@ -38,7 +38,7 @@ def validate(setup: Setup) -> None:
 
 
 def suite_paths(setup: Setup) -> list[Path]:
-    return [(setup.base / name).resolve() for name in listed(setup.config.suites)]
+    return [real_path(setup.base / name) for name in listed(setup.config.suites)]
 
 
 def test_files(suite: Path) -> list[Path]:

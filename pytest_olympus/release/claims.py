@@ -31,7 +31,8 @@ _AWAITED = (
 )
 _STEP = r"(?:publication|publishing|release|tagging|tag|validation|review|approval)"
 _STATE = (
-    rf"(?:{_DONE}|{_AWAITED}|next {_NOUN}|(?:awaiting|waiting for|ready for|forbidden from|scheduled for) {_STEP}"
+    rf"(?:{_DONE}|{_AWAITED}|next {_NOUN}|created yet|(?:current|latest) published {_NOUN}"
+    rf"|(?:awaiting|waiting for|ready for|forbidden from|scheduled for) {_STEP}"
     r"|ready to (?:tag|publish|release|ship))"
 )
 _PREDICATE = (
@@ -41,12 +42,13 @@ _PREDICATE = (
 )
 _END = r"(?= ?(?:[).,;|!]|$))"
 _LABEL = rf"(?:{_AWAITED}(?: {_STEP})?|(?:not yet|not|already|to be) {_DONE}(?: yet)?|{_DONE}|next {_NOUN}|next)"
+_BARE = rf"(?:{_AWAITED} {_STEP}|(?:not yet|not|already) {_DONE}(?: yet)?)"
 _SEPARATOR = r" ?[-–—:(|,] ?"
 _ASIDE = r"(?: \([^()]{1,80}\)|, [^,.]{1,80},|, which| that)?"
 _GAP = rf"(?:(?![.!?] )[^{_OTHER}|]){{1,200}}?"
 
 # What follows the version, and what precedes it. Each is tried only where the version is named.
-_AFTER = rf"(?: {_NOUN})?(?:{_ASIDE} {_PREDICATE}|{_SEPARATOR}(?:status: )?{_LABEL}{_END})"
+_AFTER = rf"(?: {_NOUN})?(?:{_ASIDE} {_PREDICATE}|{_SEPARATOR}(?:status: )?{_LABEL}{_END}| {_BARE}{_END})"
 _RELATIVE = rf"(?: {_NOUN})?,? \(?which {_AUXILIARY}(?: {_FILLER}){{0,5}} (?:{_DONE}|un{_DONE})"
 _LATER = rf"{_GAP}(?:,? (?:and|but)(?: it)?|[.;] it) {_PREDICATE}"
 _BEFORE = (

@@ -41,6 +41,13 @@ def test_verify_notices_damage_to_any_file(tmp_path, damage):
     assert bundle.verify(tmp_path) == []
 
 
+def test_verify_notices_checksums_that_were_only_reordered(tmp_path):
+    write_bundle(tmp_path)
+    lines = (tmp_path / bundle.CHECKSUMS).read_bytes().splitlines(keepends=True)
+    (tmp_path / bundle.CHECKSUMS).write_bytes(b"".join(reversed(lines)))
+    assert bundle.verify(tmp_path) == ["changed: SHA256SUMS"]
+
+
 @pytest.mark.parametrize("name", ["extra", "artifacts/.hidden", ".lock"])
 def test_verify_names_an_added_file(tmp_path, capsys, name):
     write_bundle(tmp_path)

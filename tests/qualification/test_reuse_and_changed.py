@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 
 import pytest
 
@@ -170,3 +171,21 @@ def test_a_packs_own_suite_may_be_named_changes(author):
     run = author.write({"data/a.txt": "evil"}).qualify("FAST", "--olympus-changed")
     assert run.statuses["changes::data"] == "FAIL"
     assert "changes::data" in run.report["scope"]["required"]
+
+
+def test_a_bundle_next_to_the_evidence_folder_is_reused(author, tmp_path):
+    author.qualify("FAST", f"--olympus-evidence={tmp_path / 'runs/1'}")
+    assert ran(author.qualify("FAST", "--olympus-reuse", f"--olympus-evidence={tmp_path / 'runs/2'}")) == set()
+
+
+def test_a_clean_diff_against_one_base_is_not_reused_for_another(author):
+    author.write({"README.md": "# Pack\n<<<<<<< ours\n"}).commit()
+    author.write({"docs/new.md": "More.\n"})
+    exits = [author.qualify("FAST", f"--olympus-changed={base}", "--olympus-reuse").exit for base in ("@", "@~")]
+    assert exits == [0, 1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_changed_file_whose_name_is_not_utf8_is_named(author):
+    run = author.write({"caf\udce9.txt": ""}).qualify("FAST", "--olympus-changed")
+    assert (run.exit, r"no suite claims caf\udce9.txt" in run.output) == (0, True)

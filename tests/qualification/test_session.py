@@ -186,3 +186,15 @@ def test_a_junit_file_in_the_evidence_folder_is_part_of_the_bundle(author):
     assert author.command("verify", run.bundle).exit == 0
     listed = {line.split()[1] for line in (run.bundle / "SHA256SUMS").read_text().splitlines()}
     assert {path.name for path in run.bundle.iterdir()} == {*listed, "junit.xml", "SHA256SUMS"}
+
+
+@pytest.mark.parametrize("config", ["source: loop", "suites: [loop]"])
+def test_a_symlink_loop_in_the_config_is_one_message(author, config):
+    (author.path / "loop").symlink_to("loop")
+    run = author.write({"olympus.yaml": config}).qualify("FAST")
+    assert (run.exit, run.output.startswith("ERROR: olympus.yaml:1:")) == (4, True)
+
+
+def test_help_in_the_packs_addopts_does_not_stand_in_for_a_verdict(author):
+    author.write_suite("@pytest.mark.fast\ndef test_a(): assert False")
+    assert author.write({"pytest.ini": "[pytest]\naddopts = --help"}).qualify("FAST").exit == 1

@@ -7,7 +7,7 @@ from pathlib import Path
 from pytest_olympus.documents import line_of, load_yaml
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.config.model import Config
-from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.config.setup import Setup, real_path
 
 FILE_NAME = "olympus.yaml"
 
@@ -16,12 +16,12 @@ def find_setup(cwd: Path, source: Path | None = None, file: Path | None = None) 
     """Resolve `--olympus-source` and `--olympus-config`, either of which may be absent or relative to `cwd`."""
     cwd = cwd.resolve()
     if source is not None:
-        source = (cwd / source).resolve()
+        source = real_path(cwd / source)
         if not source.is_dir():
             raise InputError("the source is not a folder", source)
     if file is not None:
         file = cwd / file
-        file = file.parent.resolve() / file.name
+        file = real_path(file.parent) / file.name
         return _read(file, source, cwd)
     found = _file_in(source) if source else nearest_file(cwd)
     if found is None:
@@ -39,7 +39,7 @@ def read_setup(source: Path, file: Path | None) -> Setup:
 def _read(file: Path, source: Path | None, default: Path) -> Setup:
     config, lines = load_yaml(file, Config)
     if source is None:
-        source = default if config.source is None else (file.parent / config.source).resolve()
+        source = default if config.source is None else real_path(file.parent / config.source)
         if not source.is_dir():
             raise InputError(f"source: {config.source!r} is not a folder", file, line_of(lines, ["source"]))
     return Setup(source, config, file, lines)

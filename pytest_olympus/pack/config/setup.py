@@ -44,5 +44,10 @@ class Setup:
         return (self.relative(self.file) if self.file else None), line_of(self.lines, keys)
 
 
+def real_path(path: Path) -> Path:
+    """Before Python 3.13, `Path.resolve` raises at a symlink loop."""
+    return Path(os.path.realpath(path))
+
+
 def relative_name(path: Path, folder: Path) -> str:
     return Path(os.path.relpath(path, folder)).as_posix() if path.drive == folder.drive else path.as_posix()
