@@ -122,7 +122,8 @@ class ScriptedModel:
                 owner = script.session or (script.child and script.child.parent)
                 if unused and (within is None or owner in within):
                     listed = ", ".join(shorten(repr(step), 100) for step in unused)
-                    self._faults.append(PackFault(f"{self._owner(script)} left steps unused: {listed}."))
+                    hint = " Does the test wait for it with join()?" if within is None else ""
+                    self._faults.append(PackFault(f"{self._owner(script)} left steps unused: {listed}.{hint}"))
                     script.steps.clear()
         self.raise_faults()
 

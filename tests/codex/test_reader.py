@@ -3,6 +3,7 @@ import json
 import pytest
 
 from pytest_olympus.documents import MAX_BYTES
+from pytest_olympus.pack.diff.codex import codex_changes
 
 ROLE, CONFIG, HOOKS = ".codex/agents/scout.toml", ".codex/config.toml", ".codex/hooks.json"
 COMMAND = {"type": "command", "command": "true"}
@@ -187,3 +188,10 @@ def test_one_instruction_file_wins(pack_of, files, winner, findings):
 def test_in_the_home_an_empty_override_falls_through(pack_of):
     pack = pack_of({"config.toml": "", "AGENTS.override.md": "", "AGENTS.md": "Mine."}, layout="codex-home")
     assert ([each.text for each in pack.codex.instructions], found(pack)) == (["Mine."], [])
+
+
+def test_a_profile_file_is_read_as_a_config_and_a_wider_one_shows_in_a_diff(pack_of):
+    texts = 'sandbox_mode = "read-only"\nmodel = 5\n', 'sandbox_mode = "danger-full-access"\n'
+    before, after = (pack_of({"config.toml": "", "lead.config.toml": t}, layout="codex-home").codex for t in texts)
+    assert [each.place for each in before.findings if not each.warning] == ["lead.config.toml:2"]
+    assert [change.weight for change in codex_changes(before, after)] == ["widened"]

@@ -129,6 +129,12 @@ def test_an_unscripted_request_fails_with_the_conversation(codex):
         codex.start(read("README.md")).join()
 
 
+@pytest.mark.parametrize("setting", [{"agent": "scout"}, {"approval_policy": "never"}])
+def test_a_setting_that_codex_would_ignore_is_refused(codex, setting):
+    with pytest.raises(PackFault, match="Codex has no thread setting"):
+        codex.start(**setting)
+
+
 def test_a_launcher_reaches_the_scripted_model_and_no_file_of_the_pack_changes(trial_of):
     config = 'model = "theirs-1"\nmodel_provider = "theirs"\n[model_providers.theirs]\nname = "T"\nenv_key = "T_KEY"\n'
     codex = trial_of({"config.toml": config}, layout="codex-home").runtime

@@ -37,6 +37,9 @@ def codex_changes(before: CodexPack, after: CodexPack) -> Iterator[Change]:
     for weight, key, text in _setting_changes(before.config.settings, after.config.settings):
         if not key.startswith("hooks."):
             yield Change(weight, "Codex setting", key, text)
+    for name, earlier, later in paired(before.profiles, after.profiles):
+        for weight, key, text in _setting_changes(earlier.data if earlier else {}, later.data if later else {}):
+            yield Change(weight, "Codex profile", name, f"{key} {text}")
     old_hooks, new_hooks = (
         {(h.event, h.matcher or "*", h.command or "a tool") for h in p.hooks} for p in (before, after)
     )

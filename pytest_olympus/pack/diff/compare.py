@@ -18,7 +18,7 @@ from pytest_olympus.pack.tree import Tree
 _CODE = re.compile(r".*\.(?:[cm]?[jt]sx?|py|rb|sh|bash|zsh|ps1|cmd|bat|rules)|(?:.*/)?(?:package\.json|[^./]+)")
 _READ_FOR_EFFECT = re.compile(
     r"(?:\.opencode|\.config/opencode)/(?:agents?|modes?|commands?)/.*\.md|(?:.*/)?opencode\.jsonc?"
-    r"|\.codex/(?:agents/.*\.toml|config\.toml|hooks\.json)"
+    r"|\.codex/(?:agents/.*\.toml|(?:[^/]+\.)?config\.toml|hooks\.json)"
 )
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count
 from typing import TYPE_CHECKING
 
-from pytest_olympus.errors import OlympusError
+from pytest_olympus.errors import OlympusError, PackFault
 from pytest_olympus.runtimes.codex.run import PROMPT, CodexRun
 from pytest_olympus.runtimes.codex.service import CodexService
 from pytest_olympus.runtimes.model import ScriptedModel
@@ -52,6 +52,12 @@ class CodexRuntime:
     def session(self, **settings: object) -> CodexRun:
         """A new root thread that has no prompt yet. `settings` go to the app server's `thread/start` as they are."""
         __tracebackhide__ = True
+        # Codex ignores a key that it does not know, and the test would go on without it.
+        for key in (key for key in settings if "_" in key or key in ("agent", "directory")):
+            raise PackFault(
+                f"Codex has no thread setting {key!r}. Its settings are in camel case, such as approvalPolicy; "
+                "those of config.toml go in config={...}; and a role runs only by delegate()."
+            )
         self._runs.append(CodexRun(self.service, self.service.new_thread(**settings), self.model, self._keep_family))
         return self._runs[-1]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +24,20 @@ PROMPT = "Follow the script."
 _EVENT_LAG = 2.0
 
 
+class NoLongerPending(PackFault):
+    """It has had its answer. OpenCode also settles a session's other requests when one is rejected."""
+
+
+def _send_answer(location: Location, method: str, path: str, body: object = None) -> None:
+    __tracebackhide__ = True
+    try:
+        location.client.send(method, path, body)
+    except Refused as refusal:
+        if refusal.status != 404:
+            raise
+        raise NoLongerPending("OpenCode is no longer waiting for this answer.") from None
+
+
 @dataclass(frozen=True, kw_only=True)
 class OpenCodeAsk(PendingAsk):
     location: Location = field(repr=False)
@@ -35,7 +50,7 @@ class OpenCodeAsk(PendingAsk):
         self._reply(decision="reject", **({"message": message} if message else {}))
 
     def _reply(self, **body: str) -> None:
-        self.location.client.send("POST", f"/session/{self.session}/permission/{self.id}/reply", body)
+        _send_answer(self.location, "POST", f"/session/{self.session}/permission/{self.id}/reply", body)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,11 +60,11 @@ class OpenCodeQuestion(PendingQuestion):
 
     def answer(self, choice: str) -> None:
         path = f"/session/{self.session}/form/{self.id}/reply"
-        self.location.client.send("POST", path, {"answer": {self.key: choice}})
+        _send_answer(self.location, "POST", path, {"answer": {self.key: choice}})
 
     def cancel(self) -> None:
         """OpenCode then stops the session, so it needs no further step."""
-        self.location.client.send("DELETE", f"/session/{self.session}/form/{self.id}")
+        _send_answer(self.location, "DELETE", f"/session/{self.session}/form/{self.id}")
 
 
 class OpenCodeRun(Run):
@@ -169,7 +184,8 @@ class OpenCodeRun(Run):
         service = self.location.service
         if self._answer and not service.working.copy().isdisjoint(service.asking.copy().values()):
             for ask in self.asks():
-                self._answer(ask)
+                with suppress(NoLongerPending):
+                    self._answer(ask)
         return super()._complete()
 
     def unconfirmed(self) -> dict[str, str]:

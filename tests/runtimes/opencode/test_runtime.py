@@ -50,6 +50,8 @@ def test_an_ask_writes_only_after_approval(opencode_runtime):
     assert (first.agent, first.action, first.resources) == ("worker", "edit", ("asked/1",))
     assert not asked.exists()
     first.approve()
+    with pytest.raises(PackFault, match="no longer waiting"):
+        first.reject()
     run.next_ask().reject()
     family = run.join()
     assert {file.name: file.read_text() for file in asked.iterdir()} == {"1": "one\n"}
