@@ -21,13 +21,13 @@ _MARKERS = (
 )
 _OPTIONS: tuple[tuple[str, str | None, str, dict[str, object]], ...] = (
     ("profile", "NAME", "qualify the agent pack: FAST, FULL, RUNTIME, or a profile from olympus.yaml", {}),
-    ("suite", "NAME", "only this suite, or this check id; repeatable", {"action": "append"}),
+    ("suite", "NAME", "narrow the run to a suite or a check id; may be repeated", {"action": "append"}),
     ("changed", "BASE", "only what the changes since BASE (HEAD) can affect", {"nargs": "?", "const": "HEAD"}),
-    ("source", "DIR", "the pack's checkout (default: `source` in olympus.yaml, else the current folder)", {}),
-    ("config", "FILE", "an olympus.yaml kept outside the checkout", {}),
-    ("ref", "REF", "qualify this commit or tag instead of the working tree", {}),
+    ("source", "DIR", "where the pack is, if not here and not named by olympus.yaml", {}),
+    ("config", "FILE", "use this file as olympus.yaml", {}),
+    ("ref", "REF", "qualify a clone at REF, whatever is checked out", {}),
     ("evidence", "DIR", "where the evidence bundle goes (default: a new folder under .olympus/)", {}),
-    ("reuse", None, "reuse recorded passes whose inputs have not changed", {"action": "store_const", "const": True}),
+    ("reuse", None, "skip checks that already passed on the same inputs", {"action": "store_const", "const": True}),
 )
 
 

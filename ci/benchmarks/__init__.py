@@ -1,1 +1,1 @@
-"""Each module but `measure` and `packs` times one topic: `measure(work)` yields its rows."""
+"""The module of a topic has `measure(work)`, which yields its rows."""

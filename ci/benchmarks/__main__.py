@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import pkgutil
 import sys
 from importlib import import_module
 
-import ci.benchmarks
 from pytest_olympus.sandbox.folders import new_folder, remove_folder
 
-TOPICS = sorted(
+TOPICS = ("profiles", "sandbox", "installer", "runtimes", "codex", "traces", "scale")
     {module.name for module in pkgutil.iter_modules(ci.benchmarks.__path__)} - {"__main__", "measure", "packs"}
 )
 

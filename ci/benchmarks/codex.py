@@ -6,12 +6,13 @@ import json
 import os
 import subprocess
 import threading
-from collections.abc import Iterator
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import Iterator, Mapping
+from http.server import ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from ci.benchmarks.bare_model import BareModel
 from ci.benchmarks.measure import Row, medians
 from pytest_olympus.pack.codex.model import Config as CodexConfig
 from pytest_olympus.pack.config.model import Config
@@ -40,27 +41,15 @@ def with_driver(folder: Path, server: ModelServer) -> None:
         raise RuntimeError(f"the child ran on {family.member('scout').model}")
 
 
-class _BareModel(BaseHTTPRequestHandler):
-    def log_message(self, format: str, *args: object) -> None:
-        pass
-
-    def do_POST(self) -> None:
-        history = json.dumps(json.loads(self.rfile.read(int(self.headers["content-length"])))["input"][-4:])
-        if self.headers["x-codex-parent-thread-id"] or "Message Type: FINAL_ANSWER\\nTask name: /root" in history:
-            item = message_item("done")
-        elif "function_call_output" in history:
-            item = call_item("wait_agent", {"timeout_ms": 10_000}, namespace="collaboration")
-        else:
-            task = {"task_name": "task", "message": "go", "agent_type": "scout", "fork_turns": "none"}
-            item = call_item("spawn_agent", task, namespace="collaboration")
-        events = (
-            {"type": "response.output_item.done", "item": item},
-            {"type": "response.completed", "response": {"id": "r"}},
-        )
-        self.send_response(200)
-        self.send_header("content-type", "text/event-stream")
-        self.end_headers()
-        self.wfile.write("".join(f"data: {json.dumps(event)}\n\n" for event in events).encode())
+class _BareModel(BareModel):
+    def reply(self, history: list[Any]) -> Mapping[str, object]:
+        latest = json.dumps(history[-4:])
+        if self.headers["x-codex-parent-thread-id"] or "Message Type: FINAL_ANSWER\\nTask name: /root" in latest:
+            return message_item("done")
+        if "function_call_output" in latest:
+            return call_item("wait_agent", {"timeout_ms": 10_000}, namespace="collaboration")
+        task = {"agent_type": "scout", "fork_turns": "none", "task_name": "look", "message": "Look around."}
+        return call_item("spawn_agent", task, namespace="collaboration")
 
 
 def with_bare_client(folder: Path, base_url: str) -> None:

@@ -7,13 +7,14 @@ import json
 import threading
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from ci.benchmarks.bare_model import BareModel
 from ci.benchmarks.measure import Row, medians
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.reader import read_pack
@@ -42,24 +43,16 @@ def pack_of(agents: int) -> dict[str, str | bytes]:
     }
 
 
-class _BareModel(BaseHTTPRequestHandler):
-    """The least that plays the scenario: a root's first request gets a delegation, and any other a text."""
+class _BareModel(BareModel):
+    """A root's first request gets a delegation, and any other a text."""
 
-    def log_message(self, format: str, *args: object) -> None:
-        pass
+    stages = ("added", "done")
 
-    def do_POST(self) -> None:
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        item: dict[str, object] = {"type": "message", "id": "m", "content": [{"type": "output_text", "text": "done"}]}
-        if len(body["input"]) == 1 and not self.headers["x-opencode-parent-session-id"]:
-            task = json.dumps({"agent": "worker1", "description": "task", "prompt": "go"})
-            item = {"type": "function_call", "id": "f", "call_id": "c", "name": "subagent", "arguments": task}
-        events = [{"type": f"response.output_item.{stage}", "item": item} for stage in ("added", "done")]
-        events.append({"type": "response.completed", "response": {"id": "r"}})
-        self.send_response(200)
-        self.send_header("content-type", "text/event-stream")
-        self.end_headers()
-        self.wfile.write("".join(f"data: {json.dumps(event)}\n\n" for event in events).encode())
+    def reply(self, history: list[Any]) -> Mapping[str, object]:
+        if len(history) > 1 or self.headers["x-opencode-parent-session-id"]:
+            return {"type": "message", "id": "m", "content": [{"type": "output_text", "text": "done"}]}
+        task = json.dumps({"agent": "worker1", "description": "task", "prompt": "go"})
+        return {"type": "function_call", "id": "f", "call_id": "c", "name": "subagent", "arguments": task}
 
 
 class _BareServer(ModelServer):

@@ -19,7 +19,7 @@ EXIT_CODES: dict[Verdict, int] = {"PASS": 0, "FAIL": 1, "PARTIAL": 2}
 
 
 class Times(msgspec.Struct):
-    """Seconds. A time that was not observed is null."""
+    """Seconds, or null where nothing was measured."""
 
     technical_execution_s: float | None = None
     total_orchestration_s: float | None = None

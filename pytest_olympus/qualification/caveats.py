@@ -8,10 +8,8 @@ from pytest_olympus.findings import Finding, catalogue
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.codes import ACCEPT_UNUSED
 
-_SCRIPTED = (
-    "A scripted model proves the runtime and the pack's wiring. It does not prove what a live model would choose."
-)
-_OFFLINE = "No real runtime was run, and no model: this does not prove what a live model would choose."
+_SCRIPTED = "The scripted model shows how the runtime treats the pack. That does not prove how a live model would act."
+_OFFLINE = "No real runtime or model ran, so this does not prove how a live model would act."
 
 
 def limits_of(checks: list[Check]) -> list[str]:

@@ -28,6 +28,7 @@ def matches(text: str, pattern: str) -> bool:
     return _compiled(pattern).fullmatch(text) is not None
 
 
+@lru_cache(maxsize=16_384)
 def covers(outer: str, inner: str) -> bool:
     """Whether `outer` is sure to match all that `inner` does."""
     return all(
@@ -35,6 +36,7 @@ def covers(outer: str, inner: str) -> bool:
     )
 
 
+@lru_cache(maxsize=16_384)
 def ends(pattern: str) -> tuple[str, str]:
     """The text with which every match begins, and the text with which it ends."""
     spelt = spellings(pattern)
