@@ -6,7 +6,7 @@ import pytest
 from pytest_olympus.errors import HarnessError, PackFault
 from pytest_olympus.runtimes import ask, call, delegate, error, follow_up, hold, read, say, shell, together, write
 from pytest_olympus.runtimes.codex import tasks
-from pytest_olympus.runtimes.codex.shim import with_overrides
+from pytest_olympus.runtimes.codex.shim import profile_in, with_overrides
 
 pytestmark = pytest.mark.olympus_requires("codex")
 
@@ -156,6 +156,28 @@ def test_a_launcher_reaches_the_scripted_model_and_no_file_of_the_pack_changes(t
 )
 def test_overrides_join_the_launchers_last_options(given, wanted):
     assert with_overrides(given.split(), ["OURS"]) == wanted.split()
+
+
+@pytest.mark.parametrize("given", ["-p a exec", "exec --profile a", "--profile=a", "-pa"])
+def test_the_launchers_profile_is_found(given):
+    assert (profile_in(given.split()), profile_in(["--", *given.split()])) == ("a", "")
+
+
+@pytest.mark.olympus_requires("codex>=0.177")
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no /tmp")
+@pytest.mark.parametrize("default", [":workspace", "own"])
+def test_no_permission_profile_makes_the_systems_temp_folder_writable(trial_of, default):
+    text = f'default_permissions = "{default}"\n[permissions.own]\nextends = ":workspace"\n'
+    codex = trial_of({"config.toml": text, "lead.config.toml": text.replace("own", "its")}, layout="codex-home").runtime
+    if fault := codex.service.sandbox_fault:
+        pytest.skip(f"Codex's sandbox does not work here: {fault}")
+    script = shell('for at in . /tmp; do test -w $at && echo "writes $at"; done', login=False), say("done")
+    codex.start(*script).join()
+    codex.start(*script, config={"default_permissions": ":workspace"}).join()
+    codex.model.script_next_root(*script)
+    codex.project.run(["codex", "exec", "--profile", "lead", "go"]).check()
+    results = [request.results[0] for request in codex.model.requests if request.results]
+    assert [("writes ." in result, "writes /tmp" in result) for result in results] == [(True, False)] * 3
 
 
 def test_a_remote_or_downloaded_mcp_server_stays_off(trial_of, olympus_model_server, tmp_path):

@@ -47,7 +47,12 @@ def read_profiles(places: Places, findings: list[Finding]) -> dict[str, Document
 def layered(documents: Iterable[Document]) -> Config:
     """Each file laid over those before it."""
     layers = tuple(documents)
-    return Config(layers, reduce(_merged, (layer.data for layer in layers), {}))
+    return Config(layers, reduce(merged, (layer.data for layer in layers), {}))
+
+
+def with_profile(config: Config, *profile: Document) -> Config:
+    """A profile lies over the home's config, and under the project's."""
+    return layered(sorted([*config.documents, *profile], key=lambda each: SCOPES.index(each.file.scope)))
 
 
 def _read_layers(files: Iterable[PackFile], places: Places, findings: list[Finding]) -> Iterator[Document]:
@@ -123,9 +128,9 @@ def _without_effect(config: Config) -> Iterator[Finding]:
         yield codes.SETTING_LOST.warning(message, *config.place(*keys))
 
 
-def _merged(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(lower)
+def merged(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:
+    result = dict(lower)
     for key, value in upper.items():
         both_tables = isinstance(value, dict) and isinstance(lower.get(key), dict)
-        merged[key] = _merged(lower[key], value) if both_tables else value
-    return merged
+        result[key] = merged(lower[key], value) if both_tables else value
+    return result

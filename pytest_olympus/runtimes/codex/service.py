@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from pytest_olympus.errors import HarnessError, NotRun, PackFault
-from pytest_olympus.pack.codex.config import layered
+from pytest_olympus.pack.codex.config import merged, with_profile
 from pytest_olympus.pack.codex.model import CodexPack
 from pytest_olympus.pack.codex.model import Config as CodexConfig
 from pytest_olympus.pack.codex.subjects import is_external
@@ -76,10 +76,10 @@ class CodexService:
     def project(self) -> GitProject:
         """The project. A `codex` that its commands start is the real one, wired like ours."""
         installed = self._read()
-        # A launcher may choose any profile, and each may bring an external MCP server.
-        config = layered([*installed.profiles.values(), *installed.config.documents])
+        layers = {"": (), **{name: (profile,) for name, profile in installed.profiles.items()}}
+        by_profile = {name: self._overrides(with_profile(installed.config, *layer)) for name, layer in layers.items()}
         shims = self.home.temp / "olympus-codex"
-        wiring.write_shim(shims, self.program, self._overrides(config))
+        wiring.write_shim(shims, self.program, by_profile)
         return replace(self._project, env=self._env | {"PATH": f"{shims}{os.pathsep}{self._env['PATH']}"})
 
     @property
@@ -105,6 +105,10 @@ class CodexService:
 
     def new_thread(self, **settings: object) -> replies.Settings:
         __tracebackhide__ = True
+        if isinstance(own := settings.get("config"), dict) and own.keys() & {"permissions", "default_permissions"}:
+            profiles = merged(self.installed.config.get("permissions") or {}, own.get("permissions", {}))
+            default = own.get("default_permissions", self.installed.config.get("default_permissions"))
+            settings["config"] = merged(own, wiring.without_tmp(profiles, default))
         try:
             thread = self.client.call(replies.Settings, "thread/start", cwd=str(self.directory), **settings)
         except Refused as refusal:

@@ -20,9 +20,21 @@ def with_overrides(arguments: list[str], overrides: list[str]) -> list[str]:
     return [*arguments[:at], *overrides, *arguments[at:]]
 
 
+def profile_in(arguments: list[str]) -> str:
+    for before, word in zip(["", *arguments], arguments, strict=False):
+        if word == "--":
+            break
+        if before in ("-p", "--profile"):
+            return word
+        if word.startswith(("--profile=", "-p")) and word != "-p":
+            return word.removeprefix("--profile").removeprefix("-p").removeprefix("=")
+    return ""
+
+
 def main() -> None:
     with open(sys.argv[1], encoding="ascii") as wiring:
-        program, *overrides = json.load(wiring)
+        program, by_profile = json.load(wiring)
+    overrides = by_profile.get(profile_in(sys.argv[2:]), by_profile[""])
     argv = [program, *with_overrides(sys.argv[2:], overrides)]
     if sys.platform == "win32":
         import subprocess

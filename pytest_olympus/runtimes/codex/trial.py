@@ -10,7 +10,7 @@ from typing import Any
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
-from pytest_olympus.pack.codex.config import layered
+from pytest_olympus.pack.codex.config import layered, with_profile
 from pytest_olympus.pack.codex.limits import SANDBOX_KEYS
 from pytest_olympus.pack.codex.model import CodexPack, Role
 from pytest_olympus.pack.codex.scoping import owed_in
@@ -58,7 +58,7 @@ class Trial:
         found = self.service.installed
         if self.profile is None:
             return found
-        return replace(found, config=layered([*found.config.documents, found.profiles[self.profile]]))
+        return replace(found, config=with_profile(found.config, found.profiles[self.profile]))
 
     @property
     def codex(self) -> str:

@@ -11,11 +11,15 @@ import shlex
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from pytest_olympus.pack.codex.model import Config
+from pytest_olympus.pack.codex.limits import SANDBOX_KEYS
+from pytest_olympus.pack.codex.model import Config, value_at
 from pytest_olympus.pack.codex.subjects import is_external
 
 PROVIDER = "scripted"
+
+_WORKSPACE = "workspace-without-tmp"
 
 
 def overrides(config: Config, base_url: str, project: Path, *, offline: bool) -> list[str]:
@@ -34,6 +38,9 @@ def overrides(config: Config, base_url: str, project: Path, *, offline: bool) ->
         # Else all below the system's temp folder is writable, and that is where disposable folders lie.
         "sandbox_workspace_write": {"exclude_slash_tmp": True, "exclude_tmpdir_env_var": True},
     }
+    # The highest file that names a sandbox in either form decides which form counts.
+    chosen = next((each.data for each in reversed(config.documents) if each.data.keys() & {*SANDBOX_KEYS}), {})
+    settings |= without_tmp(config.get("permissions") or {}, chosen.get("default_permissions"))
     if offline:
         settings["features.plugins"] = False
         # Codex checks each layer by itself, and a server with no transport is refused.
@@ -46,17 +53,36 @@ def overrides(config: Config, base_url: str, project: Path, *, offline: bool) ->
     return [word for key, value in settings.items() for word in ("-c", f"{key}={toml_value(value)}")]
 
 
+def without_tmp(profiles: Mapping[str, Any], default: object) -> dict[str, Any]:
+    """Settings that make /tmp read-only under permission profiles, which ignore `sandbox_workspace_write`.
+
+    Codex's Linux sandbox puts empty `.git` and `.codex` folders in each writable root, and leaves them if it is killed.
+    """
+    read_only = {"filesystem": {":slash_tmp": "read"}}
+    changed: dict[str, Any] = {_WORKSPACE: {"extends": ":workspace", **read_only}} if default == ":workspace" else {}
+    for name, profile in profiles.items():
+        inherited = "write" if value_at(profile, "extends") == ":workspace" else None
+        if (value_at(profile, "filesystem", ":slash_tmp") or inherited) == "write":
+            changed[name] = read_only
+    # A built-in profile cannot be changed, so one that extends it takes its place.
+    chosen = {"default_permissions": _WORKSPACE} if default == ":workspace" else {}
+    return {"permissions": changed, **chosen} if changed else {}
+
+
 def proxy_environment(proxy_url: str) -> dict[str, str]:
     """Sends whatever a setting does not switch off to a proxy that lets nothing through."""
     proxies = {"HTTP_PROXY": proxy_url, "HTTPS_PROXY": proxy_url, "NO_PROXY": "127.0.0.1"}
     return proxies | {name.lower(): value for name, value in proxies.items()}
 
 
-def write_shim(folder: Path, program: str, arguments: list[str]) -> None:
-    """Put a `codex` in `folder` that runs `program` with the overrides, for a pack's own launcher to find."""
+def write_shim(folder: Path, program: str, by_profile: Mapping[str, list[str]]) -> None:
+    """Put a `codex` in `folder` that runs `program` with the overrides, for a pack's own launcher to find.
+
+    The overrides depend on the profile file that the launcher chooses, which is "" if it chooses none.
+    """
     folder.mkdir(exist_ok=True)
     wiring = folder / "wiring.json"
-    content = json.dumps([program, *arguments])
+    content = json.dumps([program, by_profile])
     if wiring.exists() and wiring.read_text("ascii") == content:
         return  # a launcher may be running it
     wiring.write_text(content, "ascii")
