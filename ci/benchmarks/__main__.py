@@ -8,8 +8,6 @@ from importlib import import_module
 from pytest_olympus.sandbox.folders import new_folder, remove_folder
 
 TOPICS = ("profiles", "sandbox", "installer", "runtimes", "codex", "traces", "scale")
-    {module.name for module in pkgutil.iter_modules(ci.benchmarks.__path__)} - {"__main__", "measure", "packs"}
-)
 
 
 def main(topics: list[str]) -> int | str:

@@ -27,7 +27,6 @@ _COMMANDS = {
     "doctor": ("pytest_olympus.cli", "doctor"),
     "explain": ("pytest_olympus.cli", "explain", "agent1", "edit", "area1/x"),
     "diff": ("pytest_olympus.cli", "diff", "HEAD"),
-    "RUNTIME": ("pytest", "--olympus-profile=RUNTIME"),
 }
 _FLOOD = "import sys\nfor _ in range({megabytes}): sys.stdout.buffer.write((b'x' * 99 + b'\\n') * 10_000)"
 
@@ -50,9 +49,14 @@ def growth(work: str, small: str, before: tuple[float, float], after: tuple[floa
 def measure(work: Path) -> Iterator[Row]:
     packs = [generate_pack(work / f"agents-{count}", count) for count in (2, 200, 2000)]
     for name, command in _COMMANDS.items():
-        two, hundreds, thousands = (cost(pack, *command, rounds=1 if name == "RUNTIME" else 3) for pack in packs)
+        two, hundreds, thousands = (cost(pack, *command) for pack in packs)
         yield Row(f"{name}, 200 agents", hundreds[0], "2 agents", two[0], at_most=100)
         yield from growth(f"{name}, 2,000 agents", "200 agents", hundreds, thousands)
+
+    # Each agent is really run, so RUNTIME is timed on smaller packs.
+    runtime = ("pytest", "--olympus-profile=RUNTIME")
+    tens, hundreds = (cost(pack, *runtime, rounds=1) for pack in (generate_pack(work / "agents-20", 20), packs[1]))
+    yield from growth("RUNTIME, 200 agents", "20 agents", tens, hundreds)
 
     small, large = (cost(_repository(work / f"files-{count}", count), *_COMMANDS["FAST"]) for count in (5000, 50_000))
     yield from growth("FAST, 50,000 files and as many ignored", "5,000 of each", small, large)

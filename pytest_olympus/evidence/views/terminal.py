@@ -106,7 +106,9 @@ class Terminal:
     def _detail(self, same: list[Finding]) -> Iterator[Line]:
         for finding in same:
             if finding.line:
-                yield f"    {finding.line} | {self._quote(finding)}"[: max(self.width, 40)], ("light",)
+                quoted = self._quote(finding)
+                shown = f"{finding.line} | {quoted}" if quoted else f"line {finding.line}"
+                yield f"    {shown}"[: max(self.width, 40)], ("light",)
         first, *output = same[0].message.split("\n")
         yield from self._wrapped(first, "    ")
         yield from ((f"    {line}", ()) for line in output)
