@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from pytest_olympus.pack.codex.subjects import is_external
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.runtimes.codex.wiring import is_external
 
 
 def external_parts(pack: Pack) -> list[str]:
