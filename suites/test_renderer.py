@@ -76,5 +76,5 @@ def test_quotes_and_backslashes_in_a_prompt_reach_codex_unchanged(source_copy):
 
 def test_core_saved_with_a_bom_and_crlf_renders_the_same(source_copy):
     for path in [*source_copy.path.glob("core/**/*.*"), *source_copy.path.glob("harnesses/*/*.*")]:
-        path.write_text(path.read_text(encoding="utf-8"), encoding="utf-8-sig", newline="\r\n")
+        path.write_text(path.read_text(encoding="utf-8-sig"), encoding="utf-8-sig", newline="\r\n")
     assert source_copy.render("check").check().stdout.startswith("HARNESS_RENDER_CHECK: PASS")
