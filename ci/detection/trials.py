@@ -70,10 +70,15 @@ class Trials:
         if not edits:
             return {}
         outcome = self._qualify(edits, selection)
-        if outcome.status != "PASS" and len(edits) > 1:
-            half = len(edits) // 2
-            return self._together(edits[:half], selection) | self._together(edits[half:], selection)
-        return {edit.name: outcome for edit in edits}
+        if outcome.status == "PASS" or len(edits) == 1:
+            return {edit.name: outcome for edit in edits}
+        if outcome.status == "FAIL" and not selection.suite:
+            # The check that failed finds the edit in seconds, where each half of a whole profile takes minutes.
+            narrowed = self._together(edits, Selection(selection.profile, outcome.detail))
+            if failed := {name: each for name, each in narrowed.items() if each.status == "FAIL"}:
+                return failed | self._together([edit for edit in edits if edit.name not in failed], selection)
+        half = len(edits) // 2
+        return self._together(edits[:half], selection) | self._together(edits[half:], selection)
 
     def _qualify(self, edits: list[Edit], selection: Selection) -> Outcome:
         if not self._sound & {selection, Selection(selection.profile)}:
