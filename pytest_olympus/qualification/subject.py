@@ -61,12 +61,6 @@ class Subject:
         """There is nothing to read until a command of the pack's has run, and this run may not run it."""
         return self.is_generated and not self.builds and not self.pack.files
 
-    @cached_property
-    def prepared(self) -> Path:
-        from pytest_olympus.installers.source import prepared_source
-
-        return prepared_source(self.setup, self.scratch)
-
 
 def subject_of(config: pytest.Config) -> Subject:
     if SUBJECT not in config.stash:
