@@ -36,6 +36,8 @@ class Client:
         self._http = requests.Session()
         self._http.trust_env = False
         self._http.auth = ("opencode", password)
+        # OpenCode drops a connection that has been idle for some seconds, and a call sent just then is lost.
+        self._http.headers["Connection"] = "close"
 
     def close(self) -> None:
         self._http.close()
