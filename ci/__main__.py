@@ -13,7 +13,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 
-from ci.environment import OLDEST_RUNTIMES, ROOT, install_pip, run
+from ci.environment import OLDEST_RUNTIMES, run
 
 
 def qualify(*args: str) -> int:
@@ -32,7 +32,6 @@ def lint() -> int:
 
 
 def bench(*topics: str) -> int:
-    install_pip(ROOT / "ci" / "benchmarks" / "requirements.txt")
     return run("-m", "ci.benchmarks", *topics)
 
 

@@ -44,8 +44,13 @@ def python() -> Path:
     return program
 
 
-def install_pip(requirements: Path) -> None:
-    _step(requirements.name, python(), "-m", "pip", "install", "--quiet", "--requirement", requirements)
+def install_apart(requirements: Path) -> Path:
+    """A folder with these packages. In the virtual environment, pytest would load those that are plugins."""
+    folder = TOOLS / f"pip-{_digest(requirements.read_bytes())}"
+    if not (folder / "installed").exists():
+        _step(requirements.name, sys.executable, "-m", "pip", "install", "-qU", "--target", folder, "-r", requirements)
+        (folder / "installed").touch()
+    return folder
 
 
 def install_npm(packages: Sequence[str]) -> Path:

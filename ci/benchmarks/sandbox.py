@@ -14,7 +14,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from ci.benchmarks.measure import Row, medians
-from ci.environment import install_npm
+from ci.environment import install_apart, install_npm
 from pytest_olympus.sandbox.environment import base_environment
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.git import git
@@ -36,6 +36,7 @@ while True:
 
 
 def measure(work: Path) -> Iterator[Row]:
+    sys.path.append(str(install_apart(Path(__file__).with_name("requirements.txt"))))
     stub = install_npm(["bats-mock@1.2.5"]).parent / "bats-mock/stub.bash"
     with ExitStack() as cleanup:
         times = medians(_projects(work, 20, cleanup), rounds=25)
