@@ -22,6 +22,10 @@ from pytest_olympus.sandbox.mocks import Mocks
 from pytest_olympus.sandbox.tools import check_tool
 
 
+class NotInScope(NotRun):
+    """No installer puts the pack's files for a runtime in the scope that was asked for."""
+
+
 def scopes(pack: Pack) -> list[Scope]:
     """The scopes that the pack is meant for, the usual one first: its installers', or else that of its files."""
     if installers := listed(pack.setup.config.installer):
@@ -57,6 +61,21 @@ def deployed(
                 if result.exit:
                     raise PackFault(f"the pack could not be installed: {describe_run(result, commands.refused())}")
         yield [job.installer for job in jobs]
+
+
+@contextmanager
+def deployed_in_scope(
+    pack: Pack, scratch: Path, project: Path, home: Home, runtime: Runtime, scope: Scope | None
+) -> Iterator[None]:
+    """Like `deployed`, but raises NotInScope where a plain copy would land in another scope than `scope`."""
+    if scope not in (None, "project", "global"):
+        raise PackFault(f'A scope is "project" or "global", not {scope!r}.')
+    with deployed(pack, scratch, project, home, runtime, scope) as installers:
+        copied_to = "global" if all(file.scope == "home" for file in pack.files) else "project"
+        if not installers and scope not in (None, copied_to):
+            name = "Codex" if runtime == "codex" else "OpenCode"
+            raise NotInScope(f"No installer that can run here puts the pack in {name}'s {scope} scope.")
+        yield
 
 
 def covering(offers: Mapping[Job, set[Key]]) -> list[Job]:

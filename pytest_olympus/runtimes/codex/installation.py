@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pytest_olympus.errors import NotRun, PackFault
-from pytest_olympus.installers.deploy import deployed
+from pytest_olympus.installers.deploy import deployed_in_scope
 from pytest_olympus.pack.config.installer import Scope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes.codex.service import CodexService
@@ -21,11 +20,8 @@ def installed(
     pack: Pack, scratch: Path, project: GitProject, home: Home, server: ModelServer, scope: Scope | None = None
 ) -> Iterator[CodexService]:
     """Install the pack, by its own installer if it has one, in `scope` or else in its usual one."""
-    if scope not in (None, "project", "global"):
-        raise PackFault(f'A scope is "project" or "global", not {scope!r}.')
-    with deployed(pack, scratch, project.path, home, "codex", scope) as installers:
-        copied_to = "global" if all(file.scope == "home" for file in pack.files) else "project"
-        if not installers and scope not in (None, copied_to):
-            raise NotRun(f"no installer that can run here puts the pack in Codex's {scope} scope")
-        with CodexService(project, home, server, pack.setup.config) as service:
-            yield service
+    with (
+        deployed_in_scope(pack, scratch, project.path, home, "codex", scope),
+        CodexService(project, home, server, pack.setup.config) as service,
+    ):
+        yield service

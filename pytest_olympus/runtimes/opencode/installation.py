@@ -7,8 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from pytest_olympus.errors import NotRun, PackFault
-from pytest_olympus.installers.deploy import deployed
+from pytest_olympus.installers.deploy import deployed_in_scope
 from pytest_olympus.pack.config.installer import Scope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_installed
@@ -106,20 +105,13 @@ class Installation:
         return bool(user and pulse.until(offered, _MCP_TOOLS_DEADLINE))
 
 
-class NotInScope(NotRun):
-    """No installer puts the pack's OpenCode files in the scope that was asked for."""
-
-
 @contextmanager
 def installed(
     pack: Pack, scratch: Path, project: GitProject, home: Home, pool: ServicePool, scope: Scope | None = None
 ) -> Iterator[Installation]:
     """Install the pack, by its own installer if it has one, in `scope` or else in its usual one."""
-    if scope not in (None, "project", "global"):
-        raise PackFault(f'A scope is "project" or "global", not {scope!r}.')
-    with deployed(pack, scratch, project.path, home, "opencode", scope) as installers:
-        copied_to = "global" if all(file.scope == "home" for file in pack.files) else "project"
-        if not installers and scope not in (None, copied_to):
-            raise NotInScope(f"No installer that can run here puts the pack in OpenCode's {scope} scope.")
-        with closing(Installation(project, home, pool, offline=pack.setup.config.external != "run")) as installation:
-            yield installation
+    with (
+        deployed_in_scope(pack, scratch, project.path, home, "opencode", scope),
+        closing(Installation(project, home, pool, offline=pack.setup.config.external != "run")) as installation,
+    ):
+        yield installation

@@ -10,10 +10,10 @@ import msgspec
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
-from pytest_olympus.installers.deploy import scopes
+from pytest_olympus.installers.deploy import NotInScope, scopes
 from pytest_olympus.pack.config.installer import Scope
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.runtimes.opencode.installation import Installation, NotInScope, installed
+from pytest_olympus.runtimes.opencode.installation import Installation, installed
 from pytest_olympus.runtimes.opencode.pool import ServicePool
 from pytest_olympus.runtimes.opencode.proofs.trial import Trial
 from pytest_olympus.runtimes.opencode.runtime import OpenCodeRuntime
