@@ -110,10 +110,7 @@ class Outcomes:
         elif isinstance(error, Found):
             return
         elif isinstance(error, OlympusError):
-            note(
-                "NOT RUN" if isinstance(error, NotRun) else "ERROR" if isinstance(error, HarnessError) else "FAIL",
-                str(error),
-            )
+            note(status_of(error), str(error))
         elif isinstance(error, pytest.skip.Exception):
             note("FAIL", f"was skipped ({error.msg}), {_UNEXPLAINED}")
         elif hasattr(report, "wasxfail") or isinstance(error, pytest.xfail.Exception):
@@ -153,6 +150,10 @@ class Outcomes:
         if is_final:
             artifacts, evidence.artifacts = evidence.artifacts, []
         return Outcome(result, is_final, artifacts, self._subject.tools, (progress.began, ended), progress.is_explained)
+
+
+def status_of(error: OlympusError) -> Status:
+    return "NOT RUN" if isinstance(error, NotRun) else "ERROR" if isinstance(error, HarnessError) else "FAIL"
 
 
 def _agree(report: pytest.TestReport, progress: _Progress) -> None:

@@ -15,13 +15,14 @@ from pytest_olympus.errors import HarnessError, NotRun, PackFault
 from pytest_olympus.evidence import bundle as bundles
 from pytest_olympus.evidence.authority import authority_of
 from pytest_olympus.evidence.fingerprint import Contents
-from pytest_olympus.evidence.record import Check, Platform, Record, Source, Status, Times, verdict_of
+from pytest_olympus.evidence.record import Check, Platform, Record, Source, Times, verdict_of
 from pytest_olympus.evidence.views import html, markdown
 from pytest_olympus.qualification import session
 from pytest_olympus.qualification.caveats import limits_of, unused_accepts
 from pytest_olympus.qualification.handover import Request
 from pytest_olympus.qualification.ledger import Ledger
 from pytest_olympus.qualification.messages import Brief, Plan
+from pytest_olympus.qualification.outcomes import status_of
 from pytest_olympus.qualification.remote import describe_checkout
 from pytest_olympus.qualification.reuse import Keys, Recorded
 from pytest_olympus.qualification.subject import Subject
@@ -80,10 +81,7 @@ class Run:
         try:
             self._record.authority = authority_of(self._subject.pack)
         except (PackFault, NotRun, HarnessError) as error:
-            status: Status = (
-                "FAIL" if isinstance(error, PackFault) else "NOT RUN" if isinstance(error, NotRun) else "ERROR"
-            )
-            return [Check("run::prepare", "run", status, printable(redact(str(error))), "SYNTHETIC")]
+            return [Check("run::prepare", "run", status_of(error), printable(redact(str(error))), "SYNTHETIC")]
         return []
 
     def _run_checks(self, passes: dict[str, tuple[Check, Record, Path]]) -> list[Check]:
