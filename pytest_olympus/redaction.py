@@ -8,6 +8,8 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
+from pytest_olympus.terminal_text import printable
+
 REDACTED = "[redacted]"
 
 _SHORTEST_SECRET = 8
@@ -44,6 +46,11 @@ def redact(text: str) -> str:
     for pattern, replacement in (*_patterns(), *homes):
         text = pattern.sub(replacement, text)
     return text
+
+
+def scrubbed(text: str) -> str:
+    """`text` as it may be shown: redacted, and with nothing that would act on a terminal."""
+    return printable(redact(text))
 
 
 def redact_bytes(data: bytes) -> bytes:

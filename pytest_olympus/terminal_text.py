@@ -15,3 +15,8 @@ def printable(text: str) -> str:
     plain = _COLOUR.sub("", text).replace("\r\n", "\n")
     spelt = _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), plain)
     return _WORKFLOW_COMMAND.sub(r"\g<0> ", spelt)
+
+
+def one_line(text: str) -> str:
+    """`printable`, with line ends spelt out too."""
+    return printable(text).replace("\n", r"\n")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from importlib import import_module
 
-from pytest_olympus.sandbox.folders import new_folder, remove_folder
+from pytest_olympus.sandbox.folders import disposable_folder
 
 TOPICS = ("profiles", "sandbox", "installer", "runtimes", "codex", "traces", "scale")
 
@@ -16,13 +16,10 @@ def main(topics: list[str]) -> int | str:
     missed = False
     for topic in topics or TOPICS:
         print(f"\n### {topic}\n\n| Work | Ours | Against | Ratio | Target |\n|---|---|---|---|---|", flush=True)
-        work = new_folder(f"bench-{topic}")
-        try:
+        with disposable_folder(f"bench-{topic}") as work:
             for row in import_module(f"ci.benchmarks.{topic}").measure(work):
                 print(row, flush=True)
                 missed |= not row.met
-        finally:
-            remove_folder(work)
     return int(missed)
 
 

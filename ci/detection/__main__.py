@@ -15,7 +15,7 @@ from ci.detection.agnix import Diagnostic
 from ci.detection.edits import Edit, Profile, read_edits, read_files
 from ci.detection.trials import Outcome, Trials
 from pytest_olympus.errors import InputError, OlympusError
-from pytest_olympus.sandbox.folders import new_folder, remove_folder
+from pytest_olympus.sandbox.folders import disposable_folder
 
 _PROFILES: tuple[Profile, ...] = get_args(Profile)
 _FOR_DEFECT = {"FAIL": "caught by", "PASS": "MISSED up to", "UNKNOWN": "NO VERDICT from"}
@@ -78,20 +78,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("names", nargs="*", help="edits or layers (default: all)")
     parser.add_argument("--up-to", type=str.upper, choices=_PROFILES, default="RUNTIME", help="the last profile to try")
     arguments = parser.parse_args(argv)
-    work = new_folder("edits")
     results = []
     try:
-        edits = select(read_edits(), arguments.names)
-        files = read_files(copy_olympus(work / "unedited"))
-        trials = Trials(files, _PROFILES[: _PROFILES.index(arguments.up_to) + 1], work)
-        for result in measure(trials, edits):
-            print(result.describe(), flush=True)
-            results.append(result)
+        with disposable_folder("edits") as work:
+            edits = select(read_edits(), arguments.names)
+            files = read_files(copy_olympus(work / "unedited"))
+            trials = Trials(files, _PROFILES[: _PROFILES.index(arguments.up_to) + 1], work)
+            for result in measure(trials, edits):
+                print(result.describe(), flush=True)
+                results.append(result)
     except OlympusError as error:
         print(error, file=sys.stderr)
         return 4
-    finally:
-        remove_folder(work)
     print("", *scores(results), sep="\n")
     return 0 if all(result.right for result in results) else 1
 

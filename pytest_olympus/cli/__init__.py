@@ -50,10 +50,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(args.run_command(args))
     except OlympusError as error:
-        from pytest_olympus.redaction import redact
-        from pytest_olympus.terminal_text import printable
+        from pytest_olympus.redaction import scrubbed
 
-        print(f"ERROR: {printable(redact(str(error)))}", file=sys.stderr)
+        print(f"ERROR: {scrubbed(str(error))}", file=sys.stderr)
         return 4
     except KeyboardInterrupt:
         return 130

@@ -16,9 +16,9 @@ from pytest_olympus.pack.diff.change import WEIGHTS, Change, Weight
 from pytest_olympus.pack.diff.compare import compare
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import NoPack, read_pack
-from pytest_olympus.sandbox.folders import new_folder, remove_folder
+from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.history import clone
-from pytest_olympus.terminal_text import printable
+from pytest_olympus.terminal_text import one_line, printable
 
 _TITLES: dict[Weight, str] = {
     "widened": "Authority widened, or may be",
@@ -34,16 +34,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    setup, work = setup_from(args), new_folder("diff")
-    try:
+    setup = setup_from(args)
+    with disposable_folder("diff") as work:
         after = _pack(setup, work / "after")
         try:
             before = _pack(_setup_at(setup, args.ref, work / "clone"), work / "before")
         except NoPack:
             before = Pack(setup)
         changes = compare(before, after)
-    finally:
-        remove_folder(work)
     print("\n".join((_markdown if args.format == "markdown" else _text)(changes, args.ref)))
     return 0
 
@@ -76,7 +74,7 @@ def _sections(changes: list[Change]) -> Iterator[tuple[str, list[str]]]:
                 names.setdefault((change.kind, change.text), []).append(change.name)
         lines = [f"{kind} {', '.join(each)}: {text}" for (kind, text), each in names.items()]
         if lines:
-            yield _TITLES[weight], [printable(line).replace("\n", "\\n") for line in lines]
+            yield _TITLES[weight], [one_line(line) for line in lines]
 
 
 def _text(changes: list[Change], ref: str) -> Iterator[str]:

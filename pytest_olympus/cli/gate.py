@@ -13,7 +13,6 @@ from urllib.parse import urlsplit
 
 from pytest_olympus.cli import add_pack_options, setup_from
 from pytest_olympus.errors import InputError
-from pytest_olympus.terminal_text import printable
 
 if TYPE_CHECKING:
     from pytest_olympus.evidence.record import Check
@@ -54,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     from pytest_olympus.release.gate.remote import find_remote
     from pytest_olympus.release.gate.stages import Gate
     from pytest_olympus.release.gate.steps import Steps
-    from pytest_olympus.sandbox.folders import new_folder, remove_folder
+    from pytest_olympus.sandbox.folders import disposable_folder
 
     setup = setup_from(args)
     if setup.config.release is None:
@@ -64,11 +63,9 @@ def run(args: argparse.Namespace) -> int:
         source, file = (path and path.absolute() for path in (args.source, args.config))
         return setup_at(commit, Path.cwd(), source, file, into)
 
-    gate = Gate(check_out, find_remote(setup.source, args.remote), Steps(_show), new_folder("gate"))
-    try:
+    with disposable_folder("gate") as work:
+        gate = Gate(check_out, find_remote(setup.source, args.remote), Steps(_show), work)
         subject, following = _run_stage(gate, args)
-    finally:
-        remove_folder(gate.work)
     _say(f"\nRELEASE GATE: {args.stage} {subject} {gate.steps.verdict}\nNEXT: {following}")
     return EXIT_CODES[gate.steps.verdict]
 
@@ -127,9 +124,9 @@ def _show(step: Check) -> None:
 
 
 def _say(text: str) -> None:
-    from pytest_olympus.redaction import redact
+    from pytest_olympus.redaction import scrubbed
 
-    print(printable(redact(text)), flush=True)
+    print(scrubbed(text), flush=True)
 
 
 def _commit(text: str) -> str:

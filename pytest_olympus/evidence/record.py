@@ -7,6 +7,7 @@ from typing import Literal
 
 import msgspec
 
+from pytest_olympus.errors import HarnessError, NotRun, OlympusError
 from pytest_olympus.findings import Finding
 
 SCHEMA_VERSION = 1
@@ -147,6 +148,10 @@ class Record(msgspec.Struct):
         if self.scope.suites is None:
             return f"QUALIFICATION PROFILE: {self.scope.profile} {self.verdict} ({counts})"
         return f"QUALIFICATION SUITE: {','.join(self.scope.suites) or 'none'} {self.verdict} ({counts})"
+
+
+def status_of(error: OlympusError) -> Status:
+    return "NOT RUN" if isinstance(error, NotRun) else "ERROR" if isinstance(error, HarnessError) else "FAIL"
 
 
 def verdict_of(checks: list[Check]) -> Verdict:

@@ -13,9 +13,10 @@ from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.requirements import refs_in
 from pytest_olympus.qualification.standard_suites import StandardModule
 from pytest_olympus.redaction import redact
-from pytest_olympus.terminal_text import printable
+from pytest_olympus.terminal_text import one_line, printable
 
-# What these read is not limited by any `olympus_inputs`: an installer or `prepare` may use the whole source.
+# What a check with one of these fixtures reads is not limited by any `olympus_inputs`: an
+# installer or `prepare` may use the whole source.
 _RUNTIME_OF = {"opencode_runtime": "opencode", "codex_runtime": "codex"}
 
 
@@ -112,5 +113,5 @@ def _candidate(item: pytest.Item, suites: list[Path]) -> Candidate:
     markers = frozenset(marker.name for marker in item.iter_markers())
     # A parameter can hold anything, and the id goes into every view.
     if "[" in name and not module:
-        name = printable(redact(name)).replace("\n", r"\n")
+        name = one_line(redact(name))
     return Candidate(item, suite, name, markers, module is not None)

@@ -17,7 +17,7 @@ from pytest_olympus.qualification.scope import in_scope
 from pytest_olympus.qualification.standard_suites import SUITES, StandardModule, standard_modules
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.qualification.validation import test_files
-from pytest_olympus.redaction import redact
+from pytest_olympus.redaction import scrubbed
 from pytest_olympus.terminal_text import printable
 
 CANDIDATE = pytest.StashKey[Candidate]()
@@ -142,7 +142,7 @@ class Collection:
     def _settle_file(self, collector: pytest.Collector, status: Status, what: str) -> None:
         self._broken.append(collector.path)
         if isinstance(collector, StandardModule):
-            check = Check(f"{collector.name}::{collector.path.name}", collector.name, status, printable(redact(what)))
+            check = Check(f"{collector.name}::{collector.path.name}", collector.name, status, scrubbed(what))
             self._settled[check.id] = check
             self._in_any_suite.add(check.id)
         else:
@@ -150,7 +150,7 @@ class Collection:
 
     def _settle(self, path: Path, suite: str, status: Status, what: str) -> None:
         name = printable(self._subject.setup.relative_to_base(path))
-        self._settled[name] = Check(f"{suite}::{name}", suite, status, printable(redact(f"{name} {what}")))
+        self._settled[name] = Check(f"{suite}::{name}", suite, status, scrubbed(f"{name} {what}"))
         if not path.is_file() or b"olympus_suite" in path.read_bytes():
             self._in_any_suite.add(self._settled[name].id)
 

@@ -24,9 +24,8 @@ from pytest_olympus.qualification.reuse import Recorded
 from pytest_olympus.qualification.run import Refused, Run
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.qualification.validation import validate
-from pytest_olympus.redaction import redact
-from pytest_olympus.sandbox.folders import new_folder, remove_folder
-from pytest_olympus.terminal_text import printable
+from pytest_olympus.redaction import scrubbed
+from pytest_olympus.sandbox.folders import disposable_folder, remove_folder
 
 
 def qualify(request: Request) -> int:
@@ -40,7 +39,7 @@ def qualify(request: Request) -> int:
         return pytest.ExitCode.INTERRUPTED
     except OlympusError as error:
         message = str(error).replace(os.path.join(request.cwd, ""), "")
-        raise pytest.UsageError(printable(redact(message))) from None
+        raise pytest.UsageError(scrubbed(message)) from None
 
 
 def _qualify(request: Request, stack: ExitStack) -> int:
@@ -53,8 +52,7 @@ def _qualify(request: Request, stack: ExitStack) -> int:
         stack.enter_context(claimed(request.evidence))
     named = bundles_beside(request.evidence) if request.evidence and request.reuse else []
     recorded = Recorded([*named, *store.bundles()] if request.reuse else [])
-    scratch = new_folder("run")
-    stack.callback(remove_folder, scratch)
+    scratch = stack.enter_context(disposable_folder("run"))
     bundle = None
     if request.evidence:
         recorded.set_aside(request.evidence, scratch / "earlier")

@@ -14,8 +14,7 @@ from pytest_olympus.evidence.record import Check
 from pytest_olympus.qualification.messages import Farewell, Outcome, Plan, Planned
 from pytest_olympus.qualification.outcomes import RANK
 from pytest_olympus.qualification.subject import Subject
-from pytest_olympus.redaction import redact
-from pytest_olympus.terminal_text import printable
+from pytest_olympus.redaction import redact, scrubbed
 
 if TYPE_CHECKING:
     from pytest_olympus.qualification.collection import Collection
@@ -44,7 +43,7 @@ class Ledger:
         return (self.collection and self.collection.plan) or self._workers_plan
 
     def broke(self, name: str, reason: str) -> None:
-        self.settled[name] = Check(f"run::{name}", "run", "ERROR", printable(redact(reason)))
+        self.settled[name] = Check(f"run::{name}", "run", "ERROR", scrubbed(reason))
 
     def checks(self, reused: dict[str, Check]) -> list[Check]:
         """A result for all that the run owed, in the order of the plan."""
@@ -96,7 +95,7 @@ class Ledger:
         self.broke("pytest", f"pytest itself failed: {excinfo.exconly()}")
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
-        self._stopped = f"the run was interrupted before it ended ({printable(redact(excinfo.exconly()))})"
+        self._stopped = f"the run was interrupted before it ended ({scrubbed(excinfo.exconly())})"
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed and report.longreprtext.startswith("Different tests were collected"):

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 import msgspec
 import pytest
 
-from pytest_olympus.errors import HarnessError, NotRun, OlympusError, PackFault
-from pytest_olympus.evidence.record import Check, EvidenceClass, Status, Times
+from pytest_olympus.errors import OlympusError, PackFault
+from pytest_olympus.evidence.record import Check, EvidenceClass, Status, Times, status_of
 from pytest_olympus.findings import Finding
 from pytest_olympus.fixtures.evidence import evidence_of
 from pytest_olympus.qualification.checks import Candidate
@@ -21,7 +21,7 @@ from pytest_olympus.qualification.collection import CANDIDATE
 from pytest_olympus.qualification.evidence import Evidence, Found
 from pytest_olympus.qualification.messages import Outcome
 from pytest_olympus.qualification.subject import Subject
-from pytest_olympus.redaction import REDACTED, redact
+from pytest_olympus.redaction import REDACTED, redact, scrubbed
 from pytest_olympus.sandbox import clock
 from pytest_olympus.sandbox.output import excerpt
 from pytest_olympus.terminal_text import printable
@@ -139,7 +139,7 @@ class Outcomes:
             check.id,
             check.suite,
             "ACCEPTED" if progress.status == "PASS" and excused else progress.status,
-            _clean(excerpt("\n".join(progress.reasons))) if progress.reasons else None,
+            scrubbed(excerpt("\n".join(progress.reasons))) if progress.reasons else None,
             _evidence_class(check, evidence),
             findings=[_cleaned(finding) for finding in evidence.findings],
             accepted=accepted,
@@ -152,15 +152,11 @@ class Outcomes:
         return Outcome(result, is_final, artifacts, self._subject.tools, (progress.began, ended), progress.is_explained)
 
 
-def status_of(error: OlympusError) -> Status:
-    return "NOT RUN" if isinstance(error, NotRun) else "ERROR" if isinstance(error, HarnessError) else "FAIL"
-
-
 def _agree(report: pytest.TestReport, progress: _Progress) -> None:
     """Make pytest's own report say the same, for `-x`, `--junitxml` and the progress line."""
     is_fault = progress.status in ("FAIL", "ERROR")
     if is_fault and not report.failed and not progress.was_reported:
-        report.outcome, report.longrepr = "failed", _clean("\n".join(progress.reasons))
+        report.outcome, report.longrepr = "failed", scrubbed("\n".join(progress.reasons))
         vars(report).pop("wasxfail", None)
     elif report.failed and progress.status == "ACCEPTED":
         report.outcome, report.longrepr = "passed", None
@@ -169,10 +165,10 @@ def _agree(report: pytest.TestReport, progress: _Progress) -> None:
 
 def _scrub(report: pytest.TestReport) -> None:
     """A traceback keeps its form and colours unless it holds a secret, or text that would act on a terminal."""
-    report.sections[:] = [(title, _clean(text)) for title, text in report.sections]
+    report.sections[:] = [(title, scrubbed(text)) for title, text in report.sections]
     if report.failed:
         text = report.longreprtext
-        if REDACTED in (cleaned := _clean(text)) or printable(text) != text:
+        if REDACTED in (cleaned := scrubbed(text)) or printable(text) != text:
             report.longrepr = cleaned
 
 
@@ -190,10 +186,6 @@ def _evidence_class(check: Candidate, evidence: Evidence) -> EvidenceClass:
     return "LIVE" if evidence.grounds == {"LIVE"} else "SYNTHETIC" if evidence.grounds else "STATIC"
 
 
-def _clean(text: str) -> str:
-    return printable(redact(text))
-
-
 def _cleaned(finding: Finding) -> Finding:
     file = finding.file and redact(finding.file.encode(errors="backslashreplace").decode())
-    return msgspec.structs.replace(finding, message=_clean(finding.message), file=file)
+    return msgspec.structs.replace(finding, message=scrubbed(finding.message), file=file)

@@ -9,7 +9,7 @@ import pytest
 
 from pytest_olympus.errors import OlympusError
 from pytest_olympus.qualification.subject import subject_of
-from pytest_olympus.terminal_text import printable
+from pytest_olympus.terminal_text import one_line, printable
 
 if TYPE_CHECKING:
     from pytest_olympus.pack.model import Pack
@@ -27,7 +27,7 @@ def parametrize(
     parameters = []
     for name, value in entries.items():
         given = value if isinstance(value, _Parameters) else pytest.param(value)
-        parameters.append(pytest.param(*given.values, marks=given.marks, id=printable(name).replace("\n", r"\n")))
+        parameters.append(pytest.param(*given.values, marks=given.marks, id=one_line(name)))
     # With no parameters at all, pytest would make one skipped test.
     never = pytest.mark.olympus_when.with_args(lambda _: False)
     metafunc.parametrize(argname, parameters or [pytest.param(*argname.split(","), marks=never)])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
 from pathlib import Path
 
 from pytest_olympus.errors import InputError
@@ -13,7 +14,7 @@ from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.messages import Brief, Checkout
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.qualification.write_guard import WriteGuard
-from pytest_olympus.sandbox.folders import new_folder, remove_folder
+from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.git import repository_of
 from pytest_olympus.sandbox.history import clone
 
@@ -38,18 +39,14 @@ class OwnCheckout:
         top = repository_of(cwd)
         if brief.checkout is None or top is None:
             raise InputError("it must start in a Git checkout of the pack; give --tx a chdir=", cwd)
-        self._scratch = new_folder("run")
-        try:
+        with ExitStack() as owned:
+            self._scratch = owned.enter_context(disposable_folder("run"))
             self._open(top, brief, brief.checkout)
-        except BaseException:
-            remove_folder(self._scratch)
-            raise
+            self._owned = owned.pop_all()
 
     def close(self) -> list[Check]:
-        try:
+        with self._owned:
             return self._guard.verdict()
-        finally:
-            remove_folder(self._scratch)
 
     def _open(self, top: Path, brief: Brief, wanted: Checkout) -> None:
         if wanted.by_ref:

@@ -15,19 +15,18 @@ from pytest_olympus.errors import HarnessError, NotRun, PackFault
 from pytest_olympus.evidence import bundle as bundles
 from pytest_olympus.evidence.authority import authority_of
 from pytest_olympus.evidence.fingerprint import Contents
-from pytest_olympus.evidence.record import Check, Platform, Record, Source, Times, verdict_of
+from pytest_olympus.evidence.record import Check, Platform, Record, Source, Times, status_of, verdict_of
 from pytest_olympus.evidence.views import html, markdown
 from pytest_olympus.qualification import session
 from pytest_olympus.qualification.caveats import limits_of, unused_accepts
 from pytest_olympus.qualification.handover import Request
 from pytest_olympus.qualification.ledger import Ledger
 from pytest_olympus.qualification.messages import Brief, Plan
-from pytest_olympus.qualification.outcomes import status_of
 from pytest_olympus.qualification.remote import describe_checkout
 from pytest_olympus.qualification.reuse import Keys, Recorded
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.qualification.write_guard import WriteGuard
-from pytest_olympus.redaction import redact
+from pytest_olympus.redaction import scrubbed
 from pytest_olympus.terminal_text import printable
 
 
@@ -81,7 +80,7 @@ class Run:
         try:
             self._record.authority = authority_of(self._subject.pack)
         except (PackFault, NotRun, HarnessError) as error:
-            return [Check("run::prepare", "run", status_of(error), printable(redact(str(error))), "SYNTHETIC")]
+            return [Check("run::prepare", "run", status_of(error), scrubbed(str(error)), "SYNTHETIC")]
         return []
 
     def _run_checks(self, passes: dict[str, tuple[Check, Record, Path]]) -> list[Check]:

@@ -8,6 +8,8 @@ import shutil
 import stat
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pytest_olympus.errors import HarnessError
@@ -47,6 +49,16 @@ def remove_folder(folder: Path) -> None:
             shutil.rmtree(folder)
         except OSError as error:
             raise HarnessError(f"could not remove {folder}: {error}") from None
+
+
+@contextmanager
+def disposable_folder(label: str) -> Iterator[Path]:
+    """A `new_folder` that is removed when the block ends."""
+    folder = new_folder(label)
+    try:
+        yield folder
+    finally:
+        remove_folder(folder)
 
 
 def is_link(status: os.stat_result) -> bool:

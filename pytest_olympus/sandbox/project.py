@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_olympus.sandbox.folders import new_folder, remove_folder, write_file
+from pytest_olympus.sandbox.folders import disposable_folder, write_file
 from pytest_olympus.sandbox.git import AUTHOR_EMAIL, AUTHOR_NAME, git
 from pytest_olympus.sandbox.process import DEFAULT_TIMEOUT, Argv, Result, run
 from pytest_olympus.sandbox.snapshot import Snapshot, snapshot
@@ -140,8 +140,7 @@ def _refreshed(index: bytes, files: Mapping[str, os.stat_result]) -> bytes:
 
 @functools.lru_cache(maxsize=8)
 def _template(files: tuple[tuple[str, str | bytes], ...]) -> _Template:
-    path = new_folder("template")
-    try:
+    with disposable_folder("template") as path:
         for name, content in files:
             write_file(path, name, content)
         git(path, "init", "--quiet", "--object-format=sha1")
@@ -155,5 +154,3 @@ def _template(files: tuple[tuple[str, str | bytes], ...]) -> _Template:
         folders = [name for name, each in found.items() if each.is_dir()]
         contents = {name: each.read_bytes() for name, each in found.items() if each.is_file()}
         return _Template(folders, contents, contents.pop(".git/index"), tree)
-    finally:
-        remove_folder(path)

@@ -58,17 +58,15 @@ def check_tool(requirement: str) -> dict[str, str]:
 
 @cache
 def version_of(program: str) -> str | None:
-    from pytest_olympus.sandbox.folders import new_folder, remove_folder
+    from pytest_olympus.sandbox.folders import disposable_folder
     from pytest_olympus.sandbox.home import Home
     from pytest_olympus.sandbox.process import CannotStart, run
 
-    folder = new_folder("version")
     try:
         # Even `codex --version` writes into its home.
-        result = run([program, "--version"], cwd=folder, env=Home.create(folder).env, timeout=60)
+        with disposable_folder("version") as folder:
+            result = run([program, "--version"], cwd=folder, env=Home.create(folder).env, timeout=60)
     except CannotStart:
         return None
-    finally:
-        remove_folder(folder)
     match = re.search(r"\d+(\.\d+)+", result.output)
     return match[0] if match and not result.exit else None

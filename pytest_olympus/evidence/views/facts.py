@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from pytest_olympus.evidence.record import Check, Record, Source
 from pytest_olympus.findings import Finding
+
+T = TypeVar("T")
+K = TypeVar("K")
 
 
 def seconds(value: float | None) -> str:
@@ -56,12 +61,21 @@ def needs_reason(check: Check) -> bool:
     return not check.held and not (errors and check.status == "FAIL")
 
 
+def grouped(entries: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    """In the order in which each key first comes."""
+    found: dict[K, list[T]] = {}
+    for entry in entries:
+        found.setdefault(key(entry), []).append(entry)
+    return found
+
+
+def reason_of(check: Check) -> str:
+    return check.reason or "no reason recorded"
+
+
 def by_cause(findings: list[Finding]) -> list[list[Finding]]:
     """Those with the same message and code together, so that what is wrong in many places is said once."""
-    same: dict[tuple[str, str], list[Finding]] = {}
-    for finding in findings:
-        same.setdefault((finding.message, finding.code), []).append(finding)
-    return list(same.values())
+    return list(grouped(findings, lambda finding: (finding.message, finding.code)).values())
 
 
 def places_by_cause(findings: list[Finding]) -> dict[tuple[str, str], list[str]]:

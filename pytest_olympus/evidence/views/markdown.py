@@ -12,7 +12,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from pytest_olympus.evidence.record import Check, Record
-from pytest_olympus.evidence.views.facts import caveat_of, facts_of, needs_reason, places_by_cause, seconds
+from pytest_olympus.evidence.views.facts import (
+    caveat_of,
+    facts_of,
+    grouped,
+    needs_reason,
+    places_by_cause,
+    reason_of,
+    seconds,
+)
 from pytest_olympus.evidence.views.grouping import Group, Weight, groups
 from pytest_olympus.terminal_text import printable
 
@@ -74,23 +82,17 @@ def _group(group: Group) -> str:
 
 
 def _failure(check: Check) -> str:
-    return f"**{check.status}** {_span(check.id)}\n\n{_block((check.reason or 'no reason recorded').splitlines())}"
+    return f"**{check.status}** {_span(check.id)}\n\n{_block(reason_of(check).splitlines())}"
 
 
 def _not_run(checks: list[Check]) -> Iterator[str]:
-    by_reason: dict[str, list[str]] = {}
-    for check in checks:
-        if check.status == "NOT RUN":
-            by_reason.setdefault(check.reason or "no reason recorded", []).append(check.id)
-    return (f"{_span(reason)}\n\n{_block(ids)}" for reason, ids in by_reason.items())
+    for reason, same in grouped((check for check in checks if check.status == "NOT RUN"), reason_of).items():
+        yield f"{_span(reason)}\n\n{_block([check.id for check in same])}"
 
 
 def _suites(checks: list[Check]) -> Iterator[str]:
-    by_suite: dict[str, list[Check]] = {}
-    for check in checks:
-        by_suite.setdefault(check.suite, []).append(check)
     rows = []
-    for suite, members in by_suite.items():
+    for suite, members in grouped(checks, lambda check: check.suite).items():
         counts = ", ".join(f"{count} {status}" for status, count in Counter(each.status for each in members).items())
         times = [time for each in members if (time := each.times.technical_execution_s) is not None]
         evidence = ", ".join(sorted({each.evidence_class for each in members}))

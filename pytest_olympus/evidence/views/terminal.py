@@ -12,10 +12,10 @@ from typing import TypeVar
 from pytest_olympus.documents import read_bytes
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import Check, Record
-from pytest_olympus.evidence.views.facts import by_cause, needs_reason, seconds
+from pytest_olympus.evidence.views.facts import by_cause, grouped, needs_reason, reason_of, seconds
 from pytest_olympus.evidence.views.grouping import Group, groups
 from pytest_olympus.findings import Finding
-from pytest_olympus.redaction import redact
+from pytest_olympus.redaction import scrubbed
 from pytest_olympus.terminal_text import printable
 
 T = TypeVar("T")
@@ -114,7 +114,7 @@ class Terminal:
         yield from ((f"    {line}", ()) for line in output)
 
     def _failures(self, checks: list[Check]) -> Iterator[Line]:
-        for reason, same in _by_reason(checks).items():
+        for reason, same in grouped(checks, reason_of).items():
             yield "", ()
             yield from ((f"{check.status} {check.id}", ("bold", "red")) for check in self._capped(same, _MOST_WARNINGS))
             yield from self._more(len(same), _MOST_WARNINGS)
@@ -122,7 +122,7 @@ class Terminal:
             yield from self._rerun([check.id for check in same])
 
     def _not_run(self, checks: list[Check]) -> Iterator[Line]:
-        for reason, same in _by_reason(checks).items():
+        for reason, same in grouped(checks, reason_of).items():
             yield "", ()
             yield from ((f"NOT RUN {check.id}", ("yellow",)) for check in self._capped(same, _MOST_WARNINGS))
             yield from self._more(len(same), _MOST_WARNINGS)
@@ -149,7 +149,7 @@ class Terminal:
             except InputError:
                 self._files[finding.file] = []
         line = b"".join(self._files[finding.file][finding.line - 1 : finding.line])
-        return printable(redact(line[:4096].decode("utf-8-sig", errors="replace")).rstrip())
+        return scrubbed(line[:4096].decode("utf-8-sig", errors="replace").rstrip())
 
     def _capped(self, entries: list[T], most: int = _MOST_LISTED) -> list[T]:
         return entries if self.verbosity > 0 else entries[:most]
@@ -162,10 +162,3 @@ class Terminal:
         width = max(min(self.width, _WIDEST), 20)
         for line in textwrap.wrap(text, width - len(indent), break_long_words=False, break_on_hyphens=False):
             yield indent + line, ()
-
-
-def _by_reason(checks: list[Check]) -> dict[str, list[Check]]:
-    found: dict[str, list[Check]] = {}
-    for check in checks:
-        found.setdefault(check.reason or "", []).append(check)
-    return found

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from pytest_olympus.errors import HarnessError, InputError, NotRun, PackFault
-from pytest_olympus.evidence.record import Check, Verdict, verdict_of
+from pytest_olympus.errors import OlympusError, PackFault
+from pytest_olympus.evidence.record import Check, Verdict, status_of, verdict_of
 from pytest_olympus.findings import Finding
 
 MAX_LISTED = 10
+_NOT_THE_PACK = "This says nothing about the pack. Mend the cause above, and run this stage again."
 
 
 class Remediable(PackFault):
@@ -43,14 +44,12 @@ class Steps:
         step = Check(name, "gate", "PASS")
         try:
             yield step
-        except NotRun as error:
-            step.status, step.reason = "NOT RUN", str(error)
-        except (PackFault, InputError) as error:
-            step.status, step.reason = "FAIL", str(error)
-            self.remedies.append(error.remedy if isinstance(error, Remediable) else None)
-        except HarnessError as error:
-            step.status, step.reason = "ERROR", str(error)
-            self.remedies.append("This says nothing about the pack. Mend the cause above, and run this stage again.")
+        except OlympusError as error:
+            step.status, step.reason = status_of(error), str(error)
+            if step.status == "FAIL":
+                self.remedies.append(error.remedy if isinstance(error, Remediable) else None)
+            elif step.status == "ERROR":
+                self.remedies.append(_NOT_THE_PACK)
         self.done.append(step)
         self.show(step)
 

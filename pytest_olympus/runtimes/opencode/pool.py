@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pytest_olympus.runtimes.opencode.service import OpenCodeService
 from pytest_olympus.runtimes.opencode.wiring import Wiring
 from pytest_olympus.runtimes.server import ModelServer
-from pytest_olympus.sandbox.folders import new_folder, remove_folder
+from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.snapshot import snapshot
 
@@ -43,6 +43,5 @@ class ServicePool:
 
     def _start(self, wiring: Wiring) -> tuple[OpenCodeService, ExitStack]:
         with ExitStack() as owned:
-            folder = new_folder("opencode")
-            owned.callback(remove_folder, folder)
+            folder = owned.enter_context(disposable_folder("opencode"))
             return owned.enter_context(OpenCodeService(Home.create(folder), self.server, wiring)), owned.pop_all()

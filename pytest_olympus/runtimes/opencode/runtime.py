@@ -16,7 +16,7 @@ from pytest_olympus.runtimes.opencode.installation import Installation
 from pytest_olympus.runtimes.opencode.location import Location
 from pytest_olympus.runtimes.opencode.run import PROMPT, OpenCodeRun
 from pytest_olympus.runtimes.steps import Step
-from pytest_olympus.sandbox.folders import new_folder, remove_folder
+from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.project import GitProject
 from pytest_olympus.traces.artifact import artifact_name, encode_family
@@ -95,8 +95,7 @@ class OpenCodeRuntime:
         """Open the terminal UI on a run's root session, or on a new one. It is closed when the test ends."""
         from pytest_olympus.runtimes.opencode.tui import Tui
 
-        folder = new_folder("tui")
-        self._open.callback(remove_folder, folder)
+        folder = self._open.enter_context(disposable_folder("tui"))
         return self._open.enter_context(Tui(run or self.session(), folder, self._keep_screen))
 
     def reload(self) -> None:

@@ -10,7 +10,16 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from pytest_olympus.evidence.record import Check, Record, verdict_of
-from pytest_olympus.evidence.views.facts import caveat_of, facts_of, needs_reason, places_by_cause, scope_of, seconds
+from pytest_olympus.evidence.views.facts import (
+    caveat_of,
+    facts_of,
+    grouped,
+    needs_reason,
+    places_by_cause,
+    reason_of,
+    scope_of,
+    seconds,
+)
 from pytest_olympus.evidence.views.grouping import Group, groups
 from pytest_olympus.evidence.views.html.authority import authority
 from pytest_olympus.evidence.views.html.markup import Content, badge, count, folded, tag, tone_of
@@ -60,12 +69,11 @@ def _header(record: Record) -> Markup:
 
 def _findings(record: Record) -> Iterator[Content]:
     found = groups(record)
-    stopped: dict[tuple[str, str], list[str]] = {}
-    for check in sorted(filter(needs_reason, record.checks), key=lambda check: _ORDER.index(check.status)):
-        stopped.setdefault((check.status, check.reason or "no reason recorded"), []).append(check.id)
+    stopped = grouped(filter(needs_reason, _worst_first(record)), lambda check: (check.status, reason_of(check)))
     errors = [group for group in found if group.weight == "error"]
     yield from (_group(group, index < _UNFOLDED) for index, group in enumerate(errors))
-    for index, ((status, reason), ids) in enumerate(stopped.items()):
+    for index, ((status, reason), same) in enumerate(stopped.items()):
+        ids = [check.id for check in same]
         title = tag("code", ids[0]) if len(ids) == 1 else count(len(ids), "check")
         yield folded(
             [badge(status), " ", title],
@@ -108,11 +116,12 @@ def _names(label: str, ids: list[str], shown: int) -> Markup:
     return tag("p", f"{label}: {', '.join(ids[:shown])}{more}", class_="note")
 
 
+def _worst_first(record: Record) -> list[Check]:
+    return sorted(record.checks, key=lambda check: _ORDER.index(check.status))
+
+
 def _suites(record: Record) -> Iterator[Content]:
-    by_suite: dict[str, list[Check]] = {}
-    for check in sorted(record.checks, key=lambda check: _ORDER.index(check.status)):
-        by_suite.setdefault(check.suite, []).append(check)
-    for suite, checks in by_suite.items():
+    for suite, checks in grouped(_worst_first(record), lambda check: check.suite).items():
         statuses = Counter(check.status for check in checks)
         counts = ", ".join(f"{number:,} {status}" for status, number in statuses.items())
         picked = record.scope.reasons.get(suite)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from pytest_olympus.evidence.record import Authority
+from pytest_olympus.evidence.views.facts import grouped
 from pytest_olympus.evidence.views.html.markup import Content, count, folded, scroller, table, tag, tone_of
 
 MAX_COLUMNS = 16
@@ -17,12 +18,9 @@ MAX_ROWS = 40
 
 
 def authority(entries: list[Authority]) -> Iterator[Content]:
-    by_runtime: dict[str, list[Authority]] = {}
-    for entry in entries:
-        by_runtime.setdefault(entry.runtime, []).append(entry)
     if entries:
         yield tag("p", "As the pack declares it. Where a cell has several effects, the resource decides.")
-    for runtime, agents in by_runtime.items():
+    for runtime, agents in grouped(entries, lambda entry: entry.runtime).items():
         rows = _rows(sorted(agents, key=lambda agent: agent.mode != "primary"))
         yield tag("h3", f"{runtime}: who may do what")
         yield scroller(f"{runtime}: who may do what", _actions(rows))
@@ -39,10 +37,7 @@ def authority(entries: list[Authority]) -> Iterator[Content]:
 def _rows(agents: list[Authority]) -> list[list[Authority]]:
     if len(agents) <= MAX_ROWS:
         return [[agent] for agent in agents]
-    alike: dict[object, list[Authority]] = {}
-    for agent in agents:
-        key = (agent.mode, agent.model, frozenset(agent.actions.items()), frozenset(agent.calls.items()))
-        alike.setdefault(key, []).append(agent)
+    alike = grouped(agents, lambda a: (a.mode, a.model, frozenset(a.actions.items()), frozenset(a.calls.items())))
     return list(alike.values())
 
 

@@ -17,7 +17,7 @@ from pytest_olympus.runtimes.opencode.installation import Installation, installe
 from pytest_olympus.runtimes.opencode.pool import ServicePool
 from pytest_olympus.runtimes.opencode.proofs.trial import Trial
 from pytest_olympus.runtimes.opencode.runtime import OpenCodeRuntime
-from pytest_olympus.sandbox.folders import new_folder, remove_folder
+from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.project import GitProject
 
@@ -64,8 +64,7 @@ class Bench:
             yield msgspec.structs.replace(finding, message=message)
 
     def _install(self, scope: Scope | None) -> None:
-        folder = new_folder("opencode")
-        self._owned.callback(remove_folder, folder)
+        folder = self._owned.enter_context(disposable_folder("opencode"))
         home = Home.create(folder)
         project = GitProject.create(folder / "project", env=home.env)
         installation = self._owned.enter_context(installed(self._pack, self._scratch, project, home, self._pool, scope))
