@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @pytest.hookspec
 def pytest_olympus_trace_rules(config: pytest.Config) -> Mapping[str, OwnRule] | None:
-    """Give the pack's own rules, by name. They judge each case of the corpus and each family given to `judge`.
+    """Give the pack's own rules, by name. They judge wherever the built-in rules do.
 
     A rule takes a `Family` and yields a `Breach(code, message, *events)` for each fault. It raises `NotRun` if the
     family does not show what it needs. List the names under `rules.own` too, so that a rule whose hook is not

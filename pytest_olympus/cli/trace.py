@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pytest_olympus.pack.config.rules import Rules
     from pytest_olympus.pack.config.setup import Setup
     from pytest_olympus.pack.model import Pack
+    from pytest_olympus.traces.judge import OwnRule
     from pytest_olympus.traces.model import Family
 
 _EXITS = {"PASS": 0, "FAIL": 1, "PARTIAL": 2}
@@ -35,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from pytest_olympus.pack.config.rules import Rules, overlay
+    from pytest_olympus.qualification.own_rules import load_own_rules
     from pytest_olympus.traces.artifact import is_family_artifact
     from pytest_olympus.traces.cases import read_case
     from pytest_olympus.traces.corpus import SUFFIXES
@@ -58,10 +60,11 @@ def run(args: argparse.Namespace) -> int:
     else:
         family = read_family(args.path, args.session)
     _check_never(setup, [name for name in args.never or () if name not in family.route])
-    trace = judge(family, overlay(setup.config.rules, changes))
+    own = load_own_rules(setup)
+    trace = judge(family, overlay(setup.config.rules, changes), own)
     _show(*draw(trace), "", *verdicts(trace.rulings or []))
     if args.record:
-        _record(family, setup, changes, args.by, args.record)
+        _record(family, setup, changes, own, args.by, args.record)
     counts = Counter(ruling.status for ruling in trace.rulings or ())
     verdict = "FAIL" if counts["FAIL"] else "PARTIAL" if counts["NOT RUN"] else "PASS"
     _show(f"TRACE: {verdict} (PASS={counts['PASS']}; FAIL={counts['FAIL']}; NOT RUN={counts['NOT RUN']})")
@@ -93,12 +96,12 @@ def _pack(setup: Setup) -> Iterator[Pack]:
         remove_folder(scratch)
 
 
-def _record(family: Family, setup: Setup, changes: Rules, by: str, path: Path) -> None:
+def _record(family: Family, setup: Setup, changes: Rules, own: Mapping[str, OwnRule], by: str, path: Path) -> None:
     from pytest_olympus.traces.corpus import find_cases
     from pytest_olympus.traces.live import edited_since, record
 
     with _pack(setup) as pack:
-        record(family, pack, changes, by, path)
+        record(family, pack, changes, own, by, path)
         edited = edited_since(family, pack)
     _show(f"Recorded {path} as LIVE evidence by {by}. It still names files and tools: read it before you commit it.")
     if edited:

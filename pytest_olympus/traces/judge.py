@@ -96,7 +96,7 @@ def _own(rule: OwnRule | None, scene: Scene) -> Observations:
     try:
         for breach in rule(scene.family):
             if not isinstance(breach, Breach):
-                raise TypeError(f"a rule yields Breach(code, message, *events), not {breach!r}")
+                raise InputError(f"a rule yields Breach(code, message, *events), not {breach!r}")
             yield breach
     except NotRun as reason:
         yield str(reason)

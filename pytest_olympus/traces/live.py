@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,9 +11,9 @@ from pytest_olympus.documents import read_bytes
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.pack.config.rules import Rules, overlay
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.traces.artifact import Trace
+from pytest_olympus.traces.artifact import Ruling
 from pytest_olympus.traces.cases import Case, CaseFile, Live, read_case
-from pytest_olympus.traces.judge import judge
+from pytest_olympus.traces.judge import RULES, OwnRule, judge
 from pytest_olympus.traces.lineage import MAX_FILE_BYTES
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.recording import forget_texts, strip_texts, vocabulary, write_case
@@ -27,7 +28,7 @@ def digests(pack: Pack, runtime: str) -> dict[str, str]:
     }
 
 
-def record(family: Family, pack: Pack, changes: Rules, by: str, path: Path) -> None:
+def record(family: Family, pack: Pack, changes: Rules, own: Mapping[str, OwnRule], by: str, path: Path) -> None:
     """Write `family` as a live case. It expects no finding, so a session that broke a rule fails the suite."""
     if family.runtime == "authored":
         raise InputError("an authored trace is not a live session")
@@ -43,18 +44,21 @@ def record(family: Family, pack: Pack, changes: Rules, by: str, path: Path) -> N
         path, Case(rules=changes, live=Live(by, day, files), kept=vocabulary(rules), family=strip_texts(family, rules))
     )
     try:
-        if _verdicts(judge(read_case(path).family, rules)) != _verdicts(judge(family, rules)):
-            raise InputError("with its texts and secrets removed the session is judged differently, so it was not kept")
+        before, after = (judge(each, rules, own).rulings or () for each in (family, read_case(path).family))
+        if changed := [whole.rule for whole, kept in zip(before, after, strict=True) if _differs(whole, kept)]:
+            problem = f"with its texts and secrets removed the session is judged differently by {', '.join(changed)}"
+            raise InputError(f"{problem}, so it was not kept")
     except InputError:
         path.unlink()
         raise
 
 
-def _verdicts(trace: Trace) -> list[object]:
-    return [
-        (ruling.status, [(violation.finding.code, violation.events) for violation in ruling.violations])
-        for ruling in trace.rulings or ()
-    ]
+def _differs(whole: Ruling, kept: Ruling) -> bool:
+    """The texts are stripped for the built-in rules. A pack's own may say that it cannot judge what is left."""
+    if kept.rule not in RULES and kept.status == "NOT RUN":
+        return False
+    before, after = ([(found.finding.code, found.events) for found in each.violations] for each in (whole, kept))
+    return whole.status != kept.status or before != after
 
 
 def edited_since(family: Family, pack: Pack) -> list[str]:
