@@ -65,7 +65,7 @@ def _read(setup: Setup, tree: Tree) -> Pack:
         declared += opencode.declared
     if "codex" in runtimes:
         from pytest_olympus.pack.codex.reader import read_codex
-        from pytest_olympus.pack.codex_files import pull_codex_references
+        from pytest_olympus.pack.codex.references import pull_codex_references
         from pytest_olympus.pack.skills.codex import read_codex_skills
 
         codex_skills = read_codex_skills(tree, findings, declared)

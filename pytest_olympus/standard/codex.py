@@ -174,6 +174,13 @@ def test_hooks(trial: Trial, evidence: Evidence) -> None:
     evidence.judge(judge_hooks(trial))
 
 
+@each_scope(subjects.rules)
+def test_rules(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.runtimes.codex.rules import judge_rules
+
+    evidence.judge(judge_rules(trial))
+
+
 @_each("scope,name", lambda pack: lambda _: [(skill.id,) for skill in pack.codex_skills])
 def test_skill(name: str, trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.parts import judge_skill

@@ -58,6 +58,12 @@ HOOK_DROPPED = Code(
     "Codex does not load this hook. One fault in hooks.json loses the whole file.",
     'Write {"hooks": {EVENT: [{"hooks": [{"type": "command", "command": ...}]}]}}, as UTF-8 without a BOM.',
 )
+RULES_DROPPED = Code(
+    "codex-rules-dropped",
+    "agents",
+    "Codex does not read this file of command rules, so what it forbids can run. With a BOM, no file's rules apply.",
+    "Save it as .codex/rules/NAME.rules: a plain file, in UTF-8 without a BOM. RUNTIME judges what it says.",
+)
 FILE_UNREAD = Code(
     "codex-file-unread",
     "agents",

@@ -58,9 +58,7 @@ def read_toml(file: PackFile) -> Document:
 
 def read_json(file: PackFile) -> Document:
     """Raises `InputError`."""
-    text = read_text(file.path)
-    if read_bytes(file.path).startswith(b"\xef\xbb\xbf"):
-        raise InputError("it begins with a BOM, which Codex refuses in JSON. Save it as UTF-8 without one", line=1)
+    text = read_without_bom(file)
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
@@ -73,6 +71,23 @@ def read_json(file: PackFile) -> Document:
         raise InputError("it must hold a JSON object", line=1)
     _values(data)
     return Document(file, data, lambda: _json_lines(text))
+
+
+def read_without_bom(file: PackFile) -> str:
+    """The text of a JSON or rules file, in which Codex takes no BOM. Raises `InputError`."""
+    text = decoded(read_bytes(file.path))
+    if text.startswith("\ufeff"):
+        raise InputError("it begins with a BOM, which Codex refuses here. Save it as UTF-8 without one", line=1)
+    return text
+
+
+def decoded(data: bytes) -> str:
+    """Raises `InputError`."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError("the file is not UTF-8; save it as UTF-8", line=line) from None
 
 
 def _values(data: object) -> list[object]:

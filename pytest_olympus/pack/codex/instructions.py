@@ -8,6 +8,7 @@ from pytest_olympus.documents import read_bytes
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.codex import codes
+from pytest_olympus.pack.codex.document import decoded
 from pytest_olympus.pack.codex.model import Config, Instructions
 from pytest_olympus.pack.codex.places import FOLDER, SCOPES, Places
 from pytest_olympus.pack.files import PackFile, Scope
@@ -56,10 +57,9 @@ def _content(file: PackFile, findings: list[Finding]) -> bytes:
 
 def _as_sent(file: PackFile, data: bytes, config: Config, findings: list[Finding]) -> str:
     try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        findings.append(codes.INSTRUCTIONS_CUT.error("the file is not UTF-8; save it as UTF-8", file.name, line))
+        decoded(data)
+    except InputError as error:
+        findings.append(codes.INSTRUCTIONS_CUT.error(error.problem, file.name, error.line))
     limit = config.get("project_doc_max_bytes")
     limit = _DEFAULT_LIMIT if limit is None else limit
     if file.scope == "project" and data[limit:].strip():

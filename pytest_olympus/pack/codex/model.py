@@ -102,11 +102,12 @@ class CodexPack:
     declared: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
     profiles: Mapping[str, Document] = field(default_factory=dict)
+    rules: tuple[PackFile, ...] = ()
 
     @property
     def loads(self) -> bool:
         """Whether anything takes effect."""
-        return bool(self.roles or self.config.settings or self.hooks or self.instructions or self.profiles)
+        return any((self.roles, self.config.settings, self.hooks, self.instructions, self.profiles, self.rules))
 
 
 def value_at(table: Any, *keys: str) -> Any:

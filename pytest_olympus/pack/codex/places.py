@@ -19,6 +19,7 @@ CONFIG = f"{FOLDER}/config.toml"
 PROFILE = re.compile(r"\.codex/([^/]+)\.config\.toml")
 HOOKS = f"{FOLDER}/hooks.json"
 ROLES = f"{FOLDER}/agents"
+RULES = f"{FOLDER}/rules"
 
 
 class Places:

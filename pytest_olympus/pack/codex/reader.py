@@ -9,17 +9,18 @@ from pytest_olympus.pack.codex.config import read_config, read_profiles
 from pytest_olympus.pack.codex.hooks import read_hooks
 from pytest_olympus.pack.codex.instructions import read_instructions
 from pytest_olympus.pack.codex.model import CodexPack
-from pytest_olympus.pack.codex.places import CONFIG, FOLDER, HOOKS, PROFILE, ROLES, Places
+from pytest_olympus.pack.codex.places import CONFIG, FOLDER, HOOKS, PROFILE, ROLES, RULES, Places
 from pytest_olympus.pack.codex.roles import read_roles
+from pytest_olympus.pack.codex.rules import is_meant_as_rules, read_rules
 from pytest_olympus.pack.files import PackFile
 
-_OWN = (CONFIG, HOOKS, f"{ROLES}/", f"{FOLDER}/rules/", f"{FOLDER}/AGENTS.")
+_OWN = (CONFIG, HOOKS, f"{ROLES}/", f"{RULES}/", f"{FOLDER}/AGENTS.")
 
 
 def read_codex(files: Sequence[PackFile]) -> CodexPack | None:
     """None if the files hold nothing for Codex. A project's AGENTS.md alone does not make a Codex pack."""
     places = Places(files)
-    if not any(file.dest.startswith(_OWN) or PROFILE.fullmatch(file.dest) for file in files):
+    if not any(file.dest.startswith(_OWN) or PROFILE.fullmatch(file.dest) or is_meant_as_rules(file) for file in files):
         return None
     findings: list[Finding] = []
     config = read_config(places, findings)
@@ -27,6 +28,7 @@ def read_codex(files: Sequence[PackFile]) -> CodexPack | None:
     roles = read_roles(places, config, findings)
     hooks = read_hooks(places, config, findings)
     instructions = tuple(read_instructions(places, config, findings))
+    rules = tuple(read_rules(places, findings))
     declared = [
         *(file.name for file in files if file.dest in (CONFIG, HOOKS)),
         *(profile.file.name for profile in profiles.values()),
@@ -35,4 +37,4 @@ def read_codex(files: Sequence[PackFile]) -> CodexPack | None:
         *(finding.file for finding in findings if finding.file),
     ]
     judged = tuple(sorted(set(declared)))
-    return CodexPack(roles, config, hooks, instructions, judged, tuple(dict.fromkeys(findings)), profiles)
+    return CodexPack(roles, config, hooks, instructions, judged, tuple(dict.fromkeys(findings)), profiles, rules)

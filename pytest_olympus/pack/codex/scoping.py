@@ -26,6 +26,7 @@ def owed_in(pack: Pack, scope: Scope) -> CodexPack:
         config=layered(each for each in codex.config.documents if each.file.scope == own),
         profiles=codex.profiles if own == "home" else {},
         hooks=tuple(each for each in codex.hooks if each.file.scope == own),
+        rules=tuple(file for file in codex.rules if file.scope == own),
         # A project's AGENTS.md is as often about the pack's own repository.
         instructions=tuple(e for e in codex.instructions if e.file.scope == own and e.file.dest != "AGENTS.md"),
     )

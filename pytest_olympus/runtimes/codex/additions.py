@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.codex import subjects
-from pytest_olympus.runtimes.codex import limits, loading, parts, profiles, routes
+from pytest_olympus.runtimes.codex import limits, loading, parts, profiles, routes, rules
 from pytest_olympus.runtimes.codex.trial import Trial
 
 _JUDGES: dict[subjects.Subjects, Callable[..., Iterable[Finding]]] = {
@@ -16,6 +16,7 @@ _JUDGES: dict[subjects.Subjects, Callable[..., Iterable[Finding]]] = {
     subjects.catalogue: loading.judge_catalogue,
     subjects.instructions: parts.judge_instructions,
     subjects.hooks: parts.judge_hooks,
+    subjects.rules: rules.judge_rules,
     subjects.cap: limits.judge_cap,
     subjects.depth: limits.judge_depth,
     subjects.sandbox: limits.judge_root_sandbox,

@@ -76,6 +76,12 @@ HOOK_NOT_LOADED = Code(
     "The installed Codex does not list this hook.",
     "Correct what Codex's message names, or use an event and a handler that this version has.",
 )
+RULES_NOT_LOADED = Code(
+    "codex-rules-not-loaded",
+    "codex",
+    "The installed Codex does not load this rules file. After a fault in one, no rule applies and `codex exec` stops.",
+    "Correct what the message names. `codex execpolicy check --rules FILE true` shows a fault in what the file says.",
+)
 SKILL_NOT_SENT = Code(
     "codex-skill-not-sent",
     "codex",

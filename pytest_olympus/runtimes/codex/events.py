@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -48,6 +49,8 @@ class Events:
     def __init__(self) -> None:
         self.threads: defaultdict[str, Thread] = defaultdict(Thread)
         self.warnings: list[str] = []
+        self.lines: dict[Path, int] = {}
+        """For each file that a warning points into, the line."""
 
     def listen(self, message: Message) -> None:
         method, params = message["method"], message.get("params", {})
@@ -69,7 +72,10 @@ class Events:
             server = msgspec.convert(params, replies.McpEvent)
             self.threads[server.thread_id or ""].mcp[server.name] = server
         elif method == "configWarning":
-            self.warnings.append(str(params["summary"]))
+            warning = msgspec.convert(params, replies.ConfigWarning)
+            self.warnings.append(warning.summary)
+            if warning.path and warning.range:
+                self.lines[Path(warning.path).resolve()] = warning.range.start.line
 
     def _on_turn(self, thread: Thread, turn: replies.Turn) -> None:
         thread.turns[turn.id] = turn.status

@@ -31,7 +31,7 @@ METHODS = {
 
 _DROPPED = "Ignoring malformed agent role definition: "
 _IGNORED = "Ignored unsupported project-local config keys"
-_FILE = re.compile(r"((?:[A-Z]:|(?<!\S))[/\\][^\n]*?\.toml)(?::(\d+))?")
+_FILE = re.compile(r"((?:[A-Z]:|(?<!\S))[/\\][^\n]*?\.(?:toml|rules))(?::(\d+))?")
 _LISTED = re.compile(r"^([^\n]+): \{\n(.*?)\n\}$(?=\n[^\n]+: \{$|\Z)", re.MULTILINE | re.DOTALL)
 
 

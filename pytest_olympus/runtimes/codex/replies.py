@@ -136,6 +136,20 @@ class McpEvent(Reply):
     error: str | None = None
 
 
+class Position(Reply):
+    line: int
+
+
+class Range(Reply):
+    start: Position
+
+
+class ConfigWarning(Reply):
+    summary: str
+    path: str | None = None
+    range: Range | None = None
+
+
 class Option(Reply):
     label: str
 

@@ -107,6 +107,10 @@ class Trial:
             if source and key in source.settings and key not in self.role(name).settings:
                 yield codes.NOT_INSTALLED.error(f"the installed role has no `{key}`", *source.place(key))
 
+    def path_of(self, name: str) -> Path:
+        """The installed file that one of `installed.findings` names."""
+        return self.service.home.path / name[2:] if name.startswith("~/") else self.service.directory / name
+
     def name_of(self, path: Path | str) -> str:
         """An installed file's name: that of the source file of which it is a copy, or else where it lies."""
         path = Path(path)

@@ -1,4 +1,4 @@
-"""Takes into a pack the files outside `.codex` that Codex reads for it. `pack.codex` judges them."""
+"""Takes into a pack the files outside `.codex` that Codex reads for it."""
 
 from __future__ import annotations
 
