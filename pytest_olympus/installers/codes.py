@@ -65,7 +65,7 @@ LOSES_EDIT = _installer(
 )
 LOSES_USER_FILE = _installer(
     "loses-user-file",
-    "A file, config key or instruction that the user wrote is gone, or is no longer where the runtime reads it.",
+    "A file, config key, instruction or Git hook that the user wrote is gone, or is no longer where it is read.",
     "Replace and remove only what the installer itself wrote, and merge into shared files.",
 )
 REFUSES_USER_FILE = _installer(

@@ -35,6 +35,7 @@ _CACHES = (
 _SCRATCH = frozenset({"tmp", "mocks", *(f"home/{name}" for name in _CACHES)})
 # `git status` rewrites the index. A change to what is staged shows in the dirty worktree's scenario.
 UNWATCHED = _SCRATCH | {"project/.git/index", "project/.git/worktrees"}
+HOOKS = "project/.git/hooks"
 
 
 @dataclass
@@ -75,6 +76,9 @@ class Stage:
         self.home = Home.create(folder)
         (self.home.path / "Library").mkdir()
         self.project = GitProject.create(folder / "project")
+        # `git init` makes these, so an installer may count on them.
+        for place in (HOOKS, "project/.git/info"):
+            (folder / place).mkdir(exist_ok=True)
         self.take_on(job, self.project.path)
 
     def take_on(self, job: Job, target: Path) -> None:
@@ -85,6 +89,13 @@ class Stage:
     def root(self) -> str:
         """The place of the installer's scope."""
         return self.target.name if self.installer.scope == "project" else "home"
+
+    @property
+    def later_commands(self) -> dict[str, Sequence[str]]:
+        """Those that write after an install, by what messages call them."""
+        entry = self.installer
+        commands = {"a second install": entry.install, "an update": entry.update, "an uninstall": entry.uninstall}
+        return {what: command for what, command in commands.items() if command}
 
     def snapshot(self) -> Snapshot:
         return snapshot(self.folder, UNWATCHED)

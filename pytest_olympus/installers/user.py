@@ -42,14 +42,18 @@ _SHARED_PLACES = {
 
 @dataclass(frozen=True)
 class Work:
-    """Something that the user wrote at `place`, or under one `key` of the config there."""
+    """Something that the user wrote at `place`, or under one `key` of the config there.
+
+    It is recognised by a mark, or by its whole `text` where there is no room for one.
+    """
 
     place: str
     key: str = ""
+    text: str = ""
 
     @cached_property
     def mark(self) -> str:
-        return f"usersmark{zlib.crc32(os.fsencode(self.place + self.key)):08x}"
+        return self.text or f"usersmark{zlib.crc32(os.fsencode(self.place + self.key)):08x}"
 
     @property
     def name(self) -> str:
@@ -65,7 +69,8 @@ class Work:
     def forms(self) -> list[bytes]:
         """The mark, and what base64 makes of it at each of the three offsets."""
         mark = self.mark.encode()
-        return [mark, *(base64.b64encode(mark[offset : offset + 15]) for offset in range(3))]
+        length = (len(mark) - 2) // 3 * 3
+        return [mark, *(base64.b64encode(mark[offset : offset + length]) for offset in range(3))]
 
 
 def lost(stage: Stage, works: Iterable[Work]) -> list[Work]:
@@ -193,6 +198,7 @@ def _content(path: Path) -> bytes:
 
 def _unpacked(data: bytes) -> Iterator[bytes]:
     yield data
+    yield data.translate(None, b"\r\n")  # base64 is often wrapped
     with suppress(zlib.error, OSError, lzma.LZMAError, zipfile.BadZipFile, RuntimeError):
         if data.startswith((b"\x1f\x8b", b"x")):  # gzip, or a Git object
             yield zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, _LARGEST_BACKUP)

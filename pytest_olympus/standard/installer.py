@@ -180,6 +180,13 @@ def test_users_agents_config_and_instructions_survive(play: Play) -> None:
 
 
 @each_installer
+def test_users_git_hooks_survive(play: Play) -> None:
+    from pytest_olympus.installers.scenarios import hooks
+
+    play(hooks.users_hooks_survive)
+
+
+@each_installer
 def test_refusal_changes_nothing(play: Play) -> None:
     from pytest_olympus.installers.scenarios import conflicts
 

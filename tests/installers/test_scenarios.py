@@ -4,7 +4,7 @@ import pytest
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.installers import stepping
-from pytest_olympus.installers.scenarios import conflicts, fresh, killed, read_only, targets, uninstall, upgrade
+from pytest_olympus.installers.scenarios import conflicts, fresh, hooks, killed, read_only, targets, uninstall, upgrade
 
 IN_A_PROJECT = [targets.dirty_worktree_survives, targets.symlink_leads_nowhere, targets.linked_worktree_works]
 ANYWHERE = [
@@ -14,7 +14,7 @@ ANYWHERE = [
     *(read_only.verify_notices_lost_bookkeeping, conflicts.reinstall_keeps_an_edit, conflicts.update_keeps_an_edit),
     *(conflicts.keeps_an_own_file, conflicts.keeps_other_work, conflicts.refusal_changes_nothing),
     *(targets.awkward_paths_work, upgrade.equals_a_fresh_install, upgrade.keeps_users_work),
-    *(uninstall.removes_the_pack, uninstall.keeps_users_work, killed.loses_nothing),
+    *(uninstall.removes_the_pack, uninstall.keeps_users_work, killed.loses_nothing, hooks.users_hooks_survive),
 ]
 ROLE = {".codex/agents/scout.toml": 'name = "scout"\ndescription = "Looks."\ndeveloper_instructions = "Look."\n'}
 
@@ -30,6 +30,7 @@ def test_a_sound_installer_passes_every_scenario(toy, quirks):
         assert toy.errors(scenario, job) == [], scenario.__name__
 
 
+OVERRIDES = "merges overrides-a-boolean raises-a-number"
 FAULTS = [
     ("skips-an-agent", fresh.loads_the_pack, "incomplete", ".opencode/agents/worker.md"),
     ("skips-skills", fresh.loads_the_pack, "incomplete", ".opencode/skills/review/SKILL.md"),
@@ -66,6 +67,14 @@ FAULTS = [
     ("merges replaces-config", conflicts.keeps_other_work, "loses-user-file", "opencode.json"),
     ("merges overrides-keys", conflicts.keeps_other_work, "loses-user-file", "under `default_agent` in"),
     ("merges merges-shallowly", conflicts.keeps_other_work, "loses-user-file", "under `watcher` in"),
+    ("merges overrides-a-boolean", conflicts.keeps_other_work, "loses-user-file", "under `compaction.auto` in"),
+    (
+        "merges raises-a-number refuses-a-boolean",
+        conflicts.keeps_other_work,
+        "loses-user-file",
+        "`compaction.reserved`",
+    ),
+    (f"{OVERRIDES} lists-its-keys", conflicts.keeps_other_work, "loses-user-file", "under `compaction.auto` in"),
     ("clears-skills skips-skills", conflicts.keeps_other_work, "loses-user-file", "skills/users-own/SKILL.md"),
     ("replaces-instructions", conflicts.keeps_other_work, "loses-user-file", "AGENTS.md"),
     ("refuses-late", conflicts.refusal_changes_nothing, "refusal-writes", ".toy/started"),
@@ -75,6 +84,14 @@ FAULTS = [
     ("wants-a-clean-worktree", targets.dirty_worktree_survives, "dirty-worktree", "commit first"),
     ("follows-links", targets.symlink_leads_nowhere, "follows-symlink", "link to a folder"),
     ("writes-through-file-links", targets.symlink_leads_nowhere, "follows-symlink", "link to a file"),
+    ("opens-a-new-manifest", targets.symlink_leads_nowhere, "follows-symlink", "manifest.json was a link to a missing"),
+    (
+        "follows-a-linked-manifest",
+        targets.symlink_leads_nowhere,
+        "follows-symlink",
+        "manifest.json was a link to a file",
+    ),
+    ("trusts-its-own-folder", targets.symlink_leads_nowhere, "follows-symlink", ".toy was a link to a folder"),
     ("unquoted-source", targets.awkward_paths_work, "unusual-target", "spaces and accents"),
     ("wants-a-git-folder", targets.linked_worktree_works, "unusual-target", "not a Git project"),
     ("keeps-retired", upgrade.equals_a_fresh_install, "upgrade-differs", "elder.md is still there"),
@@ -154,7 +171,11 @@ def test_a_refusal_over_the_users_other_agents_is_a_warning(toy):
 
 
 @pytest.mark.parametrize(
-    "backup", ["tar czf backup-$$.tgz .opencode", "cat $(find .opencode -type f) | base64 | tr -d '\\n' > backup-$$"]
+    "backup",
+    [
+        "tar czf backup-$$.tgz .opencode",
+        "cat $(find .opencode -type f) | base64 | tr -d '\\n' | fold -w 16 > backup-$$",
+    ],
 )
 def test_a_packed_backup_keeps_an_edit(toy, backup):
     toy.write({"install.sh": f'[ ! -e .opencode ] || {backup}\ncp -R "$1/.opencode" .\n'})
@@ -193,16 +214,18 @@ def test_a_config_rewritten_in_place_is_lost_to_a_kill(toy):
     ("name", "text", "key"),
     [
         (".codex/config.toml", 'model = "gpt"\n[mcp_servers."a b"]\ncommand = "x"\nargs = ["y"]\n', "`model`"),
+        (".codex/config.toml", "[agents]\nmax_depth = 1\n", "`agents.max_depth`"),
+        (".codex/config.toml", "[features]\nhooks = false\n", "`features.hooks`"),
         (".codex/hooks.json", '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "x"}]}]}}', "`hooks.Stop"),
     ],
 )
 def test_a_users_value_for_a_key_of_the_packs_needs_a_backup(toy, name, text, key):
     load = "tomllib.loads" if name.endswith(".toml") else "json.loads"
     script = f"""if True:
-        import json, pathlib, shutil, sys, tomllib
+        import gzip, json, pathlib, shutil, sys, tomllib
         config = pathlib.Path({name!r})
         if config.exists() and {load}(config.read_text()) and "backs-up" in sys.argv:
-            shutil.copy(config, "backup")
+            pathlib.Path("backup").write_bytes(gzip.compress(config.read_bytes()))
         shutil.copytree(sys.argv[1] + "/.codex", ".codex", dirs_exist_ok=True)
     """
     toy.write(ROLE | {name: text})
@@ -211,6 +234,21 @@ def test_a_users_value_for_a_key_of_the_packs_needs_a_backup(toy, name, text, ke
     )
     assert any(f"had set under {key}" in error.message for error in toy.errors(conflicts.keeps_other_work, careless))
     assert toy.errors(conflicts.keeps_other_work, careful) == []
+
+
+def test_a_record_of_the_users_number_or_boolean_is_a_backup(toy):
+    assert toy.errors(conflicts.keeps_other_work, toy.job(*OVERRIDES.split(), "records-old-values")) == []
+
+
+@pytest.mark.parametrize(("old_line", "keys"), [("# &", []), ("", ["agents.max_depth"])])
+def test_a_users_number_may_be_kept_in_a_comment(toy, old_line, keys):
+    script = f"""c=.codex/config.toml; mkdir -p .codex; cp -R "$1/.codex/agents" .codex
+        grep -qs '^.agents.$' $c || echo '[agents]' >> $c
+        sed 's/^max_depth.*/{old_line}/' $c > new; echo 'max_depth = 3' >> new; mv new $c"""
+    toy.write(ROLE)
+    [job] = toy.jobs({"install": ["sh", "-c", script, "sh", "{source}"]})
+    errors = toy.errors(conflicts.keeps_other_work, job)
+    assert [error.message.split("`")[1] for error in errors] == keys
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows every change")

@@ -35,7 +35,9 @@ def read(path):
 
 def write(path, data):
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    if quirk("writes-through-file-links"):
+    if quirk("follows-a-linked-manifest") and path == MANIFEST and read(path):
+        path = os.path.realpath(path)
+    if quirk("writes-through-file-links") or (quirk("opens-a-new-manifest") and path == MANIFEST and not read(path)):
         with open(path, "wb") as file:
             file.write(data)
         return
@@ -109,10 +111,28 @@ def conflicts(files, owned):
     return found
 
 
+def compaction(users):
+    ours = {"auto": True, "reserved": 4}
+    if quirk("refuses-a-boolean") and users.get("auto") is False:
+        sys.exit("refused: compaction.auto")
+    forced = {"auto": True} if quirk("overrides-a-boolean") else {}
+    if quirk("raises-a-number"):
+        forced["reserved"] = max(4, users.get("reserved", 0))
+    record = os.path.join(ROOT, ".toy", "settings.json")
+    if quirk("records-old-values") and not read(record):
+        write(
+            record, json.dumps([{"key": key, "was_set": key in users, "was": users.get(key)} for key in ours]).encode()
+        )
+    if quirk("lists-its-keys"):
+        write(record, json.dumps({"keys": ours, "schema": 3, "dirty": False}).encode())
+    return ours | users | forced
+
+
 def merge_config(files):
     before = read(CONFIG)
     users = {} if quirk("replaces-config") else json.loads(before or "{}")
     merged = {"default_agent": "lead", **users, "watcher": {"ignore": ["dist"], **users.get("watcher", {})}}
+    merged["compaction"] = compaction(users.get("compaction", {}))
     if quirk("overrides-keys"):
         merged["default_agent"] = "lead"
     if quirk("merges-shallowly"):
@@ -150,7 +170,8 @@ def check_surroundings(files):
         sys.exit("commit first")
     if quirk("unquoted-source") and not shell(f"test -d {SOURCE}"):
         sys.exit("no source")
-    if not GLOBAL and not quirk("follows-links") and any(map(leaves_root, files)):
+    destinations = [*files] if quirk("trusts-its-own-folder") else [*files, MANIFEST]
+    if not GLOBAL and not quirk("follows-links") and any(map(leaves_root, destinations)):
         sys.exit("a link leads out of the project")
 
 

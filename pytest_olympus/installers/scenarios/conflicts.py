@@ -114,8 +114,8 @@ def _keys_survive(stage: Stage, config: OwnConfig) -> Iterator[Finding]:
     """Where both set a key, one must give way, so refusing and backing up are sound."""
     write_file(stage.folder, config.place, config.text)
     step = stage.run(stage.installer.install)
-    if lost := user.lost(stage, config.works):
-        keys, name = ", ".join(f"`{work.key}`" for work in lost[:8]), name_of(config.place)
+    if lost := config.lost_keys(stage, step):
+        keys, name = ", ".join(f"`{key}`" for key in lost[:8]), name_of(config.place)
         message = f"an install lost what the user had set under {keys} in {name}. Refuse, keep it or back it up"
         yield step.error(codes.LOSES_USER_FILE, message, name)
 

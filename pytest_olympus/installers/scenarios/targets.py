@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Code, Finding
 from pytest_olympus.installers import codes, user
-from pytest_olympus.installers.footprint import footprint_of
+from pytest_olympus.installers.footprint import bookkeeping, footprint_of
+from pytest_olympus.installers.mirror import differences, stamps
 from pytest_olympus.installers.parts import parts_of
 from pytest_olympus.installers.scenarios.fresh import written_outside
 from pytest_olympus.installers.stage import Stage, Step, name_of
-from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.snapshot import Change
 
 _AWKWARD_NAME = "Zoë à la plage"
+_OUTSIDE = "outside"
+_RECORDS_TRIED_ALONE = 3
 
 
 def dirty_worktree_survives(stage: Stage) -> Iterator[Finding]:
@@ -35,31 +37,31 @@ def dirty_worktree_survives(stage: Stage) -> Iterator[Finding]:
 
 
 def symlink_leads_nowhere(stage: Stage) -> Iterator[Finding]:
-    """Each folder on the way to a sample, and the sample itself, is in turn a link out of the project."""
-    samples = [PurePosixPath(piece.place) for piece in footprint_of(stage.job).samples]
-    samples = [path for path in samples if path.parts[0] == "project"]
-    folders = sorted({folder for path in samples for folder in (*path.parents[-3:-2], path.parent) if folder.parts[1:]})
-    links = [*((path, "folder") for path in folders), *((path, "file") for path in samples)]
-    links += [(path, "missing file") for path in samples[:1]]
-    outside = stage.folder / "outside"
-    outside.mkdir()
-    for path, kind in stage.trials(links):
-        link, target = stage.folder / path, outside / path.name
-        if kind == "folder":
-            target.mkdir()
-        elif kind == "file":
-            write_file(outside, path.name, user.own_content(user.Work(str(path))))
-        link.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            link.symlink_to(target, target_is_directory=kind == "folder")
-        except OSError as error:
-            raise NotRun(f"this user may not make symlinks: {error.strerror}") from None
-        step = stage.run(stage.installer.install)
-        if any(change.path.partition("/")[0] == outside.name for change in step.changes):
-            name = name_of(str(path))
-            yield step.error(
-                codes.FOLLOWS_SYMLINK, f"{name} was a link to a {kind} elsewhere, and it wrote there", name
-            )
+    """Each sample, the bookkeeping, and each folder on the way to them, is in turn a link out of the project."""
+    samples = _in_project(piece.place for piece in footprint_of(stage.job).samples)
+    with stage.saved() as empty:
+        records = sorted(_in_project(bookkeeping(stage, stage.install())), key=lambda path: len(path.parts))
+        first, rest = records[:_RECORDS_TRIED_ALONE], records[_RECORDS_TRIED_ALONE:]
+        batches = [*([path] for path in first), *filter(None, [rest])]
+        # Over any other content in its manifest, an installer may stop before it writes.
+        for paths in stage.trials(batches):
+            for path in paths:
+                _lead_out(stage, path, "file")
+            yield from _writes_outside(stage, paths, "file", stage.later_commands.values())
+        folders = {
+            each for path in (*samples, *first) for each in (*path.parents[-3:-2], path.parent) if each.parts[1:]
+        }
+        links = [*(([path], "folder") for path in sorted(folders)), *(([path], "file") for path in samples)]
+        links += [(paths, "missing file") for paths in (samples[:1], *batches) if paths]
+        for paths, kind in links:
+            empty.restore()
+            for path in paths:
+                if kind == "file":
+                    user.write_own(stage, str(path))
+                elif kind == "folder":
+                    (stage.folder / path).mkdir(parents=True)
+                _lead_out(stage, path, kind)
+            yield from _writes_outside(stage, paths, kind, [stage.installer.install])
 
 
 def awkward_paths_work(stage: Stage) -> Iterator[Finding]:
@@ -71,6 +73,37 @@ def awkward_paths_work(stage: Stage) -> Iterator[Finding]:
 def linked_worktree_works(stage: Stage) -> Iterator[Finding]:
     stage.take_on(stage.job, stage.project.worktree("linked").path)
     yield from _works(stage, "in a linked worktree")
+
+
+def _in_project(places: Iterable[str]) -> list[PurePosixPath]:
+    return [PurePosixPath(place) for place in places if place.startswith("project/")]
+
+
+def _lead_out(stage: Stage, path: PurePosixPath, kind: str) -> None:
+    """Move what is at `path` out of the project, and leave a link to it."""
+    link, target = stage.folder / path, stage.folder.joinpath(_OUTSIDE, *path.parts[1:])
+    for each in (link, target):
+        each.parent.mkdir(parents=True, exist_ok=True)
+    if kind != "missing file":
+        link.rename(target)
+    try:
+        link.symlink_to(target, target_is_directory=kind == "folder")
+    except OSError as error:
+        raise NotRun(f"this user may not make symlinks: {error.strerror}") from None
+
+
+def _writes_outside(
+    stage: Stage, links: Sequence[PurePosixPath], kind: str, commands: Iterable[Sequence[str]]
+) -> Iterator[Finding]:
+    """Stamps also show a manifest that was written again with the same bytes."""
+    before = stamps(stage.folder / _OUTSIDE)
+    for command in commands:
+        step = stage.run(command)
+        if written := differences(before, stamps(stage.folder / _OUTSIDE)):
+            name = name_of(str(next((link for link in links if name_of(str(link)) in written), links[0])))
+            message = f"{name} was a link to a {kind} elsewhere, and it wrote there"
+            yield step.error(codes.FOLLOWS_SYMLINK, message, name)
+            return
 
 
 def _works(stage: Stage, where: str) -> Iterator[Finding]:
