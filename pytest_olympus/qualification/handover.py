@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 _SELECTING = {"ignore": "--ignore", "ignore_glob": "--ignore-glob", "lf": "--lf", "stepwise": "--stepwise"}
+_NEEDING_CACHE = {"failedfirst": "--ff", "newfirst": "--nf", "cacheclear": "--cache-clear"}
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def hold_back(config: pytest.Config, args: list[str]) -> None:
     request = _request(config)
     for path in config.getini("pythonpath"):
         sys.path.remove(str(path))
-    args[:] = ["--noconftest", "--capture=no"]
+    args[:] = ["--noconftest", *(["--capture=no"] if config.pluginmanager.has_plugin("capture") else [])]
     config.known_args_namespace = config._parser.parse_known_args(args)
     config.pluginmanager.register(_Handover(request))
 
@@ -86,6 +87,8 @@ def _request(config: pytest.Config) -> Request:
     if refused or given.file_or_dir:
         what = refused[0] if refused else f"the path {given.file_or_dir[0]}"
         raise pytest.UsageError(f"{what} would hide checks from the verdict; use --olympus-suite=NAME instead")
+    for flag in (flag for name, flag in _NEEDING_CACHE.items() if getattr(given, name, None)):
+        raise pytest.UsageError(f"{flag} needs pytest's cache, which a qualification does not use; leave it out")
     if config.pluginmanager.is_blocked("timeout") and "no:timeout" in given.plugins:
         raise pytest.UsageError("-p no:timeout would take away the time limit that every check has")
     workers, junit = getattr(given, "tx", []), path("xmlpath")

@@ -16,6 +16,7 @@ from _pytest.config import ConftestImportFailure
 from pytest_olympus.errors import OlympusError
 from pytest_olympus.pack.config.load import read_setup
 from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.qualification.captured import bound_capture
 from pytest_olympus.qualification.collection import Collection
 from pytest_olympus.qualification.ledger import Ledger
 from pytest_olympus.qualification.messages import Brief, Farewell
@@ -79,6 +80,7 @@ def enter(config: pytest.Config) -> Iterator[None]:
         place = ":".join(map(str, [subject.setup.relative(error.path), *lines[-1:]]))
         ledger.broke("conftest", f"{place} cannot be imported: {error.cause!r}")
         raise pytest.UsageError from None
+    bound_capture(config)
 
 
 class _Worker:

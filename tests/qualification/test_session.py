@@ -119,6 +119,7 @@ BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("", ["--olympus-source=empty"], "No pack in empty"),
         ("", ["--olympus-ref=v9"], "--olympus-ref needs a source in a Git repository"),
         ("", ["--olympus-evidence=empty"], "but it holds notes.txt"),
+        ("", ["--ff"], "--ff needs pytest's cache"),
         ("", ["--no-such-option"], "unrecognized arguments: --no-such-option"),
     ],
 )
@@ -193,6 +194,10 @@ def test_a_symlink_loop_in_the_config_is_one_message(author, config):
     (author.path / "loop").symlink_to("loop")
     run = author.write({"olympus.yaml": config}).qualify("FAST")
     assert (run.exit, run.output.startswith("ERROR: olympus.yaml:1:")) == (4, True)
+
+
+def test_a_run_needs_no_capture_plugin(author):
+    assert author.write({".opencode/agents/a.md": AGENT}).qualify("FAST", "-pno:capture").exit == 0
 
 
 def test_help_in_the_packs_addopts_does_not_stand_in_for_a_verdict(author):
