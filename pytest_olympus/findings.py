@@ -17,6 +17,9 @@ _CODE_MODULES = (
     "runtimes.codex.codes",
 )
 
+Place = tuple[str | None, int | None]
+"""A file and a line, for a finding."""
+
 
 class Finding(msgspec.Struct, frozen=True):
     """One fault. `file` is relative to the source, with forward slashes. A warning does not fail its check."""

@@ -53,8 +53,12 @@ class Evidence:
     def judge(self, findings: Iterable[Finding]) -> None:
         """Record the findings, and fail the check if one is neither a warning nor accepted."""
         __tracebackhide__ = True
-        if faults := self.record(findings):
-            raise Found("\n".join(map(str, faults)))
+        given: list[Finding] = []
+        try:
+            given.extend(findings)
+        finally:  # a part that is NOT RUN must not hide what was found before it
+            if faults := self.record(given):
+                raise Found("\n".join(map(str, faults)))
 
     def record(self, findings: Iterable[Finding]) -> list[Finding]:
         """Record the findings and go on. Returns those that will fail the check."""

@@ -5,6 +5,7 @@ import pytest
 
 SUITE = """
 import time, unittest
+from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 pytestmark = pytest.mark.fast
 
@@ -40,6 +41,11 @@ def test_accepted(evidence): evidence.judge([Finding("own-code", "meh", "docs/a.
 def test_half_accepted(evidence): evidence.judge(Finding("own-code", "meh", file) for file in ("docs/a.md", "b.md"))
 def test_swallowed(evidence):
     with pytest.raises(Exception): evidence.judge([Finding("other-code", "bad")])
+def found_then_stopped(file):
+    yield Finding("own-code", "meh", file)
+    raise NotRun("the rest cannot be tried")
+def test_found_first(evidence): evidence.judge(found_then_stopped("b.md"))
+def test_accepted_first(evidence): evidence.judge(found_then_stopped("docs/a.md"))
 def test_warned(evidence): evidence.judge([Finding("smell", "hm", warning=True)])
 def test_waits(evidence):
     with evidence.waiting(): time.sleep(0.05)
@@ -56,12 +62,12 @@ def test_each_ending_has_its_status_and_junit_agrees(author, tmp_path, workers):
     assert own == {
         **dict.fromkeys(["set_up", "clean_up"], "ERROR"),
         **dict.fromkeys(["raises", "hangs", "subtest", "TestOld::unit", "mistyped_platform"], "FAIL"),
-        **dict.fromkeys(["half_accepted", "swallowed"], "FAIL"),
-        **dict.fromkeys(["tool", "old_tool", "platform", "ref"], "NOT RUN"),
+        **dict.fromkeys(["half_accepted", "swallowed", "found_first"], "FAIL"),
+        **dict.fromkeys(["tool", "old_tool", "platform", "ref", "accepted_first"], "NOT RUN"),
         **dict.fromkeys(["new_tool", "warned", "waits", "sandboxed"], "PASS"),
         "accepted": "ACCEPTED",
     }
-    assert run.last_line == "QUALIFICATION PROFILE: FAST FAIL (PASS=6; FAIL=7; NOT RUN=4; ERROR=2; ACCEPTED=1)"
+    assert run.last_line == "QUALIFICATION PROFILE: FAST FAIL (PASS=6; FAIL=8; NOT RUN=5; ERROR=2; ACCEPTED=1)"
     assert run.check("own::tool")["reason"] == "no-such-program is not on PATH"
     assert "git fetch" in run.check("own::ref")["reason"]
     assert "git" in run.report["tools"]
@@ -107,6 +113,24 @@ def test_x_stops_and_leaves_the_rest_not_run_also_in_junit(author, tmp_path):
     assert ElementTree.parse(tmp_path / "junit.xml").find(".//testcase[@name='b']/skipped") is not None
     assert "test session starts" not in run.output
     assert "rerun: pytest --olympus-suite=own::a" in run.output
+
+
+@pytest.mark.parametrize("option", ["-n0", "-n1", "--capture=sys"])
+def test_only_the_two_ends_of_a_flood_of_output_are_kept(author, option):
+    code = """
+        @pytest.mark.fast
+        def test_a():
+            print("first line", *["x" * 1023] * 5000, "last line", sep="\\n")
+            assert 0
+        @pytest.mark.fast
+        def test_b():
+            print("a line of its own")
+            assert 0
+    """
+    run = author.write_suite(code).qualify("FAST", option)
+    lines = run.stdout.splitlines()
+    assert {"first line", f"[{2954 * 1024} bytes left out]", "last line", "a line of its own"} <= set(lines)
+    assert lines.count("x" * 1023) == 5000 - 2954
 
 
 def test_pdb_opens_in_the_failing_check(author):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -49,6 +50,16 @@ class Location:
     def agents(self) -> dict[str, replies.Agent]:
         """By id, with the default agent first. OpenCode's `title` agent is absent unless the pack declares it."""
         return {agent.id: agent for agent in self.get(list[replies.Agent], "/agent")}
+
+    @cached_property
+    def known_agents(self) -> dict[str, replies.Agent]:
+        """`agents()`, asked once until the folder is evicted: the answer holds every prompt of the pack."""
+        return self.agents()
+
+    @cached_property
+    def known_models(self) -> dict[str, replies.Model]:
+        """`models()`, asked once until the folder is evicted."""
+        return self.models()
 
     def commands(self) -> dict[str, replies.Command]:
         return {command.name: command for command in self.get(list[replies.Command], "/command")}
@@ -108,6 +119,8 @@ class Location:
         client.send("DELETE", "/debug/location", **self._at)
         self.service.default_agents.pop(str(self.directory), None)
         self._activated = self._asker = None
+        for name in ("known_agents", "known_models"):
+            vars(self).pop(name, None)
 
     def _confirm_sources(self) -> None:
         """OpenCode 2.2.5 walks up past the Git root, and would take a parent folder's config for the pack's."""

@@ -74,8 +74,8 @@ class OpenCodeRuntime:
         """A new root session that has not been prompted, of `agent` or else of the default one."""
         __tracebackhide__ = True
         location = self.loaded_in(directory or self.project.path)
-        if agent and agent not in location.agents():
-            raise PackFault(f"OpenCode {self.version} loaded no agent {agent!r}: {', '.join(location.agents())}.")
+        if agent and agent not in location.known_agents and agent not in (loaded := location.agents()):
+            raise PackFault(f"OpenCode {self.version} loaded no agent {agent!r}: {', '.join(loaded)}.")
         self._runs.append(OpenCodeRun(location, location.new_session(agent), self.model, self._keep_family))
         return self._runs[-1]
 

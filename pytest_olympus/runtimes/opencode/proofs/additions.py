@@ -6,22 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.runtimes.opencode.proofs import loading, parts, permissions, running, subjects
 from pytest_olympus.runtimes.opencode.proofs.trial import Trial
+from pytest_olympus.runtimes.proving import all_of
 
 
 def added(trial: Trial) -> Iterator[Finding]:
-    """A part that is NOT RUN makes the whole so, but only after every other part has been judged."""
-    untried = None
-    for proof in _proofs(trial):
-        try:
-            yield from proof
-        except NotRun as reason:
-            untried = reason
-    if untried:
-        raise untried
+    return all_of(_proofs(trial))
 
 
 def _proofs(source: Trial) -> Iterator[Iterator[Finding]]:

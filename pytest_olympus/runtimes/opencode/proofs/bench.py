@@ -41,7 +41,7 @@ class Bench:
         self._owned.close()
 
     def prove(self, proof: Proof, attach: Callable[[str, object], None]) -> Iterator[Finding]:
-        """The findings in every scope. What cannot be tried in one is NOT RUN only if no scope shows a fault."""
+        """The findings in every scope. Raises NotRun after them, if one could not be tried."""
         found: dict[Finding, list[str]] = {}
         untried = None
         for scope, installation in self._installations.items():
@@ -56,12 +56,12 @@ class Bench:
                     untried = reason
                 model.raise_faults()
             installation.service.shed_memory()
-        if untried and all(finding.warning for finding in found):
-            raise untried
         for finding, where in found.items():
             everywhere = len(set(where)) == len(self._installations)
             message = finding.message if everywhere else f"in the {where[0]} scope, {finding.message}"
             yield msgspec.structs.replace(finding, message=message)
+        if untried:
+            raise untried
 
     def _install(self, scope: Scope | None) -> None:
         folder = self._owned.enter_context(disposable_folder("opencode"))

@@ -8,13 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from pytest_olympus.errors import NotRun
-from pytest_olympus.findings import Finding
+from pytest_olympus.findings import Finding, Place
 from pytest_olympus.pack import expectations
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.opencode.model import Agent
 from pytest_olympus.pack.opencode.permissions import Rule
 from pytest_olympus.runtimes.opencode import codes, replies
-from pytest_olympus.runtimes.opencode.proofs.trial import Place, Trial, contains
+from pytest_olympus.runtimes.opencode.proofs.trial import Trial
+from pytest_olympus.runtimes.proving import contains
 
 _COMMAND = re.compile(r"(?:\.opencode|\.config/opencode)/commands?/(.+)\.md")
 _PLUGIN = re.compile(r"(?:\.opencode|\.config/opencode)/plugins?/([^/]+)")

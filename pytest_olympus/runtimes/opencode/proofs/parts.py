@@ -14,7 +14,8 @@ from pytest_olympus.runtimes import call
 from pytest_olympus.runtimes.opencode import codes, replies
 from pytest_olympus.runtimes.opencode.proofs import subjects
 from pytest_olympus.runtimes.opencode.proofs.loading import not_loaded
-from pytest_olympus.runtimes.opencode.proofs.trial import Trial, contains, why_not
+from pytest_olympus.runtimes.opencode.proofs.trial import Trial, why_not
+from pytest_olympus.runtimes.proving import contains
 from pytest_olympus.runtimes.pulse import pulse
 from pytest_olympus.runtimes.steps import DEADLINE
 

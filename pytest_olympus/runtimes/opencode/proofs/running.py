@@ -8,14 +8,15 @@ from collections.abc import Iterator
 
 from pytest_olympus.documents import did_you_mean
 from pytest_olympus.errors import NotRun, PackFault
-from pytest_olympus.findings import Finding
+from pytest_olympus.findings import Finding, Place
 from pytest_olympus.pack.opencode.permissions import Decision
 from pytest_olympus.pack.opencode.wildcard import is_literal
 from pytest_olympus.runtimes import delegate, together
 from pytest_olympus.runtimes.dialect import Request
 from pytest_olympus.runtimes.opencode import codes
 from pytest_olympus.runtimes.opencode.proofs.loading import not_loaded
-from pytest_olympus.runtimes.opencode.proofs.trial import DONE, Place, Trial, contains, why_not
+from pytest_olympus.runtimes.opencode.proofs.trial import Trial, why_not
+from pytest_olympus.runtimes.proving import DONE, all_of, contains
 
 AT_ONCE = 16
 """Children started in one reply, and the most agents on which one wildcard rule is tried."""
@@ -50,14 +51,7 @@ def agent(trial: Trial, name: str) -> Iterator[Finding]:
 
 def plugin_agents(trial: Trial) -> Iterator[Finding]:
     """The agents that no file declares, held to what OpenCode lists for them."""
-    untried = None
-    for name in (name for name in trial.agents if name not in trial.installed.roster):
-        try:
-            yield from agent(trial, name)
-        except NotRun as reason:
-            untried = reason
-    if untried:
-        raise untried
+    return all_of(agent(trial, name) for name in trial.agents if name not in trial.installed.roster)
 
 
 def _catalogued(trial: Trial, model: str | None, effort: str | None, place: Place) -> Iterator[Finding]:

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from itertools import product
 
 from pytest_olympus.errors import NotRun, PackFault
-from pytest_olympus.findings import Code, Finding
+from pytest_olympus.findings import Code, Finding, Place
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.opencode.model import Command, OpenCodePack
 from pytest_olympus.pack.opencode.permissions import at_home
-from pytest_olympus.runtimes import Step, delegate, repeat, say
+from pytest_olympus.runtimes import Step, delegate
 from pytest_olympus.runtimes.dialect import Request
 from pytest_olympus.runtimes.opencode import codes, replies
-from pytest_olympus.runtimes.opencode.proofs import subjects
+from pytest_olympus.runtimes.opencode.proofs.subjects import ONLY_TEXT
 from pytest_olympus.runtimes.opencode.run import OpenCodeAsk, OpenCodeRun
 from pytest_olympus.runtimes.opencode.runtime import OpenCodeRuntime
+from pytest_olympus.runtimes.proving import DONE, optional
 from pytest_olympus.traces.model import Family
-
-Place = tuple[str | None, int | None]
-
-DONE = repeat(say("Done."))
 
 
 class Trial:
@@ -42,13 +39,13 @@ class Trial:
         self.opencode = f"OpenCode {runtime.version}"
         self.home = runtime.home.path.as_posix()
 
-    @cached_property
+    @property
     def agents(self) -> dict[str, replies.Agent]:
-        return self.loaded.agents()
+        return self.loaded.known_agents
 
-    @cached_property
+    @property
     def catalogue(self) -> dict[str, replies.Model]:
-        return self.loaded.models()
+        return self.loaded.known_models
 
     def place(self, agent: str) -> Place:
         found = self.declared.roster.get(agent)
@@ -85,8 +82,9 @@ class Trial:
         return model is not None and wanted.variant in (None, "default", *(variant.id for variant in model.variants))
 
     def require_loaded(self, agent: str) -> None:
-        if agent not in self.agents or agent not in self.installed.roster:
-            raise NotRun(f"{self.opencode} does not list {agent!r} in the test, so it cannot be tried.")
+        self.require_listed(agent)
+        if agent not in self.installed.roster:
+            raise NotRun(f"No installed file that loads declares {agent!r}, so its rules are unknown.")
 
     def require_listed(self, agent: str) -> None:
         if agent not in self.agents:
@@ -102,17 +100,19 @@ class Trial:
 
     def first_agent(self, suits: Callable[[str], bool], what: str) -> str:
         """The first agent that suits and can be reached, a root agent if there is one."""
-        for agent in sorted(self._usable(), key=lambda name: self.agents[name].mode == "subagent"):
+        for agent in self._usable():
             with suppress(NotRun):
                 if suits(agent) and self.way_to(agent):
                     return agent
         raise NotRun(f"No agent that can be reached, and whose model exists, {what}.")
 
-    def _usable(self) -> list[str]:
-        """The agents that can use tools, the pack's own first, without those that OpenCode keeps for itself."""
-        usable = [name for name, agent in self.agents.items() if agent.mode == "subagent" or not agent.hidden]
-        usable = [name for name in usable if self.agents[name].steps != subjects.ONLY_TEXT]
-        return sorted(filter(self.runnable, usable), key=lambda name: name not in self.installed.agents)
+    def _usable(self) -> Iterator[str]:
+        """The agents that can use tools, less those that OpenCode keeps for itself: roots first, and the pack's own."""
+        for as_child, own in product((False, True), (True, False)):
+            for name, agent in self.agents.items():
+                is_next = (agent.mode == "subagent") == as_child and (name in self.installed.agents) == own
+                if is_next and (as_child or not agent.hidden) and agent.steps != ONLY_TEXT and self.runnable(name):
+                    yield name
 
     def command_agent(self, command: Command) -> tuple[str, bool]:
         """The agent that a command runs, and whether it does so in a child."""
@@ -125,10 +125,9 @@ class Trial:
         self.require_listed(agent)
         if self.agents[agent].mode != "subagent":
             return [agent]
-        callers = sorted(self._usable(), key=lambda name: self.agents[name].mode == "subagent")
         chains, seen = [[agent]], {agent}
         for chain in chains:
-            for caller in callers:
+            for caller in self._usable():
                 is_root = self.agents[caller].mode != "subagent"
                 if caller in seen or not (is_root or len(chain) < self.installed.subagent_depth):
                     continue
@@ -151,11 +150,11 @@ class Trial:
 
     def run_as(self, agent: str, *steps: Step, on_ask: Callable[[OpenCodeAsk], None] | None = None) -> Family:
         """Have `agent` follow `steps`, reached as a user would reach it. Asks are approved unless `on_ask` is given."""
-        way, script = self.way_to(agent), _optional(steps)
+        way, script = self.way_to(agent), optional(*steps)
         if isinstance(way, Command):
             return self.run_command(way, script, on_ask)
         for child in reversed(way[1:]):
-            script = _optional([delegate(child, script)])
+            script = optional(delegate(child, script))
         return self.settle(self.runtime.start(script, agent=way[0]), on_ask)
 
     def run_command(
@@ -172,17 +171,6 @@ class Trial:
         return [request for request in self.runtime.model.requests_of(agent) if request.session in sessions]
 
 
-def _optional(steps: Iterable[Step]) -> Step:
-    """Steps that may go unused: an agent that never runs is a finding, which says more than an unused step."""
-    left = list(steps)
-    return repeat(lambda _: left.pop(0) if left else DONE.step)
-
-
 def why_not(family: Family) -> str:
     """The runtime's own reason that something did not run."""
     return next((call.error for call in family.calls if call.error), "it gave no reason")
-
-
-def contains(sent: str, text: str) -> bool:
-    """Whether `text` is in what was sent, whatever became of its line ends and margins."""
-    return " ".join(text.split()) in " ".join(sent.split())
