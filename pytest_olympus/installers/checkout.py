@@ -6,16 +6,18 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from pytest_olympus.installers.mirror import Original, Plan, plan_of, stamp_of, stamps
+from pytest_olympus.errors import NotRun
+from pytest_olympus.installers.mirror import Mirror, Original, Plan, plan_of
 from pytest_olympus.sandbox.git import GitError, git, query, repository_of
-from pytest_olympus.sandbox.history import copy_history, missing_ref, resolve
+from pytest_olympus.sandbox.history import copy_history, resolve
+from pytest_olympus.sandbox.stamps import stamp_of, stamps
 
 _NOT_COPIED = (".git", ".olympus")
 
 
-def plan_checkout(source: Path, also: Iterable[Path] = ()) -> Plan:
+def plan_checkout(source: Path, repository: Path | None, also: Iterable[Path]) -> Plan:
     """The files that Git does not ignore, as they are on disk, and `also`. Outside Git, all files."""
-    planner = _Planner(source)
+    planner = _Planner(source, repository)
     planner.add_folder(planner.source, "")
     for path in also:
         # Each step of the path may be a link that Git ignores, and so may be what it leads to.
@@ -28,54 +30,47 @@ def plan_checkout(source: Path, also: Iterable[Path] = ()) -> Plan:
 
 def plan_built(folder: Path) -> Plan:
     """All of a copy in which a build has run, ignored files too."""
-    planner = _Planner(folder)
+    planner = _Planner(folder, repository_of(folder))
     for name in stamps(folder):
         planner.add(f"{planner.source}/{name}", name)
     return planner.plan
 
 
-def make_git_folder(source: Path, into: Path) -> None:
-    """Leave in `into` the `.git` of a copy of `source`: its history and tags, and no remote. Outside Git, nothing.
-
-    The objects lie beside it, so that any number of copies can share them.
-    """
-    repository = repository_of(source)
-    if repository is None:
-        return
+def share_history(repository: Path, into: Path) -> None:
+    """Leave in `into` a `.git` with the history and tags, and no remote. All copies share the objects beside it."""
     copy_history(repository, into)
-    if not missing_ref(source, "HEAD"):
-        _check_out_index(into, resolve(source, "HEAD"), source.resolve().relative_to(repository))
     objects = (into / ".git/objects").rename(into / "objects")
     (into / ".git/objects/info").mkdir(parents=True)
     (into / ".git/objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
 
 
-def plan_git_folder(made: Path) -> Plan:
-    return plan_of(made, ["objects"])
-
-
-def _check_out_index(clone: Path, commit: str, subfolder: Path) -> None:
-    """A source that is a subfolder becomes the top of its copy, by one more commit."""
-    if subfolder.parts:
+def make_git_folder(source: Path, repository: Path, shared: Path, into: Path) -> None:
+    """Leave in `into` the `.git` of a copy of `source`. A subfolder becomes the top of its copy, by one more commit."""
+    Mirror.create(into, plan_of(shared, ["objects"]))
+    try:
+        commit = resolve(source, "HEAD")
+    except NotRun:  # nothing has been committed
+        return
+    if (subfolder := source.resolve().relative_to(repository)).parts:
+        on_top = ("commit-tree", "-p", commit, "-m", "Keep only the source")
         try:
-            tree = git(clone, "rev-parse", "--verify", "--quiet", f"{commit}:{subfolder.as_posix()}")
+            commit = git(into, *on_top, f"{commit}:{subfolder.as_posix()}").strip()
         except GitError:  # the folder has never been committed
-            tree = git(clone, "mktree")
-        commit = git(clone, "commit-tree", "-p", commit, "-m", "Keep only the source", tree.strip()).strip()
-    git(clone, "update-ref", "HEAD", commit)
-    git(clone, "read-tree", "HEAD")
+            commit = git(into, *on_top, git(into, "mktree").strip()).strip()
+    git(into, "update-ref", "HEAD", commit)
+    git(into, "read-tree", "HEAD")
 
 
 class _Planner:
-    def __init__(self, source: Path) -> None:
+    def __init__(self, source: Path, repository: Path | None) -> None:
         self.source = source.resolve()
         self.plan: Plan = {}
-        self._checkout = repository_of(self.source) or self.source
+        self._repository = repository
         self._entered: list[Path] = []
 
     def add_folder(self, folder: Path, prefix: str) -> None:
         self._entered.append(folder)
-        listing = query(folder, "ls-files", "-coz", "--exclude-standard") if repository_of(folder) else ""
+        listing = query(folder, "ls-files", "-coz", "--exclude-standard") if self._repository else ""
         names = [name for name in listing.split("\0") if name.strip("./")]
         for name in names:
             path, name_in_copy = f"{folder}/{name.rstrip('/')}", prefix + name.rstrip("/")
@@ -97,7 +92,7 @@ class _Planner:
         if parent and self.plan.get(parent, Original("special")).kind != "folder":
             return None
         try:
-            kind = stamp_of(os.lstat(path)).kind
+            kind = stamp_of(path).kind
         except FileNotFoundError:
             return None
         if kind == "link":
@@ -112,7 +107,7 @@ class _Planner:
             self.plan[name] = Original("link", os.path.relpath(target, (self.source / name).parent))
         elif any(folder.is_relative_to(target) for folder in self._entered or [self.source]):
             return  # it leads to a folder that holds it
-        elif not target.is_relative_to(self._checkout):
+        elif not target.is_relative_to(self._repository or self.source):
             self.plan[name] = Original("link", str(target))
         elif self.add(str(target), name) == "folder":
             self.add_folder(target, f"{name}/")

@@ -16,7 +16,7 @@ from pytest_olympus.pack.config.section import fill
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.mock_opencode import MockOpenCode
-from pytest_olympus.sandbox.process import OwnedProcess, Result
+from pytest_olympus.sandbox.process import OwnedProcess, Result, run
 
 _INSTALLING = {"install", "i", "add", "link", "-g", "--global"}
 _ESCALATORS = ("sudo", "doas", "su", "pkexec")
@@ -73,6 +73,12 @@ class Commands:
             found += [[mock.name, *call.argv] for call in calls[self._seen.get(mock.name, 0) :] if call.refused]
             self._seen[mock.name] = len(calls)
         return found
+
+
+def run_in_source(command: Sequence[str], source: Path, home: Home, timeout: float) -> Result:
+    """For `prepare` and `render`, which have no mocks, and whose `{target}` is the source."""
+    argv = fill(command, source=source, target=source, home=home.path, python=sys.executable)
+    return run(argv, cwd=source, env=home.env, timeout=timeout)
 
 
 def describe_run(result: Result, refused: Sequence[Sequence[str]]) -> str:

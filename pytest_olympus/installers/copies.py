@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import hashlib
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from pytest_olympus.errors import InputError, PackFault
-from pytest_olympus.installers.checkout import make_git_folder, plan_built, plan_checkout, plan_git_folder
-from pytest_olympus.installers.mirror import Mirror, Plan
+from pytest_olympus.installers.checkout import make_git_folder, plan_built, plan_checkout, share_history
+from pytest_olympus.installers.commands import run_in_source
+from pytest_olympus.installers.mirror import Mirror, Plan, plan_of
 from pytest_olympus.pack.config.installer import EarlierRelease
-from pytest_olympus.pack.config.section import fill
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.sandbox import history
 from pytest_olympus.sandbox.folders import remove_folder
+from pytest_olympus.sandbox.git import repository_of
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.process import run
 from pytest_olympus.sandbox.reservations import DEFAULT_TIMEOUT, hold
 
 
@@ -41,9 +41,7 @@ def prepared_copy(setup: Setup, scratch: Path) -> Path:
     def prepare(folder: Path) -> None:
         assert setup.config.prepare
         source = Mirror.create(folder / "source", _plan_as_saved(setup, scratch)).folder
-        home = Home.create(folder)
-        argv = fill(setup.config.prepare, source=source, target=source, home=home.path, python=sys.executable)
-        result = run(argv, cwd=source, env=home.env, timeout=setup.config.timeout)
+        result = run_in_source(setup.config.prepare, source, Home.create(folder), setup.config.timeout)
         if result.exit:
             raise PackFault(
                 f"`prepare` failed in a copy of the source, which has none of the files that Git ignores: "
@@ -120,8 +118,14 @@ def _plan_as_saved(setup: Setup, scratch: Path) -> Plan:
     if setup.config.layout != "installed":
         with suppress(InputError):  # there may be no pack until `prepare` has run
             pack_files = [file.path for file in read_pack(setup).files]
-    git_folder = _once(scratch, f"history {setup.source}", lambda folder: make_git_folder(setup.source, folder))
-    return plan_checkout(setup.source, pack_files) | plan_git_folder(git_folder)
+    repository = repository_of(setup.source)
+    plan = plan_checkout(setup.source, repository, pack_files)
+    if repository:
+        # Release folders mostly lie in the same repository, whose history is the dear part.
+        shared = _once(scratch, f"history {repository}", partial(share_history, repository))
+        make = partial(make_git_folder, setup.source, repository, shared)
+        plan |= plan_of(_once(scratch, f"index {setup.source}", make))
+    return plan
 
 
 def _once(scratch: Path, what: str, make: Callable[[Path], None], patience: float = 0) -> Path:

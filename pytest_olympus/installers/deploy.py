@@ -28,26 +28,30 @@ class NotInScope(NotRun):
 
 def scopes(pack: Pack) -> list[Scope]:
     """The scopes that the pack is meant for, the usual one first: its installers', or else that of its files."""
-    if installers := listed(pack.setup.config.installer):
-        return list(dict.fromkeys(installer.scope for installer in installers))
-    in_home = pack.files and all(file.scope == "home" for file in pack.files)
-    return ["global" if in_home else "project"]
+    installers = listed(pack.setup.config.installer)
+    return list(dict.fromkeys(installer.scope for installer in installers)) or [_scope_of_files(pack)]
 
 
 @contextmanager
-def deployed(
-    pack: Pack, scratch: Path, project: Path, home: Home, runtime: Runtime, scope: Scope | None = None
+def deployed_in_scope(
+    pack: Pack, scratch: Path, project: Path, home: Home, runtime: Runtime, scope: Scope | None
 ) -> Iterator[list[Installer]]:
     """Install the pack for `runtime`, in `scope` or else in the first of its scopes that serves that runtime.
 
     Gives the installers that ran. Where there is none for it, or none that can run on this machine, the pack's
-    files are copied to where they are read, and the list is empty. Raises PackFault if an installer fails.
+    files are copied to where they are read, and the list is empty. Raises NotInScope if that is not in `scope`,
+    and PackFault if an installer fails.
     Stay in the block while the pack is in use: an installer may have linked to its copy of the source.
     The installer's mocks are its own, and `home.env` is left as it is.
     """
+    if scope not in (None, "project", "global"):
+        raise PackFault(f'A scope is "project" or "global", not {scope!r}.')
     found = (_serving(pack, scratch, runtime, each) for each in ([scope] if scope else scopes(pack)))
     jobs = next(filter(None, found), [])
     if not jobs:
+        if scope not in (None, _scope_of_files(pack)):
+            name = "Codex" if runtime == "codex" else "OpenCode"
+            raise NotInScope(f"No installer that can run here puts the pack in {name}'s {scope} scope.")
         pack.place(project, home.path)
         yield []
         return
@@ -63,21 +67,6 @@ def deployed(
         yield [job.installer for job in jobs]
 
 
-@contextmanager
-def deployed_in_scope(
-    pack: Pack, scratch: Path, project: Path, home: Home, runtime: Runtime, scope: Scope | None
-) -> Iterator[None]:
-    """Like `deployed`, but raises NotInScope where a plain copy would land in another scope than `scope`."""
-    if scope not in (None, "project", "global"):
-        raise PackFault(f'A scope is "project" or "global", not {scope!r}.')
-    with deployed(pack, scratch, project, home, runtime, scope) as installers:
-        copied_to = "global" if all(file.scope == "home" for file in pack.files) else "project"
-        if not installers and scope not in (None, copied_to):
-            name = "Codex" if runtime == "codex" else "OpenCode"
-            raise NotInScope(f"No installer that can run here puts the pack in {name}'s {scope} scope.")
-        yield
-
-
 def covering(offers: Mapping[Job, set[Key]]) -> list[Job]:
     """A few of the jobs that together install all that any of them does, the largest first."""
     chosen: list[Job] = []
@@ -88,6 +77,10 @@ def covering(offers: Mapping[Job, set[Key]]) -> list[Job]:
             chosen.append(job)
             covered |= keys
     return chosen
+
+
+def _scope_of_files(pack: Pack) -> Scope:
+    return "global" if pack.files and all(file.scope == "home" for file in pack.files) else "project"
 
 
 def _serving(pack: Pack, scratch: Path, runtime: Runtime, scope: Scope) -> list[Job]:

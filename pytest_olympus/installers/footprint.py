@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 
 from pytest_olympus.errors import PackFault
+from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes
 from pytest_olympus.installers.commands import Job
 from pytest_olympus.installers.mirror import Mirror
@@ -19,6 +20,7 @@ from pytest_olympus.installers.parts import SHARED_KINDS, Parts, counterpart, me
 from pytest_olympus.installers.stage import Stage, Step, staged
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.sandbox.folders import remove_folder
+from pytest_olympus.sandbox.snapshot import Entry
 
 _SCAFFOLDING = (".gitignore", "package.json", "package-lock.json", "bun.lock")
 
@@ -39,11 +41,12 @@ class Piece:
 
 @dataclass(frozen=True)
 class Footprint:
-    """What loads after a fresh install, the pack's files by place, and by place what its configs say."""
+    """What loads after a fresh install, the pack's files by place, by place what its configs say, and its faults."""
 
     parts: Parts
     pieces: dict[str, Piece]
     settings: dict[str, object]
+    findings: tuple[Finding, ...]
 
     @property
     def samples(self) -> list[Piece]:
@@ -93,6 +96,18 @@ def footprint_of(job: Job) -> Footprint:
     return footprint
 
 
+def footprint_after(stage: Stage, step: Step) -> Footprint:
+    """That of `step`, another fresh install. The same bytes load the same, but the same link may lead elsewhere."""
+    footprint, trial = trial_install(stage.job)
+    left = _left(step, stage.target.name)
+    is_same = left == _left(trial, "project") and all(entry and entry.kind != "link" for entry in left.values())
+    return footprint if is_same else survey(stage, stage.source)
+
+
+def _left(step: Step, target: str) -> dict[str, Entry | None]:
+    return {change.path.removeprefix(target): change.after for change in step.changes}
+
+
 def survey(stage: Stage, source: Mirror) -> Footprint:
     """The footprint of the fresh install that has just been made from `source`."""
     installed = stage.read()
@@ -122,7 +137,7 @@ def survey(stage: Stage, source: Mirror) -> Footprint:
             add(file, file.runtime, "file", original)
     configs = [part.file for key, part in parts.items() if key.kind == "config"]
     settings = {stage.place_of(file): meaning(file.path, file.dest) for file in configs}
-    return Footprint(parts, pieces, settings)
+    return Footprint(parts, pieces, settings, installed.findings)
 
 
 def bookkeeping(stage: Stage, step: Step) -> list[str]:

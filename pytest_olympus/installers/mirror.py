@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 import shutil
 import stat
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from pytest_olympus.sandbox.folders import is_link, remove_folder
-
-Kind = Literal["file", "folder", "link", "special"]
+from pytest_olympus.sandbox.folders import remove_folder
+from pytest_olympus.sandbox.stamps import Kind, Stamp, stamp_of, stamps
 
 
 class Original(NamedTuple):
@@ -22,52 +21,15 @@ class Original(NamedTuple):
     value: str = ""
 
 
-class Stamp(NamedTuple):
-    """Tells without reading whether a path was written to. A folder's times are left out: its entries have theirs."""
-
-    kind: Kind
-    marks: tuple[int, ...]
-
-
 Plan = dict[str, Original]
-
-
-def stamp_of(status: os.stat_result) -> Stamp:
-    mode = status.st_mode
-    marks = (mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    if stat.S_ISREG(mode):
-        return Stamp("file", marks)
-    if is_link(status):
-        return Stamp("link", marks)
-    return Stamp("folder" if stat.S_ISDIR(mode) else "special", (mode,))
-
-
-def stamps(folder: Path, exclude: Collection[str] = ()) -> dict[str, Stamp]:
-    """Each path below `folder`, parents first. No link is followed."""
-    found = {}
-    pending = [""]
-    while pending:
-        prefix = pending.pop()
-        with suppress(FileNotFoundError, PermissionError), os.scandir(f"{folder}/{prefix}") as listing:
-            for entry in listing:
-                if (name := prefix + entry.name) not in exclude:
-                    # On Windows the listing's own times can lag behind the file's.
-                    found[name] = stamp = stamp_of(os.lstat(entry.path))
-                    if stamp.kind == "folder":
-                        pending.append(f"{name}/")
-    return found
-
-
-def differences(before: Mapping[str, Stamp], after: Mapping[str, Stamp]) -> list[str]:
-    return [] if before == after else sorted({name for name, _ in before.items() ^ after.items()})
 
 
 def plan_of(folder: Path, exclude: Collection[str] = ()) -> Plan:
     """The plan of an exact copy, less pipes and sockets."""
     return {
-        name: Original(kind, os.readlink(f"{folder}/{name}") if kind == "link" else f"{folder}/{name}")
-        for name, (kind, _) in stamps(folder, exclude).items()
-        if kind != "special"
+        name: Original(stamp.kind, os.readlink(f"{folder}/{name}") if stamp.kind == "link" else f"{folder}/{name}")
+        for name, stamp in stamps(folder, exclude).items()
+        if stamp.kind != "special"
     }
 
 
@@ -75,7 +37,7 @@ def remove(path: Path) -> None:
     """Remove whatever is at `path`, and nothing that a link there leads to."""
     if not os.path.lexists(path):
         return
-    kind = stamp_of(path.lstat()).kind
+    kind = stamp_of(path).kind
     if kind == "folder":
         remove_folder(path)
         return
@@ -100,7 +62,8 @@ class Mirror:
 
     def changed(self) -> list[str]:
         """The paths that were added, removed or written to since the folder was last in order."""
-        return differences(self._stamps, stamps(self.folder, self._exclude))
+        now = stamps(self.folder, self._exclude)
+        return sorted(name for name in self._stamps | now if self._stamps.get(name) != now.get(name))
 
     def restore(self) -> None:
         stale = set(self.changed())
@@ -138,4 +101,4 @@ def _make(path: str, original: Original) -> Stamp:
         os.symlink(original.value, path)
     else:
         shutil.copy2(original.value, path)
-    return stamp_of(os.lstat(path))
+    return stamp_of(path)

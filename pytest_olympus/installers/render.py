@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -13,14 +12,14 @@ from pathlib import Path
 from pytest_olympus.errors import PackFault
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes
+from pytest_olympus.installers.commands import run_in_source
 from pytest_olympus.installers.copies import source_copy, written_in
 from pytest_olympus.installers.mirror import Mirror, remove
-from pytest_olympus.pack.config.section import fill
 from pytest_olympus.pack.files import CODEX_HOME, OPENCODE_HOME
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.git import GitError, query, repository_of
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.process import Result, run
+from pytest_olympus.sandbox.process import Result
 from pytest_olympus.sandbox.snapshot import Change, Entry
 
 _MOST_PROBES = 40
@@ -40,9 +39,7 @@ class Renderer:
 
     def run(self, command: Sequence[str] | None) -> Result:
         assert command
-        source = self.copy.folder
-        argv = fill(command, source=source, target=source, home=self._home.path, python=sys.executable)
-        result = run(argv, cwd=source, env=self._home.env, timeout=self.pack.setup.config.timeout / 2)
+        result = run_in_source(command, self.copy.folder, self._home, self.pack.setup.config.timeout / 2)
         return result.check() if result.timed_out else result
 
     def write(self) -> list[str]:

@@ -18,21 +18,13 @@ from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_pack
 
 
-def prepared_source(setup: Setup, scratch: Path) -> Path:
-    """The source itself, or with `prepare` the copy in which that ran, once for all who share `scratch`.
-
-    It is for reading. Raises PackFault, with the command's output, if `prepare` failed.
-    """
-    return prepared_copy(setup, scratch) if setup.config.prepare else setup.source
-
-
 def declared_pack(setup: Setup, scratch: Path) -> Pack:
     """The pack after `prepare`; with `layout: installed`, what the installer leaves. Its files last with `scratch`."""
     if setup.config.layout == "installed":
         return replace(_installed(setup, scratch), setup=setup)
     if not setup.config.prepare:
         return read_pack(setup)
-    built = prepared_source(setup, scratch)
+    built = prepared_copy(setup, scratch)
     try:
         return replace(
             read_pack(_Copied(built, setup.config, setup.file, setup.lines, setup.source), built=True), setup=setup

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -40,16 +41,26 @@ HOOKS = "project/.git/hooks"
 
 @dataclass
 class Step:
-    """A command that has run, and what it changed on disk."""
+    """A command that has run, and the disk `before` and `after` it."""
 
     result: Result
-    changes: list[Change]
+    before: Snapshot
+    after: Snapshot
     refused_calls: list[list[str]] = field(default_factory=list)
     _told: bool = False
 
     @property
     def ok(self) -> bool:
         return self.result.exit == 0
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return self.before.changes(self.after)
+
+    @property
+    def written(self) -> list[str]:
+        """The places of the changes, and of files that it wrote again with the same bytes."""
+        return self.before.written(self.after)
 
     def told(self, message: str) -> str:
         """The message, followed the first time by the command, its output and the difference on disk."""
@@ -73,6 +84,7 @@ class Stage:
 
     def __init__(self, job: Job, source: Mirror, folder: Path) -> None:
         self.source, self.folder = source, folder
+        self._last: Snapshot | None = None
         self.home = Home.create(folder)
         (self.home.path / "Library").mkdir()
         self.project = GitProject.create(folder / "project")
@@ -98,20 +110,22 @@ class Stage:
         return {what: command for what, command in commands.items() if command}
 
     def snapshot(self) -> Snapshot:
-        return snapshot(self.folder, UNWATCHED)
+        self._last = snapshot(self.folder, UNWATCHED, self._last)
+        return self._last
 
     def run(self, command: Sequence[str]) -> Step:
         """Any exit code is an answer, but a command that hangs or dies of a signal is a PackFault."""
         before = self.snapshot()
         step = self.step_since(before, self.commands.run(command))
-        if step.result.timed_out:
-            raise step.fault(codes.FAILED, f"the command took more than its `timeout` of {self.installer.timeout:g} s")
         if step.result.exit < 0:
             raise step.fault(codes.FAILED, "the command was ended by a signal")
         return step
 
     def step_since(self, before: Snapshot, result: Result) -> Step:
-        return Step(result, before.changes(self.snapshot()), self.commands.refused())
+        step = Step(result, before, self.snapshot(), self.commands.refused())
+        if result.timed_out:
+            raise step.fault(codes.FAILED, f"the command took more than its `timeout` of {self.installer.timeout:g} s")
+        return step
 
     def succeed(self, command: Sequence[str], what: str) -> Step:
         step = self.run(command)
@@ -136,7 +150,8 @@ class Stage:
             yield from cases
             return
         with self.saved() as state:
-            for case in cases:
+            yield cases[0]
+            for case in cases[1:]:
                 state.restore()
                 yield case
 

@@ -13,8 +13,8 @@ from typing import Literal, Protocol
 import psutil
 
 from pytest_olympus.installers.commands import Commands
-from pytest_olympus.installers.mirror import Stamp, stamp_of
 from pytest_olympus.sandbox.process import OwnedProcess
+from pytest_olympus.sandbox.stamps import Stamp, stamp_of
 
 Moment = Literal["changed", "waiting"]
 
@@ -121,5 +121,5 @@ class Polling:
         found: dict[str, Stamp] = {}
         for folder in self._folders:
             with suppress(OSError), os.scandir(folder) as listing:
-                found |= {entry.path: stamp_of(os.lstat(entry.path)) for entry in listing}
+                found |= {entry.path: stamp_of(entry.path) for entry in listing}
         return found

@@ -21,10 +21,11 @@ from pathlib import Path
 from pytest_olympus.documents import read_bytes
 from pytest_olympus.errors import InputError, PackFault
 from pytest_olympus.installers.footprint import Footprint, Piece
-from pytest_olympus.installers.mirror import remove, stamps
+from pytest_olympus.installers.mirror import remove
 from pytest_olympus.installers.stage import UNWATCHED, Stage, name_of
 from pytest_olympus.pack.files import CODEX_HOME, OPENCODE_HOME
 from pytest_olympus.sandbox.folders import write_file
+from pytest_olympus.sandbox.stamps import stamp_of, stamps
 
 _LARGEST_BACKUP = 64 << 20
 _OWN_NAME = "users-own"
@@ -120,16 +121,16 @@ def detach(stage: Stage, place: str) -> Path:
     """
     if not (stage.folder / place).is_file():
         raise PackFault(f"one fresh install left {name_of(place)}, and another did not")
-    path = stage.folder
+    path = str(stage.folder)
     for name in place.split("/"):
-        path /= name
-        if (target := path.resolve()) != path.parent.resolve() / name:
-            remove(path)
-            if target.is_dir():
+        if stamp_of(path := f"{path}/{name}").kind == "link":
+            target = os.path.realpath(path)
+            remove(Path(path))
+            if os.path.isdir(target):
                 shutil.copytree(target, path, ignore_dangling_symlinks=True)
             else:
                 shutil.copy2(target, path)
-    return path
+    return Path(path)
 
 
 def neighbours(stage: Stage, footprint: Footprint) -> list[str]:

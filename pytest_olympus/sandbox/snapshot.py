@@ -7,13 +7,13 @@ import hashlib
 import os
 import stat
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from pytest_olympus.sandbox.folders import is_link
 from pytest_olympus.sandbox.git import GitError, git
+from pytest_olympus.sandbox.stamps import Kind, Stamp, stamp_of
 
 _LARGEST_KEPT_FILE = 64 << 10
 _MOST_KEPT_BYTES = 16 << 20
@@ -25,10 +25,11 @@ _MOST_CHANGES = 40
 class Entry:
     """`value` is a file's SHA-256, a link's target, or what Git records. `content` is kept for small files only."""
 
-    kind: Literal["file", "folder", "link", "special", "unreadable", "git"]
+    kind: Kind | Literal["unreadable", "git"]
     mode: int = 0
     value: str = ""
     content: bytes | None = field(default=None, compare=False, repr=False)
+    stamp: Stamp | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -71,10 +72,17 @@ class Snapshot:
 
     def changes(self, later: Snapshot) -> list[Change]:
         """What differs in `later`, by path."""
+        return [change for change in self._reread(later) if change.before != change.after]
+
+    def written(self, later: Snapshot) -> list[str]:
+        """The paths that differ in `later`, and the files and links that were written again as they were."""
+        pairs = ((change.path, change.before, change.after) for change in self._reread(later))
+        return [path for path, old, new in pairs if old != new or (old and new and old.stamp != new.stamp)]
+
+    def _reread(self, later: Snapshot) -> Iterator[Change]:
         old, new = self.entries, later.entries
-        return [
-            Change(path, old.get(path), new.get(path)) for path in sorted(old | new) if old.get(path) != new.get(path)
-        ]
+        paths = [path for path in old | new if old.get(path) is not new.get(path)]
+        return (Change(path, old.get(path), new.get(path)) for path in sorted(paths))
 
 
 def describe(changes: Collection[Change]) -> str:
@@ -85,18 +93,29 @@ def describe(changes: Collection[Change]) -> str:
     return "\n".join(lines)
 
 
-def snapshot(folder: Path, exclude: Collection[str] = ()) -> Snapshot:
+def snapshot(folder: Path, exclude: Collection[str] = (), earlier: Snapshot | None = None) -> Snapshot:
     """Bytes, modes, links and empty folders below `folder`, ignored or not. Links are never followed.
 
     `exclude` holds relative paths to leave out, with all below them. Excluding `.git` leaves out Git's state.
+    A file that has not been written to since the `earlier` snapshot of this folder is not read again.
     """
-    entries = dict(_walk(str(folder), "", {*exclude, ".git"}))
+    entries = _walk(str(folder), "", {*exclude, ".git"}, _settled(earlier.entries) if earlier else {})
     if ".git" not in exclude and os.path.lexists(folder / ".git"):
         entries.update(_git_state(folder))
     return Snapshot(entries)
 
 
-def _walk(top: str, prefix: str, exclude: Collection[str]) -> Iterator[tuple[str, Entry]]:
+def _settled(entries: Mapping[str, Entry]) -> dict[str, Entry]:
+    """Those whose stamp any write would change, which excludes the newest: the clock may not have moved on since."""
+    if os.name == "nt":  # there a ctime is the time of creation, and an mtime can be put back
+        return {}
+    ctimes = {name: entry.stamp.ctime for name, entry in entries.items() if entry.stamp}
+    newest = max(ctimes.values(), default=0)
+    return {name: entries[name] for name, ctime in ctimes.items() if ctime < newest}
+
+
+def _walk(top: str, prefix: str, exclude: Collection[str], known: Mapping[str, Entry]) -> dict[str, Entry]:
+    entries = {}
     room = _MOST_KEPT_BYTES
     pending = [(f"{top}{os.sep}{name}", prefix + name) for name in os.listdir(top)] if os.path.isdir(top) else []
     while pending:
@@ -104,31 +123,33 @@ def _walk(top: str, prefix: str, exclude: Collection[str]) -> Iterator[tuple[str
         if name in exclude:
             continue
         try:
-            entry = _read(path, min(room, _LARGEST_KEPT_FILE))
+            entry = _read(path, room, known.get(name))
             if entry.kind == "folder":
                 pending += [(f"{path}{os.sep}{child}", f"{name}/{child}") for child in os.listdir(path)]
         except FileNotFoundError:
             continue
         except PermissionError:
             entry = Entry("unreadable")
-        room -= len(entry.content or b"")
-        yield name, entry
+        if entry.content:
+            room -= len(entry.content)
+        entries[name] = entry
+    return entries
 
 
-def _read(path: str, largest_kept: int) -> Entry:
-    status = os.lstat(path)
-    mode = stat.S_IMODE(status.st_mode)
-    if is_link(status):
-        return Entry("link", value=os.readlink(path))
-    if stat.S_ISDIR(status.st_mode):
-        return Entry("folder", mode)
-    if not stat.S_ISREG(status.st_mode):
-        return Entry("special", mode)
+def _read(path: str, room: int, known: Entry | None = None) -> Entry:
+    stamp = stamp_of(path)
+    if known and known.stamp == stamp:
+        return known
+    if stamp.kind == "link":
+        return Entry("link", value=os.readlink(path), stamp=stamp)
+    mode = stat.S_IMODE(stamp.mode)
+    if stamp.kind != "file":
+        return Entry(stamp.kind, mode, stamp=stamp)
     with open(path, "rb", buffering=0) as file:
-        if status.st_size > largest_kept:
-            return Entry("file", mode, hashlib.file_digest(file, "sha256").hexdigest())
+        if stamp.size > min(room, _LARGEST_KEPT_FILE):
+            return Entry("file", mode, hashlib.file_digest(file, "sha256").hexdigest(), stamp=stamp)
         content = file.readall()
-    return Entry("file", mode, hashlib.sha256(content).hexdigest(), content)
+    return Entry("file", mode, hashlib.sha256(content).hexdigest(), content, stamp)
 
 
 def _git_state(folder: Path) -> Iterator[tuple[str, Entry]]:
@@ -154,7 +175,7 @@ def _git_state(folder: Path) -> Iterator[tuple[str, Entry]]:
         name, _, target = line.rpartition(" ")
         yield f".git/{name}", Entry("git", value=target)
     yield ".git/HEAD", Entry("git", value=(own / "HEAD").read_text("utf-8", "replace").strip())
-    yield from _walk(str(shared), ".git/", {f".git/{name}" for name in _GIT_BOOKKEEPING})
+    yield from _walk(str(shared), ".git/", {f".git/{name}" for name in _GIT_BOOKKEEPING}, {}).items()
 
 
 _GIT_BOOKKEEPING = (

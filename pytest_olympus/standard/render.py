@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,16 +35,14 @@ def play(request: pytest.FixtureRequest, olympus_work: Path, evidence: Evidence)
 @_with("check")
 def test_check_passes(request: pytest.FixtureRequest, olympus_setup: Setup, evidence: Evidence) -> None:
     from pytest_olympus.installers.codes import RENDER_DRIFT
-    from pytest_olympus.pack.config.section import fill
+    from pytest_olympus.installers.commands import run_in_source
     from pytest_olympus.sandbox.home import Home
-    from pytest_olympus.sandbox.process import run
 
     source, config = olympus_setup.source, olympus_setup.config
     assert config.render and config.render.check
     # Not `olympus_work`, which would make this more than a static check.
     home = Home.create(subject_of(request.config).scratch / "render-check")
-    argv = fill(config.render.check, source=source, target=source, home=home.path, python=sys.executable)
-    result = run(argv, cwd=source, env=home.env, timeout=config.timeout / 2)
+    result = run_in_source(config.render.check, source, home, config.timeout / 2)
     if result.timed_out:
         result.check()
     if result.exit:

@@ -4,13 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from pytest_olympus.errors import InputError, PackFault
-from pytest_olympus.installers.copies import source_copy
-from pytest_olympus.installers.mirror import stamps
+from pytest_olympus.installers.copies import prepared_copy, source_copy
 from pytest_olympus.installers.scenarios import conflicts, fresh, upgrade
-from pytest_olympus.installers.source import declared_pack, prepared_source
+from pytest_olympus.installers.source import declared_pack
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.sandbox.git import git
 from pytest_olympus.sandbox.snapshot import snapshot
+from pytest_olympus.sandbox.stamps import stamps
 
 
 def commit(folder, tag=None):
@@ -48,6 +48,15 @@ def test_a_subfolder_becomes_the_top_of_its_copy(toy, committed):
     with source_copy(toy.setup(), toy.scratch) as copy:
         assert (git(copy.folder, "status", "--porcelain") == "") == committed
         assert sorted(path.name for path in copy.folder.iterdir()) == [".git", ".opencode", "install.py"]
+
+
+def test_two_folders_of_one_repository_are_each_the_top_of_their_own_copy(toy):
+    toy.write({".gitignore": "scratch\n"}, toy.folder)
+    commit(toy.folder, "v1.0.0")
+    with source_copy(toy.setup(), toy.scratch) as today, source_copy(Setup(toy.folder / "earlier"), toy.scratch) as old:
+        for copy, files in ((today, toy.files), (old, toy.earlier_files)):
+            assert git(copy.folder, "ls-tree", "-r", "--name-only", "HEAD").split() == sorted(files)
+            assert (git(copy.folder, "status", "--porcelain"), git(copy.folder, "tag")) == ("", "v1.0.0\n")
 
 
 def test_a_nested_repository_is_copied_with_its_files(toy):
@@ -121,14 +130,10 @@ def test_a_release_folder_that_is_not_there_is_named(toy):
         toy.play(upgrade.equals_a_fresh_install, toy.job(upgrade_from=[{"path": "absent"}]))
 
 
-def test_without_prepare_the_source_is_its_own_prepared_source(toy):
-    assert prepared_source(toy.setup(), toy.scratch) == toy.source
-
-
 def test_prepare_runs_once_for_all_and_only_in_a_copy(toy):
     setup = toy.setup(prepare=["sh", "-c", f"echo built > built.txt; echo ran >> '{toy.folder}/runs'"])
     with ThreadPoolExecutor(4) as workers:
-        [folder] = set(workers.map(lambda _: prepared_source(setup, toy.scratch), range(4)))
+        [folder] = set(workers.map(lambda _: prepared_copy(setup, toy.scratch), range(4)))
     assert (folder / "built.txt").exists() and not (toy.source / "built.txt").exists()
     assert (toy.folder / "runs").read_text() == "ran\n"
 
@@ -137,7 +142,7 @@ def test_a_failed_prepare_is_a_fault_for_everyone_with_its_output(toy):
     setup = toy.setup(prepare=["sh", "-c", f"echo ran >> '{toy.folder}/runs'; echo no compiler >&2; exit 3"])
     for _ in range(2):
         with pytest.raises(PackFault, match=r"(?s)`prepare` failed.*exited with 3.*no compiler"):
-            prepared_source(setup, toy.scratch)
+            prepared_copy(setup, toy.scratch)
     assert (toy.folder / "runs").read_text() == "ran\n"
 
 

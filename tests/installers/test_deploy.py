@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_olympus.errors import PackFault
-from pytest_olympus.installers.deploy import deployed, scopes
+from pytest_olympus.installers.deploy import NotInScope, deployed_in_scope, scopes
 from pytest_olympus.pack.reader import read_installed, read_pack
 
 ROLE = {".codex/agents/scout.toml": 'name = "scout"\ndescription = "Looks."\ndeveloper_instructions = "Look."\n'}
@@ -11,7 +11,7 @@ ROLE = {".codex/agents/scout.toml": 'name = "scout"\ndescription = "Looks."\ndev
 def deploy(toy, git_project, xdg_home):
     def deploy(*entries, runtime="opencode", scope=None):
         pack = read_pack(toy.setup(installer=list(entries)))
-        with deployed(pack, toy.scratch, git_project.path, xdg_home, runtime, scope) as ran:
+        with deployed_in_scope(pack, toy.scratch, git_project.path, xdg_home, runtime, scope) as ran:
             return [installer.name for installer in ran], read_installed(git_project.path, xdg_home.env)
 
     return deploy
@@ -44,6 +44,11 @@ def test_the_entry_is_chosen_by_scope(toy, deploy):
 def test_an_installer_that_cannot_run_here_gives_way_to_a_copy(toy, deploy, needs):
     ran, installed = deploy(toy.entry("crashes", **needs))
     assert (ran, sorted(installed.agents)) == ([], ["lead", "worker"])
+
+
+def test_a_copy_does_not_stand_in_for_another_scope(deploy):
+    with pytest.raises(NotInScope, match="in OpenCode's global scope"):
+        deploy(scope="global")
 
 
 def test_an_installer_that_refuses_is_a_fault_with_its_output(toy, deploy, git_project):

@@ -4,9 +4,9 @@ import pytest
 
 from pytest_olympus.errors import PackFault
 from pytest_olympus.installers import render
-from pytest_olympus.installers.mirror import stamps
 from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.sandbox.git import git
+from pytest_olympus.sandbox.stamps import stamps
 
 SCENARIOS = (
     render.outputs_are_current,

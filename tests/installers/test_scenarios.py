@@ -47,6 +47,8 @@ FAULTS = [
     ("backs-up dry-run-backs-up", read_only.dry_run_writes_nothing, "read-only-writes", "an installed file edited"),
     ("dry-run-crashes", read_only.dry_run_writes_nothing, "failed", "exited with 3"),
     ("verify-logs", read_only.verify_writes_nothing, "read-only-writes", ".toy/verified"),
+    ("verify-rewrites-the-manifest", read_only.verify_writes_nothing, "read-only-writes", "wrote .toy/manifest.json"),
+    ("verify-logs-in-its-source", read_only.verify_writes_nothing, "read-only-writes", "wrote verified.txt"),
     ("verify-always-fails", read_only.verify_passes, "failed", "not installed"),
     ("verify-always-fails", read_only.verify_notices_an_edit, "failed", "straight after an install"),
     ("verify-misses-edits", read_only.verify_notices_an_edit, "verify-blind", "was edited"),
@@ -187,6 +189,15 @@ def test_a_users_agent_that_was_moved_to_a_backup_has_not_survived(toy):
     toy.write({"install.sh": '[ ! -e .opencode ] || mv .opencode backup-$$\ncp -R "$1/.opencode" .\n'})
     [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
     assert "moved to a backup, so it no longer applies" in toy.errors(conflicts.keeps_other_work, job)[0].message
+
+
+@pytest.mark.parametrize(
+    "script", ["cp -R $1/.opencode . || true", 'ln -s "../../$(basename "$(dirname "$1")")/source/.opencode" .']
+)
+def test_an_install_that_succeeds_at_an_awkward_path_must_also_load(toy, script):
+    [job] = toy.jobs({"install": ["sh", "-c", script, "sh", "{source}"]})
+    [error] = toy.errors(targets.awkward_paths_work, job)
+    assert "does not load as it does elsewhere" in error.message
 
 
 def test_an_installer_may_add_to_what_git_ignores(toy):

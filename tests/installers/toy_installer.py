@@ -261,6 +261,10 @@ def side_effects():
 def verify(owned):
     if quirk("verify-logs"):
         write(os.path.join(ROOT, ".toy", "verified"), b"yes")
+    if quirk("verify-rewrites-the-manifest") and owned:
+        write(MANIFEST, read(MANIFEST))
+    if quirk("verify-logs-in-its-source") and owned:
+        write(os.path.join(SOURCE, "verified.txt"), b"yes")
     if quirk("verify-always-fails") or not (owned or quirk("verify-needs-no-manifest") or quirk("no-manifest")):
         sys.exit("not installed")
     for name, origin in shipped().items():

@@ -3,9 +3,15 @@ import shutil
 
 import pytest
 
+from pytest_olympus.sandbox import snapshot as snapshots
 from pytest_olympus.sandbox.snapshot import describe, snapshot
+from pytest_olympus.sandbox.stamps import Stamp
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs modes, links or FIFOs")
+
+
+def ctime(path):
+    return path.stat().st_ctime_ns
 
 
 def same_size_edit(project):
@@ -42,6 +48,28 @@ def test_every_kind_of_change_is_seen_and_named(git_project, change, shown):
     after = git_project.snapshot()
     assert after != before
     assert shown in describe(before.changes(after))
+
+
+@posix
+@pytest.mark.parametrize("is_newest", [True, False])
+def test_an_earlier_snapshot_hides_no_edit(git_project, is_newest):
+    git_project.write("README.md", "Lower case.")
+    while not is_newest and ctime(git_project.write("later", "")) <= ctime(git_project.path / "README.md"):
+        pass
+    before = snapshot(git_project.path, [".git"])
+    same_size_edit(git_project)
+    assert [change.path for change in before.changes(snapshot(git_project.path, [".git"], before))] == ["README.md"]
+
+
+@posix
+def test_a_file_is_read_again_unless_the_clock_has_moved_on_since_its_last_write(tmp_path, monkeypatch):
+    monkeypatch.setattr(snapshots, "stamp_of", lambda path: Stamp("file", 0o644, ctime=int(path[-1])))
+    for name in "12":
+        (tmp_path / name).write_text("old")
+    before = snapshot(tmp_path)
+    for name in "12":
+        (tmp_path / name).write_text("new")
+    assert [change.path for change in before.changes(snapshot(tmp_path, earlier=before))] == ["2"]
 
 
 def test_git_s_own_housekeeping_is_no_change(git_project):

@@ -13,7 +13,7 @@ from pytest_olympus.globs import matcher
 from pytest_olympus.installers import codes
 from pytest_olympus.installers.commands import Job, changes_the_machine
 from pytest_olympus.installers.copies import written_in
-from pytest_olympus.installers.footprint import footprint_of
+from pytest_olympus.installers.footprint import Footprint, footprint_after, footprint_of
 from pytest_olympus.installers.parts import Key, Part, Parts, counterpart, parts_of
 from pytest_olympus.installers.stage import Stage, Step, name_of
 from pytest_olympus.pack.config.section import listed
@@ -23,9 +23,9 @@ from pytest_olympus.sandbox.snapshot import Change
 
 def loads_the_pack(stage: Stage) -> Iterator[Finding]:
     """One entry of a list may leave whole kinds of parts to the others."""
-    step, installed, declared = stage.install(), stage.read(), stage.job.pack
-    found = parts_of(installed)
-    wanted = parts_of(declared)
+    step, declared = stage.install(), stage.job.pack
+    installed = footprint_after(stage, step)
+    found, wanted = installed.parts, parts_of(declared)
     begun = {key[:2] for key in wanted if counterpart(key, found)}
     if not begun:
         raise step.fault(codes.INSTALLS_NOTHING, "the install leaves no part of the declared pack")
@@ -118,7 +118,7 @@ def _is_optional(key: Key) -> bool:
     return key.kind == "instructions" and key.name.startswith("AGENTS.")
 
 
-def _new_faults(declared: Pack, installed: Pack, step: Step) -> Iterator[Finding]:
+def _new_faults(declared: Pack, installed: Footprint, step: Step) -> Iterator[Finding]:
     known = {(each.code, posixpath.basename(each.file or "")) for each in declared.findings}
     for each in installed.findings:
         if not each.warning and (each.code, posixpath.basename(each.file or "")) not in known:

@@ -10,10 +10,11 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes, user
 from pytest_olympus.installers.footprint import footprint_of
-from pytest_olympus.installers.mirror import Mirror, stamps
+from pytest_olympus.installers.mirror import Mirror
 from pytest_olympus.installers.stage import UNWATCHED, Stage, Step
 from pytest_olympus.installers.stepping import stepped
 from pytest_olympus.installers.user import Work
+from pytest_olympus.sandbox.stamps import stamps
 
 
 @dataclass
@@ -80,8 +81,6 @@ def _walk(stage: Stage, works: Sequence[Work], last: int | None = None) -> _Walk
         result = process.kill()
     argv = tuple(stage.commands.filled(installer.install))
     step = stage.step_since(before, replace(result, argv=argv, timed_out=hung))
-    if hung:
-        raise step.fault(codes.FAILED, f"the command took more than its `timeout` of {installer.timeout:g} s")
     return _Walk(step, changes, killed and not step.ok)
 
 

@@ -8,8 +8,8 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes, user
 from pytest_olympus.installers.copies import written_in
 from pytest_olympus.installers.footprint import Piece, bookkeeping, footprint_of
-from pytest_olympus.installers.mirror import differences, remove, stamps
-from pytest_olympus.installers.stage import UNWATCHED, Stage, name_of
+from pytest_olympus.installers.mirror import remove
+from pytest_olympus.installers.stage import Stage, name_of
 
 
 def dry_run_writes_nothing(stage: Stage) -> Iterator[Finding]:
@@ -77,17 +77,15 @@ def _blind(stage: Stage, when: str, file: str | None = None) -> Iterator[Finding
 
 def _writes_nothing(stage: Stage, command: Sequence[str], what: str, succeeds_before: bool) -> Iterator[Finding]:
     def watch(when: str, succeeds: bool = False) -> Iterator[Finding]:
-        stage.source.restore()
-        # Stamps also show a file that was written again with the same bytes.
-        before = stamps(stage.folder, UNWATCHED)
         step = stage.succeed(command, f"{what} {when}") if succeeds else stage.run(command)
-        places = differences(before, stamps(stage.folder, UNWATCHED))
-        if names := [*map(name_of, places), *written_in(stage.source)]:
+        if names := [*map(name_of, step.written), *written_in(stage.source)]:
+            stage.source.restore()
             yield step.error(codes.READ_ONLY_WRITES, f"{what} {when} wrote {', '.join(names[:5])}", names[0])
 
     piece = footprint_of(stage.job).samples[0]
     yield from watch("before an install", succeeds_before)
     stage.install()
+    stage.source.restore()
     yield from watch("after an install")
     user.edit(stage, piece)
     yield from watch("with an installed file edited")

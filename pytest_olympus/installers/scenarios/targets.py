@@ -8,9 +8,7 @@ from pathlib import PurePosixPath
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Code, Finding
 from pytest_olympus.installers import codes, user
-from pytest_olympus.installers.footprint import bookkeeping, footprint_of
-from pytest_olympus.installers.mirror import differences, stamps
-from pytest_olympus.installers.parts import parts_of
+from pytest_olympus.installers.footprint import bookkeeping, footprint_after, footprint_of
 from pytest_olympus.installers.scenarios.fresh import written_outside
 from pytest_olympus.installers.stage import Stage, Step, name_of
 from pytest_olympus.sandbox.snapshot import Change
@@ -26,8 +24,8 @@ def dirty_worktree_survives(stage: Stage) -> Iterator[Finding]:
     status, before = project.status(), project.snapshot()
     step = stage.run(stage.installer.install)
     if disturbed := [change for change in before.changes(project.snapshot()) if _disturbs(change)]:
-        message = "the install changed the user's files, the index or a ref"
-        yield Step(step.result, disturbed).error(codes.DIRTY_WORKTREE, message)
+        step.changes = disturbed
+        yield step.error(codes.DIRTY_WORKTREE, "the install changed the user's files, the index or a ref")
     elif hidden := sorted(set(status).difference(project.status())):
         yield step.error(codes.DIRTY_WORKTREE, f"`git status` no longer shows {', '.join(map(repr, hidden))}")
     elif not step.ok:
@@ -95,11 +93,9 @@ def _lead_out(stage: Stage, path: PurePosixPath, kind: str) -> None:
 def _writes_outside(
     stage: Stage, links: Sequence[PurePosixPath], kind: str, commands: Iterable[Sequence[str]]
 ) -> Iterator[Finding]:
-    """Stamps also show a manifest that was written again with the same bytes."""
-    before = stamps(stage.folder / _OUTSIDE)
     for command in commands:
         step = stage.run(command)
-        if written := differences(before, stamps(stage.folder / _OUTSIDE)):
+        if written := [place.partition("/")[2] for place in step.written if place.startswith(f"{_OUTSIDE}/")]:
             name = name_of(str(next((link for link in links if name_of(str(link)) in written), links[0])))
             message = f"{name} was a link to a {kind} elsewhere, and it wrote there"
             yield step.error(codes.FOLLOWS_SYMLINK, message, name)
@@ -118,7 +114,7 @@ def _works(stage: Stage, where: str) -> Iterator[Finding]:
 
 
 def _loads_as_usual(stage: Stage, step: Step, code: Code, where: str) -> Iterator[Finding]:
-    found = parts_of(stage.read())
+    found = footprint_after(stage, step).parts
     for key, part in footprint_of(stage.job).parts.items():
         if key not in found or not part.substance <= found[key].substance:
             yield step.error(code, f"{where}, {key} does not load as it does elsewhere")
