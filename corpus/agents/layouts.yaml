@@ -70,11 +70,38 @@ link-to-the-project:
 link-to-itself:
   agent: "mode: all"
   files: {.opencode/agents/b.md: {link: b.md}}
-  fails: [file-refused]
+  fails: [link-dangling]
 link-to-nothing:
   agent: "mode: all"
   files: {.opencode/agents/b.md: {link: gone.md}}
-  fails: [file-refused]
+  fails: [link-dangling]
+  says: this symlink to gone.md leads nowhere, so the runtime skips it without a word and loads the rest
+links-to-no-command-role-or-skill:
+  agent: "mode: all"
+  files: {.opencode/commands/c.md: {link: gone}, .codex/agents/r.toml: {link: gone}, .agents/skills/s: {link: gone}}
+  fails: [link-dangling, link-dangling, link-dangling]
+link-to-a-skill-on-its-authors-machine:
+  files: {agent/a.md: *agent, skills/s: {link: ../../../.agents/skills/gone}}
+  olympus: {layout: opencode-home}
+  fails: [link-dangling]
+  says: "It points out of the repository: commit a copy"
+nothing-but-a-link-to-nothing:
+  files: {.opencode: {link: gone}}
+  fails: [link-dangling]
+links-to-nothing-that-nothing-reads:
+  agent: "mode: all"
+  files: {.opencode/result: {link: gone}, ".opencode/agents/.#a.md": {link: me@host.4711}}
+  warns: [link-dangling, link-dangling]
+link-to-nothing-among-the-instructions:
+  config: '{"instructions": [".opencode/style/*.md"]}'
+  files: {.opencode/style/a.md: "Be brief.\n", .opencode/style/b.md: {link: gone.md}}
+  fails: [link-dangling]
+link-to-what-the-build-makes:
+  agent: "mode: all"
+  files: {.opencode/plugins/p.js: {link: ../../dist/p.js}}
+  olympus: {prepare: [make]}
+  warns: [link-dangling]
+  says: unless `prepare` makes that
 linked-agent:
   files: {shared/a.md: *agent, .opencode/agents/a.md: {link: ../../shared/a.md}}
 alias-bomb:

@@ -14,6 +14,11 @@ FILE_REFUSED = _code(
     "A file could not be judged: it is unreadable, past a limit of size or nesting, or behind a bad symlink.",
     "Make it a plain, readable file inside the repository, within the limits that the message gives.",
 )
+LINK_DANGLING = _code(
+    "link-dangling",
+    "A symlink leads to nothing, or to itself. OpenCode and Codex skip it without a word, and load the rest.",
+    "Point it at something in the repository, put a copy in its place, or remove it.",
+)
 FILE_UNREAD = _code(
     "file-unread",
     "A file looks like part of the pack, but has a name or a place that the runtime does not read.",

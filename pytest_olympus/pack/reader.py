@@ -36,7 +36,7 @@ def read_pack(setup: Setup, *, built: bool = False) -> Pack:
         return Pack(setup)
     tree = gather_source(setup, built_later=setup.config.prepare is not None and not built)
     tree.findings += unread_beside_config(setup, tree)
-    if not tree.files and all(finding.code == codes.FILES_ENTRY.name for finding in tree.findings):
+    if not (tree.files or tree.dangling) and all(finding.code == codes.FILES_ENTRY.name for finding in tree.findings):
         raise NoPack(no_pack_message(setup, tree))
     tree.findings += misnamed_config(tree)
     return _read(setup, tree)
@@ -46,7 +46,7 @@ def read_installed(project: Path | None, env: Mapping[str, str]) -> Pack:
     """What the runtimes would read in a project, and in the home that `env` gives. It may be empty."""
     tree = gather_installed(project, env)
     setup = Setup(project or tree.mounts[-1].folder)
-    return _read(setup, tree) if tree.files or tree.findings else Pack(setup)
+    return _read(setup, tree) if tree.files or tree.findings or tree.dangling else Pack(setup)
 
 
 def _read(setup: Setup, tree: Tree) -> Pack:
@@ -79,7 +79,7 @@ def _read(setup: Setup, tree: Tree) -> Pack:
         *(finding.file for finding in findings),
         *(file.name for file in (opencode.instructions if opencode else ())),
     }
-    findings += mapped_in_vain(setup, tree, read)
+    findings += [*mapped_in_vain(setup, tree, read), *tree.dangling.values()]
     if tree.built_later:
         missing = codes.REFERENCE_MISSING.name
         findings = [msgspec.structs.replace(f, warning=True) if f.code == missing else f for f in findings]

@@ -15,7 +15,7 @@ from pytest_olympus.documents import MAX_DEPTH
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack import codes
-from pytest_olympus.pack.files import PackFile, Runtime, Scope
+from pytest_olympus.pack.files import CODEX_HOME, OPENCODE_HOME, PackFile, Runtime, Scope
 
 MAX_ENTRIES = 200_000
 """Files and folders that one reading of a pack may visit."""
@@ -39,6 +39,10 @@ _RUNTIME_STATE = re.compile(
        |(?:\.codex|\.config/opencode)/(?:olympus\.yaml|\.github)""",
     re.VERBOSE,
 )
+_CONFIG_FOLDERS = (".opencode", OPENCODE_HOME, CODEX_HOME)
+_READ_UNASKED = re.compile(
+    r"(?:agent|mode|command|skill|plugin)s?|rules|opencode\.jsonc?|(?:.+\.)?config\.toml|hooks\.json|AGENTS\b.*"
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,8 @@ class Mount:
 class Tree:
     """`name` turns a path into a file's name in findings. No symlink is followed out of `boundary`.
 
-    `built_later` says that a `prepare` command may add files. `mapped` has the matches of each glob of `files`.
+    `built_later` says that a `prepare` command may add files. `mapped` has the matches of each glob of `files`, and
+    `dangling` the one finding of each symlink that leads nowhere.
     """
 
     mounts: list[Mount]
@@ -64,6 +69,7 @@ class Tree:
     files: dict[tuple[Scope, str], PackFile] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     mapped: dict[str, list[PackFile]] = field(default_factory=dict)
+    dangling: dict[Path, Finding] = field(default_factory=dict)
     _visited: int = 0
 
     def get(self, scope: Scope, dest: str) -> PackFile | None:
@@ -119,9 +125,13 @@ class Tree:
 
     def walk(self, path: Path, dest: str, ancestors: tuple[str, ...] = ()) -> Iterator[tuple[Path, str]]:
         """Each regular file at or under `path`, with its place if `path` is read at `dest`."""
-        if _RUNTIME_STATE.fullmatch(dest) or not os.path.lexists(path) or not self._may_follow(path, ancestors):
+        if _RUNTIME_STATE.fullmatch(dest) or not os.path.lexists(path):
             return
-        if path.is_file():
+        if not os.path.exists(path):
+            self._dangles(path, dest, len(ancestors))
+        elif not self._may_follow(path, ancestors):
+            return
+        elif path.is_file():
             yield path, dest
         elif not path.is_dir():
             self._refuse(path, "it is not a regular file")
@@ -174,8 +184,6 @@ class Tree:
 
     def _may_follow(self, path: Path, ancestors: tuple[str, ...]) -> bool:
         real = os.path.realpath(path)
-        if not os.path.exists(path):
-            return self._refuse(path, "the symlink leads nowhere, or into a loop. Point it at a file")
         if any(Path(ancestor).is_relative_to(real) for ancestor in ancestors):
             return self._refuse(path, "the symlink leads back to a folder that holds it. Remove the loop")
         if self.boundary and not Path(real).is_relative_to(self.boundary):
@@ -183,6 +191,26 @@ class Tree:
         if len(ancestors) > MAX_DEPTH:
             return self._refuse(path, f"it lies deeper than the limit of {MAX_DEPTH} folders")
         return True
+
+    def _dangles(self, path: Path, dest: str, depth: int) -> None:
+        """OpenCode 2.2 and Codex 0.177 pass over such a link in silence, and load all that lies beside it.
+
+        The walk began `depth` folders above `dest`. If that is a whole config folder, nothing may need the link.
+        """
+        start, *below = dest.rsplit("/", depth)
+        unused = start in _CONFIG_FOLDERS and below and not _READ_UNASKED.fullmatch(below[0])
+        inside = not self.boundary or Path(os.path.realpath(path)).is_relative_to(self.boundary)
+        lead = f"this symlink to {os.readlink(path)} leads nowhere"
+        # Emacs marks a file that has unsaved edits with a link named .#FILE.
+        if unused or path.name.startswith(".#"):
+            self.dangling.setdefault(path, codes.LINK_DANGLING.warning(f"{lead}. Remove it", self.name(path)))
+        elif self.built_later and inside:
+            message = f"{lead}, unless `prepare` makes that"
+            self.dangling[path] = codes.LINK_DANGLING.warning(message, self.name(path))
+        else:
+            fix = "Correct it" if inside else "It points out of the repository: commit a copy"
+            message = f"{lead}, so the runtime skips it without a word and loads the rest. {fix}, or remove it"
+            self.dangling[path] = codes.LINK_DANGLING.error(message, self.name(path))
 
     def _refuse(self, path: Path, problem: str) -> Literal[False]:
         self.findings.append(codes.FILE_REFUSED.error(problem, self.name(path)))

@@ -32,7 +32,7 @@ def compare(before: Pack, after: Pack) -> list[Change]:
         *_file_changes(before, after),
     ]
     for finding in after.findings:
-        if finding.code == codes.FILE_REFUSED.name:
+        if finding.code in (codes.FILE_REFUSED.name, codes.LINK_DANGLING.name) and not finding.warning:
             changes.append(Change("widened", "file", finding.file or "", f"cannot be compared: {finding.message}"))
     return sorted(changes, key=lambda change: WEIGHTS.index(change.weight))
 

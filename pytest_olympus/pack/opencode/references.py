@@ -93,7 +93,7 @@ def _matches(tree: Tree, scope: Scope, pattern: str) -> list[PackFile]:
         # What `files` maps is not on disk at its place.
         places = places or [(scope, file.dest) for file in tree.under(scope, "") if fnmatchcase(file.dest, plain)]
         for place in places:
-            if plain.endswith("**") or tree.get(*place) or ((path := tree.on_disk(*place)) and path.is_file()):
+            if plain.endswith("**") or tree.get(*place) or ((path := tree.on_disk(*place)) and not path.is_dir()):
                 found += tree.pull(*place, "opencode")
     return found
 
