@@ -52,8 +52,14 @@ def judge_agent(pack: Pack, name: str) -> list[Finding]:
         differences.append(("", f"does not load in OpenCode. Fix {pack.opencode.dropped[name]}"))
     elif not opencode and name not in roles:
         differences.append(("", f"is not an agent or a role that loads.{did_you_mean(name, [*pack.agents, *roles])}"))
+    config = pack.setup.config
+    hint = ". If the installer sets it, use `layout: installed`" * bool(
+        config.installer and config.layout != "installed"
+    )
     return [
-        codes.EXPECTATION_FALSE.error(f"{name!r} {fact}", *pack.setup.place("expect", "agents", name, key))
+        codes.EXPECTATION_FALSE.error(
+            f"{name!r} {fact}{hint * (key in ('model', 'effort'))}", *pack.setup.place("expect", "agents", name, key)
+        )
         for key, fact in differences
     ]
 

@@ -33,6 +33,13 @@ def test_a_true_expectation_gives_no_finding(pack_of, name, wanted):
     assert judged(pack_of, name, wanted) == []
 
 
+def test_a_model_that_the_installer_may_add_is_not_taken_on_trust(pack_of):
+    files = {".opencode/agents/a.md": "---\nmode: subagent\n---\nWork.\n"}
+    pack = pack_of(files, expect={"agents": {"a": {"model": "openai/big"}}}, installer={"install": ["make"]})
+    [finding] = expectations.judge_agent(pack, "a")
+    assert finding.message.endswith("but openai/big is expected. If the installer sets it, use `layout: installed`")
+
+
 @pytest.mark.parametrize(
     ("name", "wanted", "said"),
     [
