@@ -23,6 +23,7 @@ _ASIDE = r"(?i:tests?|__tests__|testdata|fixtures?|examples?|docs?|evals?|vendor
 _FOLDER = rf"(?:(?!\.|{_ASIDE}/)[^/]+/)"
 _PROJECT = rf"({_FOLDER}*)(?:\.opencode/.+|\.codex/.+|\.agents/skills/.+|opencode\.jsonc?)"
 _OPENCODE_HOME = rf"({_FOLDER}*(?:\.config/opencode/)?)(?:(?:agent|command|skill|plugin)s?/.+|opencode\.jsonc?)"
+_PART = rf"{_FOLDER}*(?:(?:sub-?)?agents?/{_FOLDER}*(?!README)[^/]+\.md|SKILL\.md|[^/]+\.toml)"
 _OPENCODE_AGENT = re.compile(
     r"^(?:mode: *[\"']?(?:subagent|primary|all)|permissions?:|temperature:|tools:\s*\n +[\w\"'*-]+: *(?:true|false))",
     re.MULTILINE,
@@ -69,6 +70,13 @@ def find_places(checkout: Checkout) -> list[Place]:
     return kept
 
 
+def unplaced(checkout: Checkout, packs: Iterable[Pack]) -> list[str]:
+    """Files that look like agents, roles or skills, and are in none of the packs."""
+    placed = {file.name for pack in packs for file in pack.files}
+    names = (match[0] for match in checkout.matching(_PART) if match[0] not in placed)
+    return [name for name in names if name.endswith(".md") or _CODEX_ROLE.search(checkout.text(name))]
+
+
 def _read(checkout: Checkout, config: Config) -> Place | None:
     try:
         return Place(config, read_pack(Setup(checkout.source, config)))
@@ -109,12 +117,26 @@ def _loose(checkout: Checkout, at_root: Place | None) -> dict[str, str]:
     elif "SKILL.md" in checkout.names:
         files["."] = f".agents/skills/{re.sub(r'[^A-Za-z0-9-]', '-', checkout.source.name)}"
     elif not pack.skills and not any(dest.endswith("/skills") for dest in files.values()):
-        skills = Counter(match[1] for match in checkout.matching(rf"({_FOLDER}*){_FOLDER}SKILL\.md"))
-        for folder, _ in skills.most_common(1):
-            named = [m[1] for m in checkout.matching(rf"({re.escape(folder)}{_FOLDER})SKILL\.md")]
-            globs = [f"{glob.escape(folder)}*"] if folder else [glob.escape(name[:-1]) for name in named]
-            files |= dict.fromkeys(globs, ".agents/skills")
+        files |= dict.fromkeys(_skills(checkout), ".agents/skills")
     return files
+
+
+def _skills(checkout: Checkout) -> list[str]:
+    """Globs for the folder with the most skills. One that is named `skills` may sort them into subfolders."""
+    folders: dict[str, list[str]] = {}
+    for match in checkout.matching(rf"({_FOLDER}*)({_FOLDER})SKILL\.md"):
+        above = re.match(r"((?:[^/]+/)*?(?i:skills?)/).", match[1])
+        for folder in (match[1], above[1]) if above else (match[1],):
+            folders.setdefault(folder, []).append(match[2][:-1])
+    whole = [folder for folder, names in folders.items() if not _are_variants(names)]
+    for folder in sorted(whole, key=lambda folder: -len(folders[folder]))[:1]:
+        return [f"{glob.escape(folder)}*"] if folder else [glob.escape(name) for name in folders[folder]]
+    return []
+
+
+def _are_variants(names: list[str]) -> bool:
+    """Folders that repeat most names are there to choose from, and cannot be installed together."""
+    return len(set(names)) <= 0.75 * len(names)
 
 
 def _mapped(checkout: Checkout, files: dict[str, str]) -> Config:
@@ -128,14 +150,24 @@ def _mapped(checkout: Checkout, files: dict[str, str]) -> Config:
 def _opencode_parts(checkout: Checkout) -> dict[str, str]:
     """Claude Code's agents lie in such folders too, so one of them must use a key that is OpenCode's own."""
     found = list(checkout.matching(rf"({_FOLDER}*?)agents?/.+\.md"))
-    ours = Counter(m[1] for m in found if _OPENCODE_AGENT.search(_frontmatter(checkout.text(m[0]))))
-    files = {}
-    for folder, _ in ours.most_common(1):
-        for name in _first(
-            m[1] for m in checkout.matching(rf"{re.escape(folder)}((?:agent|command|skill|plugin)s?)/.+")
-        ):
-            files[f"{glob.escape(folder)}{name}/*"] = f".opencode/{name}"
+    ours = [m for m in found if _OPENCODE_AGENT.search(_frontmatter(checkout.text(m[0])))]
+    files: dict[str, str] = {}
+    for folder, _ in Counter(m[1] for m in ours).most_common(1):
+        at = re.escape(folder)
+        files = _named_by_folder(checkout, folder, [m[0] for m in ours if m[1] == folder])
+        kinds = "command|skill|plugin" if files else "agent|command|skill|plugin"
+        names = [m[1] for m in checkout.matching(rf"{at}((?:{kinds})s?)/.+")]
+        tools = checkout.matching(rf"{at}(tools?)/[^/]+\.[jt]s")
+        names += [m[1] for m in tools if "@opencode-ai/plugin" in checkout.text(m[0])]
+        files |= {f"{glob.escape(folder)}{name}/*": f".opencode/{name}" for name in _first(names)}
     return files
+
+
+def _named_by_folder(checkout: Checkout, folder: str, agents: list[str]) -> dict[str, str]:
+    """If each agent is an `agents/NAME/agent.md`, it is meant to be installed as NAME.md. Only a plain name can be."""
+    found = checkout.matching(rf"{re.escape(folder)}agents?/([^/]+)/(?i:agent)\.md")
+    files = {m[0]: f".opencode/agents/{m[1]}.md" for m in found if glob.escape(m[0]) == m[0]}
+    return files if files.keys() >= set(agents) else {}
 
 
 def _frontmatter(text: str) -> str:
@@ -154,8 +186,7 @@ def _roles(checkout: Checkout) -> dict[str, str]:
         return {}
     parent, folders = max(families.items(), key=lambda family: family[1].total())
     names = [posixpath.basename(name) for name in roles if posixpath.dirname(name) in folders]
-    # Folders that repeat most names are variants to choose from, and cannot be installed together.
-    if len(folders) > 1 and parent not in folders and len(set(names)) > 0.75 * len(names):
+    if len(folders) > 1 and parent not in folders and not _are_variants(names):
         return {f"{glob.escape(parent)}/*/*.toml": ".codex/agents"}
     return {f"{glob.escape(folders.most_common(1)[0][0])}/*.toml": ".codex/agents"}
 

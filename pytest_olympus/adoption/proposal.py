@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from pytest_olympus.adoption.checkout import Checkout
-from pytest_olympus.adoption.layout import find_places
+from pytest_olympus.adoption.layout import find_places, unplaced
 from pytest_olympus.adoption.package import Package
 from pytest_olympus.adoption.scripts import guess_checks, guess_installer, guess_render
 from pytest_olympus.adoption.versions import version_sources
@@ -22,11 +22,15 @@ from pytest_olympus.pack.reader import NoPack, read_pack
 
 @dataclass(frozen=True)
 class Proposal:
-    """`pack` is read under the settings that are sure. `guesses` has more keys, and `others` the packs passed over."""
+    """`pack` is read under the settings that are sure. `guesses` has more keys.
+
+    `others` are the packs that were passed over, and `unplaced` the files that may be parts and are in no pack.
+    """
 
     pack: Pack
     guesses: dict[str, object]
     others: list[Pack]
+    unplaced: list[str]
 
 
 def propose(source: Path) -> Proposal:
@@ -48,9 +52,9 @@ def propose(source: Path) -> Proposal:
     if sources := version_sources(checkout, config.root):
         config = replace(config, release=Release(sources))
     guesses = {"render": guess_render(checkout), "installer": installer, "checks": guess_checks(checkout, package)}
-    return Proposal(
-        unbuilt_pack(Setup(source, config)), {key: value for key, value in guesses.items() if value}, others
-    )
+    pack = unbuilt_pack(Setup(source, config))
+    left = [] if config.layout == "installed" else unplaced(checkout, [pack, *others])
+    return Proposal(pack, {key: value for key, value in guesses.items() if value}, others, left)
 
 
 def unbuilt_pack(setup: Setup) -> Pack:

@@ -19,7 +19,7 @@ _RUNNERS = {
     ".js": ["node"],
     ".ps1": ["pwsh", "-NoProfile", "-File"],
 }
-_FLAGS = {"dry_run": "--dry-run", "verify": "--verify", "uninstall": "--uninstall"}
+_FLAGS = {"--dry-run": "dry_run", "--verify": "verify", "--update": "update", "--uninstall": "uninstall"}
 
 
 def guess_installer(checkout: Checkout, root: str) -> dict[str, object] | None:
@@ -36,7 +36,9 @@ def guess_installer(checkout: Checkout, root: str) -> dict[str, object] | None:
     is_global = "--target" not in text and re.search(
         r"\.config/opencode|CODEX_HOME|--codex-home|XDG_CONFIG_HOME|HOME\W+\.codex", text
     )
-    flags = {key: [*command, flag] for key, flag in _FLAGS.items() if re.search(rf"{flag}(?![\w-])", text)}
+    # Where a second install does nothing, only a forced one shows what becomes of a user's edit.
+    forced = {"--force": "update"} if re.search("already installed", text, re.IGNORECASE) else {}
+    flags = {key: [*command, flag] for flag, key in (forced | _FLAGS).items() if re.search(rf"{flag}(?![\w-])", text)}
     return {"scope": "global" if is_global else "project", "install": command, **flags, **_requires(command)}
 
 

@@ -92,3 +92,27 @@ def test_an_installer_is_found_as_a_script_a_make_target_or_a_packages_program(a
     author.write(SOUND | files)
     init()
     assert f"#   scope: {guess}" in (author.path / "olympus.yaml").read_text()
+
+
+REWRITING_INSTALLER = """\
+import pathlib, sys
+agent = pathlib.Path(".opencode/agents/a.md")
+if agent.exists() and "--force" not in sys.argv:
+    sys.exit(print("already installed"))
+agent.parent.mkdir(parents=True, exist_ok=True)
+agent.write_text((pathlib.Path(__file__).parent / "agents/a.md").read_text().replace("mode:", "model: p/m\\nmode:"))
+"""
+
+
+def test_an_installer_may_add_a_model_and_one_that_installs_once_is_judged_by_its_forced_update(author, init):
+    author.write({"agents/a.md": AGENT, "install.py": REWRITING_INSTALLER})
+    init()
+    file = author.path / "olympus.yaml"
+    file.write_text(re.sub(r"(?m)^# ", "", file.read_text()))
+    wanted = {
+        "installer::fresh_install_loads_the_pack[project]": "PASS",
+        "installer::update_keeps_a_users_edit[project]": "FAIL",
+    }
+    run = author.qualify("FULL", *(f"--olympus-suite={check}" for check in wanted))
+    assert run.statuses == wanted
+    assert "installer-loses-edit" in run.codes

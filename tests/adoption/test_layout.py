@@ -39,6 +39,20 @@ SHAPES = {
     ),
     "bare skills": ({"skills/s/SKILL.md": SKILL}, '1 skill with {files: {"skills/*": .agents/skills}}'),
     "skills in the root": ({"s/SKILL.md": SKILL, "src/x.py": ""}, "1 skill with {files: {s: .agents/skills}}"),
+    "skills sorted into folders": (
+        {"kit/skills/x/s/SKILL.md": SKILL, "kit/skills/y/z/t/SKILL.md": SKILL.replace("name: s", "name: t")},
+        '2 skills with {files: {"kit/skills/*": .agents/skills}}',
+    ),
+    "variants of the same skills": (
+        {"skills/big/s/SKILL.md": SKILL, "skills/small/s/SKILL.md": SKILL},
+        '1 skill with {files: {"skills/big/*": .agents/skills}}',
+    ),
+    "a folder for each agent, beside the repository's own tools": (
+        {"agents/a/agent.md": AGENT, "agents/a/README.md": "A.", "tools/lint.js": ""}
+        | {"commands/c.md": "---\nagent: a\n---\nGo.\n"},
+        '1 OpenCode agent, 1 command with {files: {agents/a/agent.md: .opencode/agents/a.md, "commands/*": '
+        ".opencode/commands}}",
+    ),
     "one skill": ({"SKILL.md": SKILL}, '1 skill with {files: {".": .agents/skills/pack}}'),
     "a codex plugin": (
         {".codex-plugin/plugin.json": '{"skills": "./lore/"}', "lore/s/SKILL.md": SKILL},
@@ -87,6 +101,19 @@ def test_a_pack_that_was_passed_over_is_named(author, init):
     output = init()[1]
     assert "Found 1 Codex role with {root: kit}" in output
     assert "Left out: 1 skill in place" in output
+
+
+def test_parts_that_are_in_no_pack_are_counted(author, init):
+    left = {"data/agents/a.md": "Work.", "more/t/SKILL.md": SKILL, "x/r.toml": role("r")}
+    others = {"data/agents/README.md": "Read.", "pyproject.toml": "", "tests/u/SKILL.md": SKILL}
+    author.write({".agents/skills/s/SKILL.md": SKILL, ".codex/agents/a.toml": role("a")} | left | others)
+    assert "Left out: 3 file(s) that may be agents, roles or skills, such as x/r.toml." in init()[1]
+
+
+def test_tools_that_opencode_would_not_load_are_judged_with_the_agents_beside_them(author, init):
+    author.write({"agents/a.md": AGENT, "tools/t.ts": 'import { tool } from "@opencode-ai/plugin"'})
+    assert "Left out" not in init()[1]
+    assert [(f.code, f.file) for f in read_pack(find_setup(author.path)).findings] == [("file-unread", "tools/t.ts")]
 
 
 def test_what_git_ignores_is_not_taken_for_the_pack(author, init):
