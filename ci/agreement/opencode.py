@@ -2,34 +2,24 @@
 
 from __future__ import annotations
 
-import argparse
 import sys
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from ci.agreement.comparison import Comparison, main
 from ci.agreement.opencode_inputs import ACTIONS, pack_files, resource_near
 from pytest_olympus.pack.opencode.model import Agent, OpenCodePack
 from pytest_olympus.pack.reader import read_installed
 from pytest_olympus.runtimes.opencode.location import Location
 from pytest_olympus.runtimes.opencode.service import OpenCodeService
 from pytest_olympus.runtimes.server import ModelServer
-from pytest_olympus.sandbox.folders import new_folder, remove_folder, write_file
+from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.home import Home
 
 _FILES_IN_A_PACK = 100
 _OWN_COMMANDS = ("init", "review", "goal")
-
-
-@dataclass
-class Comparison:
-    """`counts` shows that the inputs were of every kind, since two readers that drop everything also agree."""
-
-    counts: Counter[str] = field(default_factory=Counter)
-    disagreements: list[str] = field(default_factory=list)
 
 
 def compare(work: Path, seed: int, agent_files: int, questions: int) -> Comparison:
@@ -126,26 +116,5 @@ def _differences(kind: str, ours: Mapping[str, dict[str, Any]], real: Mapping[st
                 yield f"{kind} {name}: {key} is {value!r} to us, and {real[name].get(key)!r} to OpenCode"
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--agent-files", type=int, default=500)
-    parser.add_argument("--questions", type=int, default=5000)
-    args = parser.parse_args()
-    work = new_folder("agreement")
-    comparison = compare(work, args.seed, args.agent_files, args.questions)
-    for line in (
-        *comparison.disagreements,
-        *(f"{count:>6} {what}" for what, count in sorted(comparison.counts.items())),
-    ):
-        print(line)
-    print(f"{len(comparison.disagreements):>6} disagreements")
-    if comparison.disagreements:
-        print(f"The packs are in {work}")
-        return 1
-    remove_folder(work)
-    return 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(__doc__, compare, agent_files=500, questions=5000))
