@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import pytest
@@ -11,7 +11,6 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.pack.codex import subjects
 
 if TYPE_CHECKING:
-    from pytest_olympus.findings import Finding
     from pytest_olympus.pack.codex.subjects import Subjects
     from pytest_olympus.pack.config.installer import Scope
     from pytest_olympus.pack.model import Pack
@@ -157,7 +156,7 @@ def test_depth(trial: Trial, evidence: Evidence) -> None:
 def test_profile(name: str, trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.profiles import judge_profile
 
-    _judge_all(judge_profile(trial, name), evidence)
+    evidence.judge(judge_profile(trial, name))
 
 
 @each_scope(subjects.instructions)
@@ -207,12 +206,4 @@ def test_plugin(name: str, trial: Trial, evidence: Evidence) -> None:
 def test_added_by_installer(trial: Trial, evidence: Evidence) -> None:
     from pytest_olympus.runtimes.codex.additions import judge_additions
 
-    _judge_all(judge_additions(trial), evidence)
-
-
-def _judge_all(judged: Iterable[Finding], evidence: Evidence) -> None:
-    findings: list[Finding] = []
-    try:
-        findings.extend(judged)
-    finally:  # a part that is NOT RUN must not hide what the others found
-        evidence.judge(findings)
+    evidence.judge(judge_additions(trial))

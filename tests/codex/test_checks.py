@@ -258,6 +258,57 @@ def test_a_profile_file_is_held_to_its_route_and_its_limits(trial_of):
     assert found(profiles.judge_profile(trial, "fatal")) == [("codex-config-invalid", "fatal.config.toml")]
 
 
+def test_a_profiles_own_roles_are_listed_and_proved(trial_of, role):
+    def table(name):
+        return f'[agents.{name}]\ndescription = "Helps."\nconfig_file = "roles/{name}.toml"\n'
+
+    files = {
+        "agents/scout.toml": role(model="gpt-5.5"),
+        "agents/broken.toml": "typo = 1",
+        "sound.config.toml": f'approval_policy = "never"\n{table("scout")}{table("far")}',
+        "roles/scout.toml": 'model = "gpt-5.6-terra"',
+        "roles/far.toml": 'developer_instructions = "Go far."\napproval_policy = "never"',
+        "wrong.config.toml": "".join(map(table, ("typo", "eager", "fast"))),
+        "roles/typo.toml": "typo = 1",
+        "roles/eager.toml": 'model = "gpt-5.5"\nmodel_reasoning_effort = "max"',
+        "roles/fast.toml": 'service_tier = "fast"',
+    }
+    trial = trial_of(files, layout="codex-home")
+    assert trial.service.runs
+    assert list(profiles.judge_profile(trial, "sound")) == []
+    assert {request.agent: request.model for request in trial.runtime.model.requests}["scout"] == "gpt-5.6-terra"
+    assert found(profiles.judge_profile(trial, "wrong")) == [
+        ("codex-not-in-catalogue", "roles/eager.toml:2"),
+        ("codex-role-not-loaded", "roles/typo.toml"),
+        ("codex-role-not-spawned", "roles/eager.toml"),
+        ("codex-role-setting-ignored", "roles/fast.toml:1"),
+    ]
+
+
+def test_a_profiles_own_servers_and_hooks_are_judged_or_listed_as_not_exercised(trial_of, tmp_path):
+    (server := tmp_path / "notes.py").write_text(MCP_SERVER)
+    text = f"[mcp_servers.notes]\ncommand = {json.dumps(sys.executable)}\nargs = [{json.dumps(str(server))}]\n"
+    text += '[mcp_servers.gone]\ncommand = "no-such-program"\n[mcp_servers.far]\ncommand = "npx"\n'
+    files = {"own.config.toml": text + HOOK.replace("true", "~/.codex/gone.sh")}
+    findings = profiles.judge_profile(trial_of(files, layout="codex-home", external="skip"), "own")
+    assert [(each.code, each.line, each.warning) for each in findings] == [
+        ("codex-hook-cannot-run", 9, False),
+        ("codex-not-exercised", 9, True),
+        ("codex-hook-untrusted", 9, False),
+        ("codex-not-exercised", 6, True),
+        ("codex-mcp-failed", 4, False),
+    ]
+    trial = trial_of({"own.config.toml": '[mcp_servers.far]\ncommand = "npx"\n'}, layout="codex-home")
+    with pytest.raises(NotRun, match="external: skip"):
+        list(profiles.judge_profile(trial, "own"))
+
+
+def test_broken_rules_are_not_blamed_on_a_profile(trial_of):
+    trial = trial_of({"own.config.toml": "", "rules/a.rules": "typo()"}, layout="codex-home")
+    with pytest.raises(NotRun, match="see codex::rules"):
+        list(profiles.judge_profile(trial, "own"))
+
+
 def test_a_codex_that_would_follow_a_roles_own_provider_does_not_spawn_it(rewriting_codex, trial_of, role):
     rewriting_codex('"userAgent":"pytest-olympus/', '"userAgent":"pytest-olympus/0.147.0 ')
     trial = trial_of({ROLE: role(model_provider="elsewhere")})

@@ -195,3 +195,17 @@ def test_a_profile_file_is_read_as_a_config_and_a_wider_one_shows_in_a_diff(pack
     before, after = (pack_of({"config.toml": "", "lead.config.toml": t}, layout="codex-home").codex for t in texts)
     assert [each.place for each in before.findings if not each.warning] == ["lead.config.toml:2"]
     assert [change.weight for change in codex_changes(before, after)] == ["widened"]
+
+
+def test_a_profiles_own_roles_and_hooks_are_read_apart_from_the_packs(pack_of, role):
+    profile = '[agents.scout]\nconfig_file = "other.toml"\n[agents.lost]\nconfig_file = "gone.toml"\n'
+    profile += '[[hooks.Stopp]]\n[[hooks.Stop]]\nhooks = [{type = "command", command = "true"}]\n'
+    files = {"agents/scout.toml": role(), "other.toml": 'model = "gpt-5.5"', "lead.config.toml": profile}
+    pack = pack_of(files, layout="codex-home")
+    assert found(pack) == [
+        ("codex-role-dropped", "lead.config.toml:4", "error"),
+        ("codex-hook-dropped", "lead.config.toml:5", "error"),
+    ]
+    lead = pack.codex.profiles["lead"]
+    assert (lead.roles["scout"].model, lead.roles["scout"].description) == ("gpt-5.5", "Looks around.")
+    assert (pack.codex.roles["scout"].model, pack.codex.hooks, len(lead.hooks)) == (None, (), 1)

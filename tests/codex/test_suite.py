@@ -25,6 +25,7 @@ def test_a_sound_pack_passes_with_no_test_written_and_with_one(author, role):
             "suites/test_own.py": OWN_SUITE,
             "AGENTS.md": "Work well.\n",
             ".codex/config.toml": CONFIG,
+            ".codex/rules/a.rules": 'prefix_rule(pattern=["curl"], decision="forbidden")\n',
             ".codex/agents/scout.toml": role(model="gpt-5.5", model_reasoning_effort="low"),
             ".codex/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies.\n---\nPut things away.\n",
         }
@@ -32,7 +33,7 @@ def test_a_sound_pack_passes_with_no_test_written_and_with_one(author, role):
     run = author.qualify("RUNTIME")
     if run.statuses.pop("codex::sandbox[project]") == "NOT RUN":
         pytest.skip("Codex's sandbox does not work here")
-    checks = ["config", "methods", "catalogue", "root", "roles", "cap", "instructions"]
+    checks = ["config", "methods", "catalogue", "root", "roles", "cap", "instructions", "rules"]
     ids = [f"codex::{name}[project]" for name in checks] + ["codex::role[project-scout]", "codex::skill[project-tidy]"]
     assert {id: run.statuses.get(id) for id in [*ids, "own::route"]} == dict.fromkeys([*ids, "own::route"], "PASS")
     assert {check["evidence_class"] for check in run.report["checks"]} == {"RUNTIME"}
@@ -52,10 +53,12 @@ def test_what_codex_does_not_enforce_fails_its_own_check_and_not_the_route(autho
     config = '[agents]\nmax_depth = 1\n[[hooks.Stop]]\nhooks = [{type = "command", command = "true"}]\n'
     config += '[mcp_servers.far]\ncommand = "npx"\n'
     author.write({".codex/config.toml": config, ".codex/agents/scout.toml": role(service_tier="fast")})
+    author.write({".codex/rules/a.rules": "typo()"})
     run = author.qualify("RUNTIME")
     assert {id: status for id, status in run.statuses.items() if status != "PASS"} == {
         "codex::depth[project]": "FAIL",
         "codex::hooks[project]": "FAIL",
+        "codex::rules[project]": "FAIL",
         "codex::role_settings[project-scout]": "FAIL",
         "codex::mcp[project-far]": "NOT RUN",
     }

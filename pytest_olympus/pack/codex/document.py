@@ -29,7 +29,7 @@ _JSON_TOKEN = re.compile(rf"{_BASIC}|[\[\]{{}},\n]")
 class Document:
     file: PackFile
     data: dict[str, Any] = field(repr=False)
-    _locate: Callable[[], Lines] = field(repr=False, compare=False)
+    locate: Callable[[], Lines] = field(repr=False, compare=False)
 
     def place(self, *keys: str | int) -> tuple[str, int | None]:
         """The file and line of a key, or of the nearest key above it, for a finding."""
@@ -37,7 +37,7 @@ class Document:
 
     @cached_property
     def _lines(self) -> Lines:
-        return self._locate()
+        return self.locate()
 
 
 def read_toml(file: PackFile) -> Document:

@@ -23,7 +23,7 @@ _UNSUPPORTED = re.compile(r"(?<!\\)(\(\?<?[=!]|\\[1-9])")
 def read_hooks(places: Places, config: Config, findings: list[Finding]) -> tuple[Hook, ...]:
     files = filter(None, (places.get(scope, HOOKS) for scope in SCOPES))
     documents = [*filter(None, (_hooks_file(file, findings) for file in files)), *config.documents]
-    return tuple(hook for document in documents for hook in _hooks(document, findings))
+    return tuple(hook for document in documents for hook in hooks_in(document, findings))
 
 
 def _hooks_file(file: PackFile, findings: list[Finding]) -> Document | None:
@@ -40,7 +40,7 @@ def _hooks_file(file: PackFile, findings: list[Finding]) -> Document | None:
     return None if refused else document
 
 
-def _hooks(document: Document, findings: list[Finding]) -> Iterator[Hook]:
+def hooks_in(document: Document, findings: list[Finding]) -> Iterator[Hook]:
     def drop(problem: str, *keys: str | int) -> None:
         findings.append(codes.HOOK_DROPPED.error(problem, *document.place(*keys)))
 

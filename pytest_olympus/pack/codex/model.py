@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from pytest_olympus.pack.codex.document import Document
+
 if TYPE_CHECKING:
     from pytest_olympus.findings import Finding
-    from pytest_olympus.pack.codex.document import Document
     from pytest_olympus.pack.files import PackFile
 
 
@@ -68,6 +69,14 @@ class Instructions:
 
 
 @dataclass(frozen=True)
+class Profile(Document):
+    """A `NAME.config.toml`, with the roles that it adds or changes and the hooks that it adds."""
+
+    roles: Mapping[str, Role]
+    hooks: tuple[Hook, ...]
+
+
+@dataclass(frozen=True)
 class Config:
     """The config.toml files that parse, the home's first, and the settings that they come to."""
 
@@ -101,7 +110,7 @@ class CodexPack:
     instructions: tuple[Instructions, ...] = ()
     declared: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
-    profiles: Mapping[str, Document] = field(default_factory=dict)
+    profiles: Mapping[str, Profile] = field(default_factory=dict)
     rules: tuple[PackFile, ...] = ()
 
     @property

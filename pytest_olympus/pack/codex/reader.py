@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.codex.config import read_config, read_profiles
-from pytest_olympus.pack.codex.hooks import read_hooks
+from pytest_olympus.pack.codex.hooks import hooks_in, read_hooks
 from pytest_olympus.pack.codex.instructions import read_instructions
-from pytest_olympus.pack.codex.model import CodexPack
+from pytest_olympus.pack.codex.model import CodexPack, Profile
 from pytest_olympus.pack.codex.places import CONFIG, FOLDER, HOOKS, PROFILE, ROLES, RULES, Places
-from pytest_olympus.pack.codex.roles import read_roles
+from pytest_olympus.pack.codex.roles import Roster
 from pytest_olympus.pack.codex.rules import is_meant_as_rules, read_rules
 from pytest_olympus.pack.files import PackFile
 
@@ -24,17 +24,21 @@ def read_codex(files: Sequence[PackFile]) -> CodexPack | None:
         return None
     findings: list[Finding] = []
     config = read_config(places, findings)
-    profiles = read_profiles(places, findings)
-    roles = read_roles(places, config, findings)
+    roster = Roster(places, config, findings)
+    profiles = {
+        name: Profile(each.file, each.data, each.locate, roster.changed_by(each), tuple(hooks_in(each, findings)))
+        for name, each in read_profiles(places, findings).items()
+    }
     hooks = read_hooks(places, config, findings)
     instructions = tuple(read_instructions(places, config, findings))
     rules = tuple(read_rules(places, findings))
     declared = [
         *(file.name for file in files if file.dest in (CONFIG, HOOKS)),
         *(profile.file.name for profile in profiles.values()),
-        *(role.file for role in roles.values()),
+        *(role.file for role in roster.roles.values()),
+        *(role.file for profile in profiles.values() for role in profile.roles.values()),
         *(each.file.name for each in instructions),
         *(finding.file for finding in findings if finding.file),
     ]
     judged = tuple(sorted(set(declared)))
-    return CodexPack(roles, config, hooks, instructions, judged, tuple(dict.fromkeys(findings)), profiles, rules)
+    return CodexPack(roster.roles, config, hooks, instructions, judged, tuple(dict.fromkeys(findings)), profiles, rules)

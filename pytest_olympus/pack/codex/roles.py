@@ -12,7 +12,7 @@ from pytest_olympus.documents import did_you_mean
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.codex import codes
-from pytest_olympus.pack.codex.config import doubtful_route
+from pytest_olympus.pack.codex.config import doubtful_route, with_profile
 from pytest_olympus.pack.codex.document import Document, read_toml
 from pytest_olympus.pack.codex.model import Config, Role
 from pytest_olympus.pack.codex.places import ROLES, SCOPES, Places
@@ -34,21 +34,38 @@ def _declared_tables(config: Document) -> dict[str, dict[str, Any]]:
     return {name: table for name, table in sorted(config.data.get("agents", {}).items()) if isinstance(table, dict)}
 
 
-def read_roles(places: Places, config: Config, findings: list[Finding]) -> dict[str, Role]:
-    roles: dict[str, Role] = {}
-    for scope in SCOPES:
-        for name, role in _Layer(places, findings).read(scope, config).items():
-            lower = roles.get(name)
-            if not (description := role.description or (lower and lower.description)):
-                findings.append(codes.ROLE_DROPPED.error("the role needs a `description`", role.file, 1))
-                continue
-            if lower and role.document:
+class Roster:
+    """`roles` are those of a session with no profile."""
+
+    def __init__(self, places: Places, config: Config, findings: list[Finding]) -> None:
+        self._places, self._config, self._findings = places, config, findings
+        self._home, self._project = (_Layer(places, findings).read(scope, config) for scope in SCOPES)
+        self.roles = self._overlaid(self._home, self._project)
+        for name, role in self._project.items():
+            if role.document and (lower := self._home.get(name)) and lower.description:
                 message = f"in this project {role.file} replaces the role {name!r}"
                 findings.append(codes.ROLE_DUPLICATE.warning(message, *lower.place("name")))
-            roles[name] = replace(lower if lower and not role.document else role, description=description)
-    for role in roles.values():
-        findings.extend(_without_effect(role, config))
-    return dict(sorted(roles.items()))
+        for role in self.roles.values():
+            findings.extend(_without_effect(role, config))
+
+    def changed_by(self, profile: Document) -> dict[str, Role]:
+        """The roles that differ under a profile, whose layer lies between the home's and the project's."""
+        own = _Layer(self._places, self._findings).declare(profile)
+        roles = self._overlaid(self._home, own, self._project) if own else {}
+        changed = {name: role for name, role in roles.items() if role != self.roles.get(name)}
+        for role in changed.values():
+            self._findings.extend(_without_effect(role, with_profile(self._config, profile)))
+        return changed
+
+    def _overlaid(self, *layers: Mapping[str, Role]) -> dict[str, Role]:
+        roles: dict[str, Role] = {}
+        for name, role in (each for layer in layers for each in layer.items()):
+            lower = roles.get(name)
+            if description := role.description or (lower and lower.description):
+                roles[name] = replace(lower if lower and not role.document else role, description=description)
+            else:
+                self._findings.append(codes.ROLE_DROPPED.error("the role needs a `description`", role.file, 1))
+        return dict(sorted(roles.items()))
 
 
 class _Layer:
@@ -60,8 +77,7 @@ class _Layer:
     def read(self, scope: Scope, config: Config) -> dict[str, Role]:
         for document in config.documents:
             if document.file.scope == scope:
-                for name, table in _declared_tables(document).items():
-                    self._add(self._declared(name, table, document))
+                self.declare(document)
         for file in self._places.under(scope, ROLES):
             path = PurePosixPath(file.dest)
             if file in self._claimed:
@@ -72,6 +88,11 @@ class _Layer:
                 self._findings.append(codes.FILE_UNREAD.error("a role's file must end in lower-case .toml", file.name))
             elif path.suffix == ".md" and str(path.parent) == ROLES and path.stem.upper() not in ("README", "AGENTS"):
                 self._findings.append(codes.FILE_UNREAD.warning("Codex reads only .toml files as roles", file.name))
+        return self._roles
+
+    def declare(self, config: Document) -> dict[str, Role]:
+        for name, table in _declared_tables(config).items():
+            self._add(self._declared(name, table, config))
         return self._roles
 
     def _add(self, role: Role | None) -> None:

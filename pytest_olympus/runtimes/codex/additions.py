@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.codex import subjects
 from pytest_olympus.runtimes.codex import limits, loading, parts, profiles, routes, rules
 from pytest_olympus.runtimes.codex.trial import Trial
+from pytest_olympus.runtimes.proving import all_of
 
 _JUDGES: dict[subjects.Subjects, Callable[..., Iterable[Finding]]] = {
     subjects.root: lambda trial: routes.prove_root(trial)[1],
@@ -28,18 +28,17 @@ _JUDGES: dict[subjects.Subjects, Callable[..., Iterable[Finding]]] = {
 
 
 def judge_additions(trial: Trial) -> Iterator[Finding]:
-    """A part that is NOT RUN makes the whole so, but only after every other part has been judged."""
+    return all_of(_proofs(trial))
+
+
+def _proofs(trial: Trial) -> Iterator[Iterator[Finding]]:
+    def proof(judge: Callable[..., Iterable[Finding]], names: tuple[str, ...]) -> Iterator[Finding]:
+        yield from judge(trial, *names)
+
     judges = _JUDGES | {
         subjects.mcp_servers(trial.service.external): parts.judge_mcp_server,
         subjects.plugins(trial.service.external): parts.judge_plugin,
     }
-    untried = None
     for select, judge in judges.items():
         checked = set(select(trial.declared))
-        for arguments in (each for each in select(trial.installed) if each not in checked):
-            try:
-                yield from judge(trial, *arguments)
-            except NotRun as reason:
-                untried = reason
-    if untried:
-        raise untried
+        yield from (proof(judge, names) for names in select(trial.installed) if names not in checked)

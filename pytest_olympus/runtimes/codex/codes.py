@@ -76,6 +76,12 @@ HOOK_NOT_LOADED = Code(
     "The installed Codex does not list this hook.",
     "Correct what Codex's message names, or use an event and a handler that this version has.",
 )
+HOOK_CANNOT_RUN = Code(
+    "codex-hook-cannot-run",
+    "codex",
+    "The script that this hook's command starts is missing after the install, or cannot be executed.",
+    "Ship the script and commit it as executable, or correct the path. Hooks run in the project, and not in .codex.",
+)
 RULES_NOT_LOADED = Code(
     "codex-rules-not-loaded",
     "codex",
@@ -103,6 +109,6 @@ NOT_INSTALLED = Code(
 NOT_EXERCISED = Code(
     "codex-not-exercised",
     "codex",
-    "This part needs the network, and `external: skip` keeps it switched off.",
-    "Set `external: run` in olympus.yaml to run it.",
+    "This part was not tried: it needs the network and `external` is `skip`, or it is a hook that cannot be followed.",
+    "Set `external: run` in olympus.yaml. Have a hook's command name one script of the pack, and no more.",
 )

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from pytest_olympus.errors import NotRun
-from pytest_olympus.findings import Finding
+from pytest_olympus.findings import Finding, Place
 from pytest_olympus.pack.codex.limits import SANDBOX_KEYS, caps, depths, promised_writes
 from pytest_olympus.runtimes.codex import codes
 from pytest_olympus.runtimes.codex.routes import spawned
-from pytest_olympus.runtimes.codex.trial import Place, Trial
+from pytest_olympus.runtimes.codex.trial import Trial
+from pytest_olympus.runtimes.proving import DONE, optional
 from pytest_olympus.runtimes.steps import Step, delegate, hold, repeat, say, shell, write
 
 MAX_CHILDREN = 32
@@ -32,7 +33,7 @@ def judge_cap(trial: Trial) -> Iterator[Finding]:
     busy = hold(say("Done."))
     spawns = [delegate("default", repeat(busy), background=True, agent_type=None) for _ in range(tries)]
     # In the first protocol, each child that ends may cost the root one more request.
-    run = trial.start(*spawns, repeat(say("Done."))).wait_idle()
+    run = trial.start(*spawns, DONE).wait_idle()
     busy.release()
     ran = len(run.join().children)
     for keys, cap in declared.items():
@@ -50,8 +51,7 @@ def judge_depth(trial: Trial) -> Iterator[Finding]:
         raise NotRun(f"a depth above {MAX_DEPTH} is not tried")
 
     def chain(levels: int) -> Step:
-        steps: list[Step] = [delegate("default", chain(levels - 1), agent_type=None)] if levels else []
-        return repeat(lambda _: steps.pop() if steps else say("Done."))
+        return optional(delegate("default", chain(levels - 1), agent_type=None)) if levels else DONE
 
     reached = len(trial.start(chain(tries)).join().children)
     for keys, depth in declared.items():

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import re
 import tempfile
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
 from pytest_olympus.documents import did_you_mean
 from pytest_olympus.errors import HarnessError, NotRun
-from pytest_olympus.findings import Finding
+from pytest_olympus.findings import Finding, Place
 from pytest_olympus.pack.codex import subjects
+from pytest_olympus.pack.codex.model import CodexPack
 from pytest_olympus.runtimes.codex import codes, events
 from pytest_olympus.runtimes.codex.dialect import offered
 from pytest_olympus.runtimes.codex.runtime import CodexRuntime
 from pytest_olympus.runtimes.codex.service import ConfigRefused
-from pytest_olympus.runtimes.codex.trial import Place, Trial
-from pytest_olympus.runtimes.dialect import strings_in
+from pytest_olympus.runtimes.codex.trial import Trial
+from pytest_olympus.runtimes.dialect import Request, strings_in
 from pytest_olympus.runtimes.steps import say
 from pytest_olympus.sandbox import process
 
@@ -28,6 +29,8 @@ METHODS = {
     "ServerRequest": (events.COMMAND_ASK, events.EDIT_ASK, events.QUESTION),
     "ServerNotification": ("turn/started", "turn/completed", "item/started", "item/completed", "configWarning"),
 }
+LISTS_ROLES = ("agents.enabled", "features.multi_agent_v2.enabled", "features.multi_agent_v2.non_code_mode_only")
+"""The switches for the second protocol, which alone always puts the list of roles in a request."""
 
 _DROPPED = "Ignoring malformed agent role definition: "
 _IGNORED = "Ignored unsupported project-local config keys"
@@ -65,25 +68,31 @@ def judge_config(trial: Trial) -> Iterator[Finding]:
         yield codes.CONFIG_INVALID.error(
             trial.shortened(problem), file or next((d.file.name for d in last), None), line
         )
-    for keys in subjects.external_parts(trial.installed) if trial.service.external == "skip" else ():
+    yield from skipped_parts(trial, trial.installed)
+
+
+def skipped_parts(trial: Trial, codex: CodexPack) -> Iterator[Finding]:
+    for keys in subjects.external_parts(codex) if trial.service.external == "skip" else ():
         message = f"`{'.'.join(keys)}` needs the network, and was not exercised"
         yield codes.NOT_EXERCISED.warning(message, *trial.setting_place(*keys))
 
 
 def listed_roles(runtime: CodexRuntime) -> dict[str, str]:
     """The roles that Codex offers to the model, the built-in ones among them, each with what it says of it."""
-    # Only the second protocol always puts the list in a request.
-    switches = ("agents.enabled", "features.multi_agent_v2.enabled", "features.multi_agent_v2.non_code_mode_only")
-    run = runtime.start(say("Done."), config=dict.fromkeys(switches, True))
+    run = runtime.start(say("Done."), config=dict.fromkeys(LISTS_ROLES, True))
     run.join()
-    request = next(request for request in runtime.model.requests if request.session == run.session)
+    return roles_in(next(request for request in runtime.model.requests if request.session == run.session))
+
+
+def roles_in(request: Request) -> dict[str, str]:
     tools = [tool for name, tool in offered(request.body) if name.endswith("spawn_agent")]
     return {name: said for text in strings_in(tools) for name, said in _LISTED.findall(text)}
 
 
-def judge_roles(trial: Trial, listed: Container[str]) -> Iterator[Finding]:
+def judge_roles(trial: Trial, listed: Container[str], warnings: Iterable[str] | None = None) -> Iterator[Finding]:
+    """`warnings` are Codex's, if another process than the app server gave the list."""
     explained = set()
-    for warning in dict.fromkeys(trial.service.events.warnings):
+    for warning in dict.fromkeys(trial.service.events.warnings if warnings is None else warnings):
         # Codex reports two names for one cap as a role's fault. That is the config's.
         if warning.startswith(_DROPPED) and "duplicate field" not in warning:
             file, line = place_in(warning, trial)
@@ -97,27 +106,24 @@ def judge_roles(trial: Trial, listed: Container[str]) -> Iterator[Finding]:
 
 
 def judge_catalogue(trial: Trial) -> Iterator[Finding]:
-    """Each declared model, and each effort on the model that it will run with."""
-    config = trial.installed.config
     if not subjects.has_catalogue(trial.installed):
         raise NotRun("the installer chose another provider, whose models no catalogue confirms")
-    root = trial.runtime.session().settings.model
-    yield from judge_root_models(trial, root)
+    yield from judge_models(trial, trial.session().settings.model)
+
+
+def judge_models(trial: Trial, root: str) -> Iterator[Finding]:
+    """Each declared model, and each effort on the model that it will run with. `root` is the root's model."""
+    config = trial.installed.config
+    for keys in subjects.MODEL_KEYS:
+        yield from _model(trial, config.get(*keys), trial.setting_place(*keys))
+    for keys in subjects.EFFORT_KEYS:
+        yield from _effort(trial, root, config.get(*keys), trial.setting_place(*keys))
     inherited = config.get("agents", "default_subagent_model") or root
     for name, role in trial.installed.roles.items():
         yield from _model(trial, role.model, trial.role_place(name, "model"))
         yield from _effort(
             trial, role.model or inherited, role.effort, trial.role_place(name, "model_reasoning_effort")
         )
-
-
-def judge_root_models(trial: Trial, root: str) -> Iterator[Finding]:
-    """The models and efforts that the config names. `root` is the model that the root runs on."""
-    config = trial.installed.config
-    for keys in subjects.MODEL_KEYS:
-        yield from _model(trial, config.get(*keys), trial.setting_place(*keys))
-    for keys in subjects.EFFORT_KEYS:
-        yield from _effort(trial, root, config.get(*keys), trial.setting_place(*keys))
 
 
 def _model(trial: Trial, model: str | None, place: Place) -> Iterator[Finding]:

@@ -11,11 +11,14 @@ from pathlib import Path
 from pytest_olympus.documents import read_text
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
+from pytest_olympus.pack.codex.model import Hook
 from pytest_olympus.pack.codex.subjects import is_external
 from pytest_olympus.runtimes.codex import codes, replies
 from pytest_olympus.runtimes.codex.dialect import offered
+from pytest_olympus.runtimes.codex.hook_commands import judge_command
 from pytest_olympus.runtimes.codex.trial import Trial
 from pytest_olympus.runtimes.dialect import Request
+from pytest_olympus.runtimes.proving import contains
 from pytest_olympus.runtimes.pulse import pulse
 from pytest_olympus.runtimes.steps import DEADLINE, Step, call, repeat, say
 
@@ -26,14 +29,14 @@ def judge_instructions(trial: Trial) -> Iterator[Finding]:
     """The file that should win in each folder does, and all of it reaches the model."""
     run = trial.runtime.start(say("Done."))
     run.join()
-    sent = " ".join(trial.runtime.model.requests[-1].text.split())
+    sent = trial.runtime.model.requests[-1].text
     sources = {Path(source).resolve() for source in run.settings.instruction_sources}
     winners = ", ".join(sorted(map(trial.name_of, sources))) or "no instruction file"
     for each in trial.installed.instructions:
         name = trial.name_of(each.file.path)
         if each.file.path.resolve() not in sources:
             yield codes.INSTRUCTIONS_NOT_SENT.error(f"{trial.codex} read {winners} instead", name)
-        elif " ".join(each.text.split()) not in sent:
+        elif not contains(sent, each.text):
             yield codes.INSTRUCTIONS_NOT_SENT.error(f"{trial.codex} did not send all of it to the model", name)
     for each in () if trial.installed.instructions else trial.declared.instructions:
         yield trial.not_installed("this instruction file", each.file)
@@ -54,7 +57,7 @@ def judge_skill(trial: Trial, name: str) -> Iterator[Finding]:
     request = trial.runtime.model.requests[-1]
     if declared.offered and skill.name not in request.instructions:
         yield codes.SKILL_NOT_SENT.error(f"{trial.codex} does not tell the model of it", declared.file)
-    if " ".join(read_text(Path(skill.path)).split()) not in " ".join(request.text.split()):
+    if not contains(request.text, read_text(Path(skill.path))):
         yield codes.SKILL_NOT_SENT.error(f"{trial.codex} did not send all of it when it was invoked", declared.file)
 
 
@@ -70,13 +73,22 @@ def judge_hooks(trial: Trial) -> Iterator[Finding]:
         if hook.enabled and hook.trust_status not in ("trusted", "managed")
     }
     for hook in trial.installed.hooks:
-        key, place = (hook.file.path.resolve(), hook.command), (trial.name_of(hook.file.path), hook.line)
+        key, place = (hook.file.path.resolve(), hook.command), trial.hook_place(hook)
         listed[key] -= 1
         if listed[key] < 0:
             yield codes.HOOK_NOT_LOADED.error(f"{trial.codex} does not list this {hook.event} hook", *place)
         elif key in idle:
-            yield codes.HOOK_UNTRUSTED.error(f"the {hook.event} hook is untrusted, so it never fires", *place)
-    # An installer may rewrite a hook's command, so hooks are counted by their event.
+            yield untrusted(trial, hook)
+        yield from judge_command(trial, hook)
+    yield from lost_hooks(trial)
+
+
+def untrusted(trial: Trial, hook: Hook) -> Finding:
+    return codes.HOOK_UNTRUSTED.error(f"the {hook.event} hook is untrusted, so it never fires", *trial.hook_place(hook))
+
+
+def lost_hooks(trial: Trial) -> Iterator[Finding]:
+    """An installer may rewrite a hook's command, so hooks are counted by their event."""
     left = Counter(hook.event for hook in trial.installed.hooks)
     for hook in trial.declared.hooks:
         left[hook.event] -= 1
@@ -91,7 +103,7 @@ def judge_mcp_server(trial: Trial, name: str) -> Iterator[Finding]:
         return
     if is_external(settings) and trial.service.external != "run":
         raise _switched_off("mcp_servers", name)
-    run = trial.runtime.session()
+    run = trial.session()
     servers = trial.service.client.pages(replies.McpServer, "mcpServerStatus/list", threadId=run.session)
     if not any(server.tools for server in servers if server.name == name):
         states = trial.service.events.threads[run.session].mcp
@@ -117,7 +129,8 @@ def judge_mcp_server(trial: Trial, name: str) -> Iterator[Finding]:
 
 def judge_plugin(trial: Trial, name: str) -> Iterator[Finding]:
     if not trial.installed.config.source("plugins", name):
-        return trial.lost_settings([("plugins", name)])
+        yield from trial.lost_settings([("plugins", name)])
+        return
     if trial.service.external == "run":
         raise NotRun("Codex plugins come from a marketplace, and no check judges them")
     raise _switched_off("plugins", name)

@@ -9,48 +9,102 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.codex import subjects
 from pytest_olympus.pack.codex.config import layered
-from pytest_olympus.pack.codex.limits import SANDBOX_KEYS, caps, depths
-from pytest_olympus.runtimes.codex import codes, limits, loading, routes
+from pytest_olympus.pack.codex.limits import SANDBOX_KEYS, SESSION_KEYS, caps, depths, roles_with
+from pytest_olympus.pack.codex.model import CodexPack, Profile
+from pytest_olympus.runtimes.codex import codes, limits, loading, parts, replies, routes
+from pytest_olympus.runtimes.codex.hook_commands import judge_command
 from pytest_olympus.runtimes.codex.run import PROMPT
 from pytest_olympus.runtimes.codex.trial import Trial
-from pytest_olympus.runtimes.steps import DEADLINE, repeat, say
+from pytest_olympus.runtimes.dialect import Request
+from pytest_olympus.runtimes.proving import DONE, all_of
+from pytest_olympus.runtimes.steps import DEADLINE
 from pytest_olympus.sandbox.process import Result
+
+# A profile may change a role of the agents folder. Codex then warns of a duplicate, and takes the change.
+_CHANGED_ROLE = "declared in the same config layer"
 
 
 def judge_profile(trial: Trial, name: str) -> Iterator[Finding]:
-    """The app server takes no profile. So `codex exec` shows the route, and a thread given its limits shows those."""
+    """The app server takes no profile. `codex exec` shows what loads, and threads given its settings show the rest."""
     if name not in trial.installed.profiles:
         yield trial.not_installed("the profile", trial.declared.profiles[name].file)
         return
     trial = replace(trial, profile=name)
-    document = trial.installed.profiles[name]
-    seen = len(trial.runtime.model.requests)
-    trial.runtime.model.script_next_root(repeat(say("Done.")))
-    if (strict := _exec(trial, name, "--strict-config")).exit:
+    profile = trial.installed.profiles[name]
+    strict, request = _exec(trial, "--strict-config")
+    if strict.exit:
         # After a stale key in config.toml, which is another check's finding, no strict run can start.
         if not trial.service.strict_complaint:
             yield _refusal(trial, name, "--strict-config", strict)
-        if (lenient := _exec(trial, name)).exit:
+        lenient, request = _exec(trial)
+        if lenient.exit:
             if trial.service.strict_complaint:
                 yield _refusal(trial, name, "exec", lenient)
             return
-    if not (sent := trial.runtime.model.requests[seen:]):
+    if not request:
         raise NotRun(f"`codex exec --profile {name}` ended before it reached the scripted model")
-    places = {key: trial.setting_place(key) for key in document.data}
-    yield from routes.differences(document.data, {"request": (sent[0].model, sent[0].effort)}, sent[0], places)
+    places = {key: trial.setting_place(key) for key in profile.data}
+    yield from routes.differences(profile.data, {"request": (request.model, request.effort)}, request, places)
     if subjects.has_catalogue(trial.installed):
-        yield from loading.judge_root_models(trial, sent[0].model)
-    own = layered([document])
-    if caps(own):
-        yield from limits.judge_cap(trial)
-    if depths(own):
-        yield from limits.judge_depth(trial)
-    if any(map(own.get, SANDBOX_KEYS)):
-        yield from limits.judge_root_sandbox(trial)
+        yield from loading.judge_models(trial, request.model)
+    yield from all_of(_proofs(trial, profile))
 
 
-def _exec(trial: Trial, name: str, *options: str) -> Result:
-    return trial.runtime.project.run(["codex", "exec", f"--profile={name}", *options, PROMPT], timeout=DEADLINE)
+def _proofs(trial: Trial, profile: Profile) -> Iterator[Iterator[Finding]]:
+    own = CodexPack(config=layered([profile]))
+    if caps(own.config):
+        yield limits.judge_cap(trial)
+    if depths(own.config):
+        yield limits.judge_depth(trial)
+    if any(map(own.config.get, SANDBOX_KEYS)):
+        yield limits.judge_root_sandbox(trial)
+    if trial.declared.roles or any(isinstance(each, dict) for each in profile.data.get("agents", {}).values()):
+        yield _judge_roster(trial)
+    yield from (_judge_route(trial, name) for name in profile.roles)
+    yield from (routes.judge_settings(trial, name) for name in roles_with(trial.installed, SESSION_KEYS))
+    yield from (limits.judge_role_sandbox(trial, name) for name in roles_with(trial.installed, SANDBOX_KEYS))
+    yield _judge_hooks(trial, profile)
+    yield loading.skipped_parts(trial, own)
+    for select, judge in ((subjects.mcp_servers, parts.judge_mcp_server), (subjects.plugins, parts.judge_plugin)):
+        names = (name for each in (own, trial.declared) for name in select(trial.service.external)(each))
+        yield from (judge(trial, *name) for name in dict.fromkeys(names))
+
+
+def _judge_roster(trial: Trial) -> Iterator[Finding]:
+    result, request = _exec(trial, "--json", *(f"--config={switch}=true" for switch in loading.LISTS_ROLES))
+    if not request:
+        raise NotRun(f"`codex exec --profile {trial.profile}` did not show its roles: {result.describe()}")
+    elsewhere = trial.service.events.warnings
+    own = [each for each in replies.exec_warnings(result.stdout) if each not in elsewhere and _CHANGED_ROLE not in each]
+    yield from loading.judge_roles(trial, loading.roles_in(request), own)
+
+
+def _judge_route(trial: Trial, name: str) -> Iterator[Finding]:
+    yield from routes.prove_role(trial, name)[1]
+
+
+def _judge_hooks(trial: Trial, profile: Profile) -> Iterator[Finding]:
+    """Codex lists no hook of a profile. It keeps each user's review under a key that begins with the file's path."""
+    reviewed = any(f"{profile.file.path.name}:" in key for key in trial.installed.config.get("hooks", "state") or ())
+    for hook in profile.hooks:
+        place = trial.hook_place(hook)
+        yield from judge_command(trial, hook)
+        yield codes.NOT_EXERCISED.warning(f"Codex cannot be asked whether a profile's {hook.event} hook loads", *place)
+        if not reviewed:
+            yield parts.untrusted(trial, hook)
+    yield from parts.lost_hooks(trial)
+
+
+def _exec(trial: Trial, *options: str) -> tuple[Result, Request | None]:
+    """How `codex exec` ended under the profile, and what it first sent to the model."""
+    model = trial.runtime.model
+    seen = len(model.requests)
+    model.script_next_root(DONE)
+    argv = ["codex", "exec", f"--profile={trial.profile}", *options, PROMPT]
+    result = trial.runtime.project.run(argv, timeout=DEADLINE)
+    if result.exit and "Error loading rules" in result.stderr:
+        raise NotRun("`codex exec` does not start with the pack's rules; see codex::rules")
+    return result, next(iter(model.requests[seen:]), None)
 
 
 def _refusal(trial: Trial, name: str, how: str, result: Result) -> Finding:

@@ -1,4 +1,4 @@
-"""The parts of the app server's replies that we read. Other fields are ignored, so that a newer Codex is tried."""
+"""The parts of Codex's replies that we read. Other fields are ignored, so that a newer Codex is tried."""
 
 from __future__ import annotations
 
@@ -148,6 +148,21 @@ class ConfigWarning(Reply):
     summary: str
     path: str | None = None
     range: Range | None = None
+
+
+class ExecItem(Reply):
+    type: str
+    message: str = ""
+
+
+class ExecEvent(Reply):
+    item: ExecItem | None = None
+
+
+def exec_warnings(output: str) -> list[str]:
+    """The warnings among the events of `codex exec --json`."""
+    items = (event.item for event in msgspec.json.Decoder(ExecEvent).decode_lines(output))
+    return [item.message for item in items if item and item.type == "error"]
 
 
 class Option(Reply):

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from pytest_olympus.errors import HarnessError, NotRun
-from pytest_olympus.findings import Finding
+from pytest_olympus.findings import Finding, Place
 from pytest_olympus.pack.codex.limits import SESSION_KEYS
 from pytest_olympus.pack.codex.model import value_at
 from pytest_olympus.pack.codex.subjects import ROOT_KEYS, ROUTE_KEYS
 from pytest_olympus.runtimes.codex import codes, replies
 from pytest_olympus.runtimes.codex.run import CodexRun
-from pytest_olympus.runtimes.codex.trial import Place, Trial
+from pytest_olympus.runtimes.codex.trial import Trial
 from pytest_olympus.runtimes.dialect import Request
-from pytest_olympus.runtimes.steps import delegate, repeat, say
+from pytest_olympus.runtimes.proving import DONE, contains
+from pytest_olympus.runtimes.steps import delegate, say
 from pytest_olympus.traces.model import Family, Member
 
 # These are ways of working, which Codex sends as one of the model's plain efforts.
@@ -52,7 +53,7 @@ def judge_settings(trial: Trial, name: str) -> Iterator[Finding]:
     yield from trial.lost_role_settings(name, SESSION_KEYS)
     declared = trial.role(name).settings
     is_leaf = value_at(declared, "agents", "enabled") is False
-    run = trial.spawn(name, *([delegate("default", repeat(say("Done.")), agent_type=None)] if is_leaf else []))
+    run = trial.spawn(name, *([delegate("default", DONE, agent_type=None)] if is_leaf else []))
     children = spawned(run)
     request, settings = _first_request(run, children[0].id), run.settings_of(children[0].id)
     ignored = {}
@@ -119,10 +120,6 @@ def differences(
                 f"the {each} has {routes[each][index]!r}" for each in sources if routes[each][index] != wanted
             ]:
                 yield codes.ROUTE_DIFFERS.error(f"`{key}` is {wanted!r}, but {', '.join(wrong)}", *places[key])
-    if _words(str(declared.get("developer_instructions", ""))) not in _words(request.instructions):
+    if not contains(request.instructions, str(declared.get("developer_instructions", ""))):
         message = "`developer_instructions` did not reach the model"
         yield codes.ROUTE_DIFFERS.error(message, *places["developer_instructions"])
-
-
-def _words(text: str) -> str:
-    return " ".join(text.split())

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class CodexRuntime:
-    """Codex with the pack installed and wired to `model`. It starts at first need, so a test can first add files.
+    """Codex on an install of the pack, answered by `model`. It starts at first need, so a test can first add files.
 
     `attach` keeps each joined family as evidence.
     """

@@ -123,14 +123,14 @@ class CodexService:
 
     def permit(self, name: str) -> None:
         """Raise `NotRun` for a role that would reach past the scripted model. No override beats a role's own file."""
-        role = self.installed.roles.get(name)
-        if not role or not {"model_provider", "mcp_servers"} & role.settings.keys():
-            return
-        if tuple(map(int, re.findall(r"\d+", self.client.version)[:2])) >= _NARROW_ROLES:
-            return
-        external = any(map(is_external, role.settings.get("mcp_servers", {}).values()))
-        if "model_provider" in role.settings or (external and self.external != "run"):
-            raise NotRun(f"Codex {self.client.version} would use the provider or external MCP server in {role.file}")
+        rosters = (self.installed.roles, *(profile.roles for profile in self.installed.profiles.values()))
+        for role in filter(None, (roles.get(name) for roles in rosters)):
+            external = any(map(is_external, role.settings.get("mcp_servers", {}).values()))
+            if "model_provider" not in role.settings and not (external and self.external != "run"):
+                continue
+            version = self.client.version
+            if tuple(map(int, re.findall(r"\d+", version)[:2])) < _NARROW_ROLES:
+                raise NotRun(f"Codex {version} would use the provider or external MCP server in {role.file}")
 
     @cached_property
     def sandbox_fault(self) -> str | None:

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from pytest_olympus.errors import NotRun
-from pytest_olympus.findings import Finding
+from pytest_olympus.findings import Finding, Place
 from pytest_olympus.pack.codex.config import layered, with_profile
 from pytest_olympus.pack.codex.limits import SANDBOX_KEYS
-from pytest_olympus.pack.codex.model import CodexPack, Role
+from pytest_olympus.pack.codex.model import CodexPack, Hook, Role
 from pytest_olympus.pack.codex.scoping import owed_in
+from pytest_olympus.pack.codex.subjects import ROUTE_KEYS, is_external
 from pytest_olympus.pack.config.installer import Scope
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.model import Pack
@@ -21,11 +22,10 @@ from pytest_olympus.runtimes.codex import codes
 from pytest_olympus.runtimes.codex.run import CodexRun
 from pytest_olympus.runtimes.codex.runtime import CodexRuntime
 from pytest_olympus.runtimes.codex.service import CodexService
-from pytest_olympus.runtimes.steps import Step, delegate, repeat, say
+from pytest_olympus.runtimes.proving import optional
+from pytest_olympus.runtimes.steps import Step, delegate, say
 
-Place = tuple[str | None, int | None]
-
-_LIMITS = ("model", "agents", "permissions", *SANDBOX_KEYS)
+_GIVEN = (*ROUTE_KEYS, "service_tier", "approval_policy", "permissions", *SANDBOX_KEYS)
 _PROTOCOLS = ("multi_agent", "multi_agent_v2")
 
 
@@ -33,7 +33,8 @@ _PROTOCOLS = ("multi_agent", "multi_agent_v2")
 class Trial:
     """An installer may rewrite files, so what is installed is judged. Findings name the source where they can.
 
-    With `profile`, that profile file lies over the installed config, and each thread is given its limits.
+    With `profile`, that file lies over the installed config, the roles and hooks are its own alone, and each thread is
+    given its settings.
     """
 
     pack: Pack
@@ -51,14 +52,15 @@ class Trial:
         if self.profile is None:
             return owed_in(self.pack, self.scope)
         owed = owed_in(self.pack, self.scope).profiles.get(self.profile)
-        return CodexPack(config=layered([owed] if owed else []))
+        return CodexPack(owed.roles, layered([owed]), owed.hooks) if owed else CodexPack()
 
     @cached_property
     def installed(self) -> CodexPack:
         found = self.service.installed
         if self.profile is None:
             return found
-        return replace(found, config=with_profile(found.config, found.profiles[self.profile]))
+        profile = found.profiles[self.profile]
+        return replace(found, config=with_profile(found.config, profile), roles=profile.roles, hooks=profile.hooks)
 
     @property
     def codex(self) -> str:
@@ -69,22 +71,39 @@ class Trial:
             raise NotRun(f"the role {name} is not among the installed ones; see codex::roles")
         return self.installed.roles[name]
 
-    def start(self, *steps: Step, **settings: Any) -> CodexRun:
-        given = self.service.installed.profiles[self.profile].data if self.profile else {}
-        config = {key: given[key] for key in _LIMITS if key in given}
+    def session(self, **settings: object) -> CodexRun:
+        return self.runtime.session(config=self._profile_settings(), **settings)
+
+    def start(self, *steps: Step, **settings: object) -> CodexRun:
+        return self.session(**settings).prompt(*steps)
+
+    def _profile_settings(self) -> dict[str, Any]:
+        """A thread's own settings beat the project's, as a profile's do not. So each is given as it is in force."""
+        if self.profile is None:
+            return {}
+        own, config = self.installed.profiles[self.profile].data, self.installed.config
+        given = {key: config.get(key) for key in _GIVEN if key in own}
         # A whole table would take the place of our own overrides in it.
-        config |= {f"features.{key}": given["features"][key] for key in _PROTOCOLS if key in given.get("features", ())}
-        return self.runtime.start(*steps, config=config, **settings)
+        given |= {f"features.{k}": config.get("features", k) for k in _PROTOCOLS if k in own.get("features", ())}
+        for name in own.get("mcp_servers", ()):
+            if not is_external(server := config.get("mcp_servers", name)) or self.service.external == "run":
+                given[f"mcp_servers.{name}"] = server
+        agents = {k: config.get("agents", k) for k, v in own.get("agents", {}).items() if not isinstance(v, dict)}
+        for name, role in self.installed.roles.items():
+            file = {"config_file": str(role.document.file.path)} if role.document else {}
+            agents[name] = {"description": role.description, **file}
+        return given | ({"agents": agents} if agents else {})
 
     def spawn(self, name: str, *steps: Step, **settings: object) -> CodexRun:
         """A run in which the root gives one task to a role, which Codex may refuse."""
         self.service.permit(name)
-        remaining = list(steps)
-        child = repeat(lambda _: remaining.pop(0) if remaining else say("Done."))
-        return self.runtime.session(**settings).prompt(delegate(name, child), say("Done."))
+        return self.start(delegate(name, optional(*steps)), say("Done."), **settings)
 
     def role_place(self, name: str, *keys: str) -> Place:
         return (self.declared.roles.get(name) or self.role(name)).place(*keys)
+
+    def hook_place(self, hook: Hook) -> Place:
+        return self.name_of(hook.file.path), hook.line
 
     def setting_place(self, *keys: str) -> Place:
         """In the source, unless the installer has made the setting up."""

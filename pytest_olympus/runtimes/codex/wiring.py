@@ -1,6 +1,6 @@
 """The settings laid over a pack, which send its models to the scripted one and keep it off the network.
 
-They are command-line overrides, so the pack's files and model ids stay as they are.
+All of them go on the command line: nothing that the pack ships is edited, and no model is renamed.
 """
 
 from __future__ import annotations

@@ -1,0 +1,95 @@
+import json
+import sys
+
+import pytest
+
+from pytest_olympus.pack.config.installer import Installer
+from pytest_olympus.runtimes.codex.parts import judge_hooks
+
+pytestmark = [
+    pytest.mark.olympus_requires("codex>=0.177"),
+    pytest.mark.skipif(sys.platform == "win32", reason="the commands are those of a POSIX shell"),
+]
+
+TOP = "$(git rev-parse --show-toplevel)"
+SCRIPT = "#!/bin/sh\ntouch fired\n"
+SOUND = [
+    "true",
+    ".codex/hooks/ok.sh --quiet 2>/dev/null || true",
+    f'"{TOP}/.codex/hooks/ok.sh" "$UNSET"',
+    f"sh {TOP}/.codex/hooks/plain.sh",
+    'A=1 /usr/bin/env sh "$PWD/my tools/far.sh"',
+    "sh -c 'exec .codex/hooks/ok.sh'",
+]
+BROKEN = {
+    ".codex/hooks/gone.sh": "no such file",
+    "hooks/ok.sh": "starts at the project",
+    f'python3 -u "{TOP}/.codex/hooks/gone.py" || true': "runs .codex/hooks/gone.py, but",
+    'uv run "${CODEX_HOME:-$HOME/.codex}/gone.py"': "runs ~/.codex/gone.py, but",
+    "'$PWD/.codex/hooks/ok.sh'": "no such file",
+    "/home/author/.codex/hooks/ok.sh": "no such file",
+    'sh -lc "sh scripts/gone.sh" && echo done': "no such file",
+    ".codex/hooks/plain.sh": "not executable",
+    ".codex/hooks/crlf.sh": "CRLF",
+}
+UNKNOWN = [
+    "no-such-program --check",
+    "~/.local/bin/notifier",
+    "node_modules/.bin/lint",
+    "cd .codex && hooks/ok.sh",
+    "[ -x .codex/local.sh ] && .codex/local.sh",
+    ".codex/local.sh || .codex/hooks/ok.sh",
+    '"$(touch fired)/gone.sh"',
+    "$SHELL_OF_MINE .codex/hooks/plain.sh",
+    "nice .codex/gone.sh",
+    ".codex/hooks/$(uname).sh",
+    "echo 'unclosed",
+]
+
+
+def by_command(trial_of, commands, files, name=".codex/hooks.json", **config):
+    """What is found in each command, less that its hook is untrusted."""
+    handlers = ",\n".join(json.dumps({"type": "command", "command": command}) for command in commands)
+    trial = trial_of({name: f'{{"hooks": {{"Stop": [{{"hooks": [\n{handlers}]}}]}}}}', **files}, **config)
+    for script in (*trial.service.directory.rglob("ok.sh"), *trial.service.directory.rglob("crlf.sh")):
+        script.chmod(0o755)
+    found = {command: [] for command in commands}
+    for finding in judge_hooks(trial):
+        if finding.code != "codex-hook-untrusted":
+            assert finding.file == name
+            found[commands[finding.line - 2]].append(finding)
+    assert not (trial.service.directory / "fired").exists()
+    return found
+
+
+def test_a_hooks_script_must_be_there_and_executable_and_a_doubt_is_only_listed(trial_of):
+    files = dict.fromkeys([".codex/hooks/ok.sh", ".codex/hooks/plain.sh", "my tools/far.sh"], SCRIPT)
+    files[".codex/hooks/crlf.sh"] = SCRIPT.replace("\n", "\r\n").encode()
+    found = by_command(trial_of, [*SOUND, *BROKEN, *UNKNOWN], files)
+    assert {command: found[command] for command in SOUND if found[command]} == {}
+    for command, said in BROKEN.items():
+        (error,) = (each for each in found[command] if not each.warning)
+        assert error.code == "codex-hook-cannot-run"
+        assert said in error.message
+    assert {command: [(each.code, each.warning) for each in found[command]] for command in UNKNOWN} == {
+        command: [("codex-not-exercised", True)] for command in UNKNOWN
+    }
+
+
+def test_an_installed_hook_may_run_the_users_script_but_not_one_that_stayed_in_the_source(trial_of):
+    commands, files = ["./gradlew check", "sh tools/own.sh"], {"tools/own.sh": SCRIPT}
+    found = by_command(trial_of, commands, files, installed=dict.fromkeys(files), installer=Installer(install=["true"]))
+    assert [[each.code for each in found[command]] for command in commands] == [
+        ["codex-not-exercised"],
+        ["codex-hook-cannot-run"],
+    ]
+
+
+def test_a_global_hook_may_run_the_projects_script_but_does_not_find_its_own_there(trial_of):
+    commands = ["sh ~/.codex/hooks/own.sh", "scripts/lint.sh", "sh hooks/own.sh"]
+    found = by_command(trial_of, commands, {"hooks/own.sh": SCRIPT}, "hooks.json", layout="codex-home")
+    assert [[each.code for each in found[command]] for command in commands] == [
+        [],
+        ["codex-not-exercised"],
+        ["codex-hook-cannot-run"],
+    ]
