@@ -27,6 +27,7 @@ EARLIER_TOY = {name: text for name, text in TOY.items() if "ship" not in name} |
     ".opencode/agents/lead.md": "---\ndescription: Leads.\nmode: primary\n---\nDo it all.\n",
     ".opencode/agents/elder.md": "---\ndescription: Retires soon.\nmode: subagent\n---\nAdvise.\n",
 }
+ROLE = {".codex/agents/scout.toml": 'name = "scout"\ndescription = "Looks."\ndeveloper_instructions = "Look."\n'}
 
 
 class Toy:
@@ -34,6 +35,7 @@ class Toy:
 
     files = TOY
     earlier_files = EARLIER_TOY
+    role = ROLE
 
     def __init__(self, folder):
         self.folder, self.source, self.scratch = folder, folder / "source", folder / "scratch"

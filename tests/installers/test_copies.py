@@ -173,9 +173,7 @@ def test_an_installed_layout_is_what_the_installer_leaves(toy, quirk, name):
 
 
 def test_an_installed_layout_holds_each_part_once(toy):
-    toy.write(
-        {".codex/agents/scout.toml": 'name = "scout"\ndescription = "Looks."\ndeveloper_instructions = "Look."\n'}
-    )
+    toy.write(toy.role)
     entries = toy.entry("opencode-only"), toy.entry("opencode-only", "global"), toy.entry("codex-only", "global")
     pack = toy.jobs(*entries, layout="installed")[0].pack
     assert (pack.agents["lead"].files, list(pack.codex.roles)) == ((".opencode/agents/lead.md",), ["scout"])

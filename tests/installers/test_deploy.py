@@ -4,8 +4,6 @@ from pytest_olympus.errors import PackFault
 from pytest_olympus.installers.deploy import NotInScope, deployed_in_scope, scopes
 from pytest_olympus.pack.reader import read_installed, read_pack
 
-ROLE = {".codex/agents/scout.toml": 'name = "scout"\ndescription = "Looks."\ndeveloper_instructions = "Look."\n'}
-
 
 @pytest.fixture
 def deploy(toy, git_project, xdg_home):
@@ -29,7 +27,7 @@ def test_the_packs_own_installer_is_used_and_its_mocks_do_not_stay(toy, deploy, 
 
 
 def test_the_entry_is_chosen_by_runtime(toy, deploy):
-    toy.write(ROLE)
+    toy.write(toy.role)
     entries = toy.entry("opencode-only", name="one"), toy.entry("codex-only", "global", name="other")
     ran, installed = deploy(*entries, runtime="codex")
     assert (ran, [file.name for file in installed.files]) == (["other"], ["~/.codex/agents/scout.toml"])

@@ -16,7 +16,6 @@ ANYWHERE = [
     *(targets.awkward_paths_work, upgrade.equals_a_fresh_install, upgrade.keeps_users_work),
     *(uninstall.removes_the_pack, uninstall.keeps_users_work, killed.loses_nothing, hooks.users_hooks_survive),
 ]
-ROLE = {".codex/agents/scout.toml": 'name = "scout"\ndescription = "Looks."\ndeveloper_instructions = "Look."\n'}
 
 
 @pytest.mark.parametrize(
@@ -239,7 +238,7 @@ def test_a_users_value_for_a_key_of_the_packs_needs_a_backup(toy, name, text, ke
             pathlib.Path("backup").write_bytes(gzip.compress(config.read_bytes()))
         shutil.copytree(sys.argv[1] + "/.codex", ".codex", dirs_exist_ok=True)
     """
-    toy.write(ROLE | {name: text})
+    toy.write(toy.role | {name: text})
     careless, careful = toy.jobs(
         *({"install": ["{python}", "-c", script, "{source}", how]} for how in ("", "backs-up"))
     )
@@ -256,7 +255,7 @@ def test_a_users_number_may_be_kept_in_a_comment(toy, old_line, keys):
     script = f"""c=.codex/config.toml; mkdir -p .codex; cp -R "$1/.codex/agents" .codex
         grep -qs '^.agents.$' $c || echo '[agents]' >> $c
         sed 's/^max_depth.*/{old_line}/' $c > new; echo 'max_depth = 3' >> new; mv new $c"""
-    toy.write(ROLE)
+    toy.write(toy.role)
     [job] = toy.jobs({"install": ["sh", "-c", script, "sh", "{source}"]})
     errors = toy.errors(conflicts.keeps_other_work, job)
     assert [error.message.split("`")[1] for error in errors] == keys
@@ -291,14 +290,14 @@ def test_an_installer_with_no_bookkeeping_needs_none_to_verify(toy):
 
 
 def test_entries_may_share_out_the_runtimes(toy):
-    toy.write(ROLE)
+    toy.write(toy.role)
     jobs = toy.jobs(toy.entry("opencode-only"), toy.entry("codex-only", "global"))
     assert [toy.errors(fresh.loads_the_pack, job) for job in jobs] == [[], []]
     assert list(fresh.cover_the_pack(jobs)) == []
 
 
 def test_a_runtime_that_no_entry_serves_is_found(toy):
-    toy.write(ROLE)
+    toy.write(toy.role)
     [alone] = toy.errors(fresh.loads_the_pack, toy.job("opencode-only"))
     [together] = fresh.cover_the_pack(toy.jobs(toy.entry("opencode-only"), toy.entry("opencode-only", "global")))
     assert alone.file == together.file == ".codex/agents/scout.toml"
