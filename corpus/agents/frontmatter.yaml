@@ -159,3 +159,14 @@ unquoted-colon-after-a-fence-with-spaces:
   files: {.opencode/agents/a.md: "--- \ndescription: Use when: late\n---\nCheck.\n"}
   fails: [agent-dropped:2]
   says: spaces after the opening ---
+no-break-space-after-a-colon:
+  agent: "description:\_Checks\nmode: subagent"
+  fails: [agent-dropped:3, setting-lost:2]
+  says: this line has a no-break space
+rule-indented-with-no-break-spaces:
+  agent: "permission:\n  read: allow\n\_\_edit: deny"
+  fails: [setting-lost:4]
+  warns: [unknown-key]
+no-break-spaces-in-prose:
+  agent: "description: |\n  Note\_: checks\n  \_twice\nauthor: me"
+  warns: [unknown-key]

@@ -138,3 +138,7 @@ subagent-that-delegates:
 subagent-that-delegates-within-the-depth:
   agent: "mode: subagent\npermission:\n  task: {explore: allow}"
   config: '{"experimental": {"subagent_depth": 2}}'
+no-break-space-in-a-command:
+  agent: "permission: {bash: {'git\_push *': deny}}"
+  fails: [rule-never-matches]
+  says: the pattern has a no-break space

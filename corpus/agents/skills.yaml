@@ -84,3 +84,7 @@ skills-named-by-the-config:
 missing-skills-folder:
   config: '{"skills": ["skills"]}'
   fails: [reference-missing]
+no-break-space-in-a-skill-for-codex:
+  files: {.codex/skills/s/SKILL.md: "---\nname: s\ndescription:\_Tidies\n---\nTidy.\n"}
+  fails: [skill-dropped]
+  says: Type a plain space for each no-break space

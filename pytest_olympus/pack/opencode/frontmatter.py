@@ -19,6 +19,7 @@ _TOP_LEVEL_PAIR = re.compile(r"([a-zA-Z_][a-zA-Z0-9_]*)\s*:([^\r\u2028\u2029]*)"
 _LEADING_COMMENTS = re.compile(r"(?:\s*+<!--.*?-->)*+\s*+", re.DOTALL)
 _FENCE_LIKE = re.compile(r"\W?[-–—+]{2,}\w*|[–—]")
 _KEY = re.compile(r"[\"']?([\w-]+)[\"']?\s*[:=]")
+_NO_BREAK = re.compile(r"(?:[ -]*+|[^:]*+:)\xa0|[^:]*+(?<=\xa0):")
 _HEAD_LINES = 12
 
 
@@ -154,6 +155,16 @@ def misreadings(markdown: Markdown, file: str, keys: Collection[str], outcome: s
         written = text.split("\n", line)[:line][-1].partition(":")[2].lstrip()
         if written.startswith(description) and re.match(r" +#\w", written[len(description) :]):
             yield codes.TEXT_CHANGED.warning("the description is cut at ` #`. Put it in quotes", file, line)
+
+
+def no_break_spaces(text: str, file: str, found: Collection[Finding]) -> Iterator[Finding]:
+    """Pasted text has them where YAML wants a space. They are the unseen cause of an error, or of a key unknown."""
+    failed, lines = any(not finding.warning for finding in found), {finding.line for finding in found}
+    if found and "\xa0" in text and text.startswith("---"):
+        for number, line in enumerate(text.partition("\n---")[0].split("\n"), 1):
+            if (failed or number in lines) and _NO_BREAK.match(line):
+                message = "this line has a no-break space, which YAML takes for a letter. Type a plain space"
+                yield codes.SETTING_LOST.error(message, file, number)
 
 
 def _stray_frontmatter(markdown: Markdown, keys: Collection[str]) -> int | None:

@@ -12,7 +12,7 @@ from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.opencode import entries
 from pytest_olympus.pack.opencode.entries import AgentEntry
-from pytest_olympus.pack.opencode.frontmatter import Markdown, decode, misreadings, parse_markdown
+from pytest_olympus.pack.opencode.frontmatter import Markdown, decode, misreadings, no_break_spaces, parse_markdown
 from pytest_olympus.pack.opencode.model import Command
 from pytest_olympus.pack.opencode.values import Table, trim
 from pytest_olympus.pack.opencode.yaml_dialect import PastLimit
@@ -47,9 +47,10 @@ def read_markdown(
             problem += ". With spaces after the opening ---, OpenCode does not forgive an unquoted colon"
         elif markdown and error.line in markdown.repaired and len(markdown.repaired) > 1:
             problem += ". It was read as text because another line has an unquoted colon: put that value in quotes"
-        findings.append(dropped.error(f"{lead}: {problem}", file.name, error.line or 1))
+        found = [dropped.error(f"{lead}: {problem}", file.name, error.line or 1)]
+        findings += [*found, *no_break_spaces(text, file.name, found)]
     else:
-        findings += found
+        findings += [*found, *no_break_spaces(text, file.name, found)]
         return built
     return None
 

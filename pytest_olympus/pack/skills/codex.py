@@ -90,7 +90,8 @@ def _compose(text: str) -> yaml.Node | None:
         node: yaml.Node | None = yaml.compose(text, Loader)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
-        message = f"its frontmatter is not valid YAML: {problem}. Put the value in quotes"
+        fix = "Type a plain space for each no-break space" if "\xa0" in text else "Put the value in quotes"
+        message = f"its frontmatter is not valid YAML: {problem}. {fix}"
         raise InputError(message, line=mark.line + 1 if mark else None) from None
     return node
 
