@@ -15,7 +15,10 @@ from pytest_olympus.evidence.source import survey
 
 
 class Checkout:
-    """`names` are the regular files that Git does not ignore, relative to `source`, the shallowest first."""
+    """`names` are the regular files that Git does not ignore, relative to `source`, the shallowest first.
+
+    `unread` has the cause for each JSON file that was asked for and could not be parsed.
+    """
 
     def __init__(self, source: Path) -> None:
         self.source = source
@@ -24,10 +27,13 @@ class Checkout:
         names = (
             name.removeprefix(prefix)
             for name, (_, mode, *_) in taken.stamps.items()
-            # A name that is not printable could not be written into olympus.yaml as it is.
-            if name.startswith(prefix) and stat.S_ISREG(mode) and name.isprintable()
+            # A folder whose name is not printable could not be written into olympus.yaml as it is.
+            if name.startswith(prefix)
+            and stat.S_ISREG(mode)
+            and name.removeprefix(prefix).rpartition("/")[0].isprintable()
         )
         self.names = dict.fromkeys(sorted(names, key=lambda name: (name.count("/"), name)))
+        self.unread: dict[str, str] = {}
 
     def matching(self, pattern: str) -> Iterator[re.Match[str]]:
         return filter(None, map(re.compile(pattern).fullmatch, self.names))
@@ -40,8 +46,11 @@ class Checkout:
             return ""
 
     def json(self, name: str) -> dict[str, Any]:
+        data = None
         try:
-            data = json.loads(self.text(name))
-        except (ValueError, RecursionError):
-            return {}
+            data = json.loads(read_text(self.source / name)) if name in self.names else None
+        except InputError as error:
+            self.unread[name] = error.problem
+        except (ValueError, RecursionError) as error:
+            self.unread[name] = f"it is not valid JSON: {error}"
         return data if isinstance(data, dict) else {}

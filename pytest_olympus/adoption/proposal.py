@@ -25,12 +25,14 @@ class Proposal:
     """`pack` is read under the settings that are sure. `guesses` has more keys.
 
     `others` are the packs that were passed over, and `unplaced` the files that may be parts and are in no pack.
+    `unread` has the cause for each manifest that could not be parsed.
     """
 
     pack: Pack
     guesses: dict[str, object]
     others: list[Pack]
     unplaced: list[str]
+    unread: dict[str, str]
 
 
 def propose(source: Path) -> Proposal:
@@ -48,13 +50,14 @@ def propose(source: Path) -> Proposal:
         raise InputError(
             f"No pack in {source}: it has no agent, role, command, skill, plugin or config of OpenCode or Codex, and "
             "no installer. Give the pack's folder with --source, or write `files` in an olympus.yaml."
+            + "".join(f" {name} was not read: {cause}." for name, cause in checkout.unread.items())
         )
     if sources := version_sources(checkout, config.root):
         config = replace(config, release=Release(sources))
     guesses = {"render": guess_render(checkout), "installer": installer, "checks": guess_checks(checkout, package)}
     pack = unbuilt_pack(Setup(source, config))
     left = [] if config.layout == "installed" else unplaced(checkout, [pack, *others])
-    return Proposal(pack, {key: value for key, value in guesses.items() if value}, others, left)
+    return Proposal(pack, {key: value for key, value in guesses.items() if value}, others, left, checkout.unread)
 
 
 def unbuilt_pack(setup: Setup) -> Pack:

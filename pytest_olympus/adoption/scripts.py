@@ -23,7 +23,9 @@ _FLAGS = {"--dry-run": "dry_run", "--verify": "verify", "--update": "update", "-
 
 
 def guess_installer(checkout: Checkout, root: str) -> dict[str, object] | None:
-    script = next(_named(checkout, "scripts?|bin|install|tools", "install|setup(?!\\.py)|bootstrap"), None)
+    folders = "scripts?|bin|install|tools"
+    folders += f"|{re.escape(root)}(?:/(?:{folders}))?"
+    script = next(_named(checkout, folders, "install|setup(?!\\.py)|bootstrap"), None)
     programs = Package(checkout, root).programs
     script = script or next((name for name in programs if posixpath.splitext(name)[1] in _RUNNERS), None)
     if script is None:

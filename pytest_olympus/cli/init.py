@@ -53,7 +53,8 @@ def run(args: argparse.Namespace) -> int:
         said = _findings(proposal) + [f"Accepted {len(entries)} finding(s), by code and file."] * args.accept_findings
     if args.ci:
         said += _add_workflow(files, pack, source, args.requirement or own_requirement())
-    for path, text in files.items():
+    # olympus.yaml goes last, so that after a failure the same command can be given again.
+    for path, text in reversed(files.items()):
         _create(path, text)
         said.append(f"Wrote {_shown(path)}")
     option = f" {shlex.quote(f'--olympus-source={args.source}')}" if args.source else ""
@@ -70,6 +71,7 @@ def _findings(proposal: Proposal) -> list[str]:
             f"Left out: {len(names)} file(s) that may be agents, roles or skills, such as {names[0]}. To judge them, "
             "map them with `files`, or use `layout: installed` if an installer makes the pack from them."
         )
+    lines += [f"{name} was not read: {cause}." for name, cause in proposal.unread.items()]
     if config.prepare:
         lines.append(f"FULL and RUNTIME will build the plugin in a copy, with `{config.prepare[-1]}`.")
     if proposal.guesses:

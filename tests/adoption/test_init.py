@@ -72,6 +72,28 @@ def test_no_file_is_overwritten(author, init):
     assert {name: (author.path / name).read_text() for name in mine} == mine
 
 
+def test_a_workflow_that_cannot_be_written_leaves_no_olympus_yaml_in_the_way(author, init):
+    author.write(SOUND | {".github": "a file"})
+    code, output = init("--ci")
+    assert (code, "olympus.yml: cannot be written" in output) == (4, True)
+    assert not (author.path / "olympus.yaml").exists()
+
+
+@pytest.mark.parametrize("pack", [SOUND, {}], ids=["beside a pack", "alone"])
+def test_a_package_json_that_cannot_be_parsed_is_named(author, init, pack):
+    author.write(pack | {"package.json": '{\n"main": index.js}'})
+    assert "package.json was not read: it is not valid JSON: Expecting value: line 2" in init()[1]
+
+
+def test_a_checkout_as_windows_saves_it_is_read_like_a_clean_one(author, init):
+    package = '\ufeff{\r\n"version": "1.0.0"\r\n}\r\n'
+    agent = "\ufeff" + AGENT.replace("\n", "\r\n")
+    author.write({"mon é/package.json": package, "mon é/agents/a\xa0b.md": agent, "mon é/install.sh": ""})
+    assert 'Found 1 OpenCode agent with {root: "mon é"' in init()[1]
+    assert find_setup(author.path).config.release.version == [VersionSource("mon é/package.json", "version")]
+    assert '"{source}/mon é/install.sh"' in (author.path / "olympus.yaml").read_text(encoding="utf-8")
+
+
 def test_a_files_name_stays_text(author, init):
     author.write({"kit\nprepare: [x]/.opencode/agents/a.md": AGENT, ".opencode/agents/b\x1b[2J: c.md": DROPPED} | SOUND)
     assert "\x1b" not in init("--accept-findings")[1]
