@@ -41,7 +41,7 @@ def read_rules(places: Places, findings: list[Finding]) -> Iterator[PackFile]:
 def _confirm_read(file: PackFile) -> None:
     path = PurePosixPath(file.dest)
     if str(path.parent) != RULES or path.suffix != ".rules":
-        raise InputError(f"Codex reads rules only from {RULES}/NAME.rules, and not from its subfolders")
+        raise InputError(f"Codex reads rules only from {RULES}/NAME.rules: from no other folder or ending")
     if file.path.is_symlink():
         raise InputError("Codex passes over a rules file that is a symlink. Use a copy, or link the folder")
     read_without_bom(file)
