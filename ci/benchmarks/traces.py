@@ -17,7 +17,7 @@ from pytest_olympus.traces.judge import RULES, judge
 from pytest_olympus.traces.sources import read_family
 
 _SMALL, _LARGE = 10_000, 100_000
-_ABOUT_TEN = 11
+_GROWTH = _LARGE // _SMALL
 _EDITS = 20
 _EVENTS_A_CHILD = _EDITS + 5
 _TASK, _RESULT = "scope: src\nRETURN: STATUS", "STATUS: DONE"
@@ -59,7 +59,8 @@ def _rules(children: int) -> Rules:
 
 
 def _patch(child: int, edit: int) -> str:
-    return f"*** Begin Patch\n*** Add File: src/{child}/{edit}.py\n+value = {edit}\n*** End Patch"
+    """Here and in ids a child's number has one width, so that an event is as long in either family."""
+    return f"*** Begin Patch\n*** Add File: src/{child:04}/{edit}.py\n+value = {edit}\n*** End Patch"
 
 
 def _write_exports(folder: Path, children: int) -> None:
@@ -90,13 +91,13 @@ def _write_exports(folder: Path, children: int) -> None:
     root = [message("user", text="Go.")]
     for child in range(children):
         root.append(
-            use("lead", "subagent", {"agent": "worker", "prompt": _TASK}, _RESULT, {"sessionID": f"ses_{child}"})
+            use("lead", "subagent", {"agent": "worker", "prompt": _TASK}, _RESULT, {"sessionID": f"ses_{child:04}"})
         )
         messages = [message("user", text=_TASK)]
         messages += [
             use("worker", "patch", {"patchText": _patch(child, edit)}, "Success.", {}) for edit in range(_EDITS)
         ]
-        save(f"ses_{child}", "worker", messages, parentID="root")
+        save(f"ses_{child:04}", "worker", messages, parentID="root")
         root[-1]["time"]["completed"] = next(clock)
     save("root", "lead", root)
 
@@ -133,14 +134,14 @@ def _write_rollouts(folder: Path, children: int) -> None:
     root = begin("root")
     spawned = {"subagent": {"thread_spawn": {"parent_thread_id": "root"}}}
     for child in range(children):
-        thread = f"thread_{child}"
+        thread = f"thread_{child:04}"
         arguments = json.dumps({"task_name": thread, "agent_type": "worker", "fork_turns": "none", "message": _TASK})
         started = {"type": "SubAgentActivity", "id": thread, "kind": "started", "agent_thread_id": thread}
         root += use(started, "{}", type="function_call", name="spawn_agent", arguments=arguments)
         rows = begin(thread, agent_role="worker", agent_path=f"/root/{thread}", source=spawned)
         rows.append(mail("/root", "NEW_TASK", _TASK))
         for edit in range(_EDITS):
-            change = {"type": "FileChange", "id": str(edit), "changes": {f"/project/src/{child}/{edit}.py": {}}}
+            change = {"type": "FileChange", "id": str(edit), "changes": {f"/project/src/{child:04}/{edit}.py": {}}}
             script = f"text(await tools.apply_patch({json.dumps(_patch(child, edit))}))"
             rows += use(change, "Script completed", type="custom_tool_call", name="exec", input=script)
         save(thread, rows)
@@ -189,8 +190,8 @@ def measure(work: Path) -> Iterator[Row]:
         small, large = (_contenders(work / f"{source} {size}", write, size) for size in (_SMALL, _LARGE))
         times = medians({"small": small["ours"], "large": large["ours"], "parse": large["json.loads"]}, rounds=3)
         label, fewer = f"Read and judge {_LARGE:,} events from {source}", f"{_SMALL:,} events"
-        yield Row(label, times["large"], fewer, times["small"], at_most=_ABOUT_TEN)
+        yield Row(label, times["large"], fewer, times["small"], at_most=_GROWTH)
         yield Row(label, times["large"], "json.loads alone", times["parse"])
         peak = _peak_megabytes(large["ours"])
-        yield Row(f"{label}, peak memory", peak, fewer, _peak_megabytes(small["ours"]), at_most=_ABOUT_TEN, unit="MB")
+        yield Row(f"{label}, peak memory", peak, fewer, _peak_megabytes(small["ours"]), at_most=_GROWTH, unit="MB")
         yield Row(f"{label}, peak memory", peak, "json.loads alone", _peak_megabytes(large["json.loads"]), unit="MB")

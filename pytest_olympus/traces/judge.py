@@ -10,6 +10,7 @@ from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.config.rules import Rules
 from pytest_olympus.traces.artifact import Ruling, Trace, Violation
+from pytest_olympus.traces.collector import collector_paused
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.observed import name_root
 from pytest_olympus.traces.rules import authority, effort, handoff, lifecycle, routing
@@ -59,6 +60,7 @@ RULES = {
 }
 
 
+@collector_paused()
 def judge(family: Family, rules: Rules, own: Mapping[str, OwnRule] | None = None) -> Trace:
     """One ruling for each rule that applies. `own` are a pack's own rules, by name."""
     scene = Scene(name_root(family, rules.root), rules)

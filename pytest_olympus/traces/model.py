@@ -6,8 +6,8 @@ a recording counts them from its first event, and in an authored trace they only
 
 from __future__ import annotations
 
-import heapq
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import Literal
 
 import msgspec
@@ -203,4 +203,9 @@ def state_after(lane: Sequence[AnyEvent]) -> State:
 
 def interleave(lanes: Iterable[Sequence[AnyEvent]]) -> list[AnyEvent]:
     """One order for all members' events, which keeps each member's own order."""
-    return list(heapq.merge(*lanes, key=lambda event: event.at))
+    events: list[AnyEvent] = []
+    times: list[int] = []
+    for lane in lanes:
+        events += lane
+        times += accumulate((event.at for event in lane), max)
+    return [events[index] for index in sorted(range(len(events)), key=times.__getitem__)]

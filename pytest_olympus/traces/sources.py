@@ -9,20 +9,20 @@ from pytest_olympus.errors import InputError
 from pytest_olympus.traces.artifact import decode_family, is_family_artifact
 from pytest_olympus.traces.codex import read_rollouts
 from pytest_olympus.traces.codex.rows import read_meta
+from pytest_olympus.traces.collector import collector_paused
 from pytest_olympus.traces.lineage import MAX_FILE_BYTES
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.opencode import read_export_files
 
 
+@collector_paused()
 def read_family(path: Path, root: str | None = None) -> Family:
     """`path` is a folder of exports or of rollouts, one export, a root's rollout, or a family from a bundle."""
     if not path.exists():
         raise InputError("no such file or folder", path)
     if path.is_dir():
-        exports, has_rollouts = (
-            sorted(path.glob("*.json")),
-            any(path.rglob("rollout-*.jsonl")) or any(path.glob("*.jsonl")),
-        )
+        exports = sorted(path.glob("*.json"), key=str)
+        has_rollouts = any(path.glob("*.jsonl")) or any(path.rglob("rollout-*.jsonl"))
         if exports and has_rollouts:
             raise InputError(
                 "holds both .json and .jsonl files; give a folder of exports, or Codex's sessions folder", path
