@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 
 from pytest_olympus.errors import InputError
-from pytest_olympus.traces.model import Call, Family, Result
+from pytest_olympus.traces.model import Call, Family, Prompt, Result
 
 MAX_FILE_BYTES = 512 * 1024 * 1024
 
@@ -56,5 +56,23 @@ def link(family: Family) -> Family:
     for child in (members[child] for child in waiting if members[child].state != "inconsistent"):
         child.state = "unconfirmed"
     family.gaps += [f"the session {child} is named by its parent but is missing" for child in absent]
+    family.gaps += _late_tasks(family)
     family.members[1:] = sorted(family.children, key=lambda member: started.get(member.id, len(family.events)))
     return family
+
+
+def _late_tasks(family: Family) -> Iterator[str]:
+    """A child's record can outlast its parent's that was cut. Earlier, a task with no call may be the user's own."""
+    unasked: Counter[str | None] = Counter()
+    prompted: dict[str, int] = {}
+    last: dict[str | None, int] = {}
+    for event in family.events:
+        last[event.member] = event.at
+        if isinstance(event, Prompt):
+            unasked[event.member] += 1
+            prompted[event.member] = event.at
+        elif isinstance(event, Call) and event.delegation:
+            unasked[event.delegation.child] -= 1
+    for child in family.children:
+        if child.entry == "delegation" and unasked[child.id] > 0 and prompted[child.id] > last.get(child.parent, 0):
+            yield f"{child.name} got a task after its parent's record ends"

@@ -27,7 +27,7 @@ def read_exports(exports: Iterable[object], root: str | None = None) -> Family:
         raise InputError(f"{_NOT_AN_EXPORT}: {error}") from None
 
 
-def read_export_files(files: Iterable[Path], root: str | None = None, source: Path | None = None) -> Family:
+def read_export_files(files: Iterable[Path], root: str | None, source: Path) -> Family:
     """From saved exports. `source` is the folder to name in errors."""
     return _family([_read(file) for file in files], root, source)
 

@@ -6,9 +6,12 @@ from typing import Any
 
 import msgspec
 
+BOOKKEEPING = {"compaction", "shell", "skill", "system", "location-switched", "model-switched", "agent-switched"}
+"""The types of message that are no part of a turn."""
+
 
 class _Decoded(msgspec.Struct, gc=False):
-    """JSON has no cycles, and the collector's passes over a long session would make reading it slower than linear."""
+    """JSON has no cycles, so the garbage collector need not track these."""
 
 
 class Times(_Decoded):
@@ -27,8 +30,19 @@ class Location(_Decoded):
     directory: str
 
 
+class Cache(_Decoded):
+    read: float = 0
+    write: float = 0
+
+
 class Tokens(_Decoded):
-    output: float = 0
+    input: float = 0
+    cache: Cache | None = None
+
+    @property
+    def sent(self) -> float:
+        """All that the model was given. `input` leaves out what was cached."""
+        return self.input + (self.cache.read + self.cache.write if self.cache else 0)
 
 
 class Info(_Decoded):
@@ -40,6 +54,7 @@ class Info(_Decoded):
     model: Model | None = None
     outcome: str | None = None
     tokens: Tokens | None = None
+    fork: Any = None
 
 
 class Problem(_Decoded):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import sys
-from itertools import pairwise
 from typing import Any, get_args
 
 import msgspec
@@ -26,7 +25,8 @@ from pytest_olympus.traces.model import (
     Result,
     state_after,
 )
-from pytest_olympus.traces.opencode_export import Info, Message, Metadata, Part, Problem, ToolState
+from pytest_olympus.traces.opencode_export import BOOKKEEPING, Info, Message, Metadata, Part, Problem, ToolState
+from pytest_olympus.traces.opencode_gaps import find_gaps
 from pytest_olympus.traces.paths import in_project, patched
 
 _ACTIONS: dict[str, Action] = {
@@ -38,7 +38,6 @@ _ACTIONS: dict[str, Action] = {
     "subagent": "delegate",
 }
 _OUTCOMES: dict[str | None, Outcome] = {outcome: outcome for outcome in get_args(Outcome)}
-_BOOKKEEPING = {"compaction", "shell", "skill", "system", "location-switched", "model-switched", "agent-switched"}
 _ENVELOPE = re.compile(r"\A<subagent [^\n]*>\n(.*)\n</subagent>\Z", re.DOTALL)
 _CHILD_PREAMBLE = "You are a subagent spawned by another session.\n"
 # OpenCode 2.2.5 gives these the same error type as a tool that broke half way, so only the words tell.
@@ -80,7 +79,8 @@ class Session:
         )
         for message in messages:
             self._read(message)
-        self._check(messages)
+        for problem in find_gaps(info, messages):
+            self._gap(problem)
         self.member.state = state_after(self.events)
         if (info.time.busy or 0) > (self.events[-1].at if self.events else 0):
             self.member.state = "unconfirmed"
@@ -89,29 +89,6 @@ class Session:
 
     def _gap(self, problem: str) -> None:
         self.gaps.append(f"the export of {self.member.name} {problem}")
-
-    def _check(self, messages: list[Message]) -> None:
-        turns = [message for message in messages if message.type not in _BOOKKEEPING]
-        times = [message.time.created for message in turns]
-        ids = [message.id for message in messages if message.id]
-        if times != sorted(times):
-            self._gap("has its messages out of order")
-        elif len(set(ids)) < len(ids):
-            self._gap("has a message twice")
-        elif turns and turns[0].type not in ("user", "synthetic"):
-            self._gap("lacks its first messages")
-        elif (self.info.time.idle or 0) > (times[-1] if times else 0):
-            self._gap("lacks its last messages")
-        elif any(_lacks_answer(*pair) for pair in pairwise(messages)) or self._lacks_tokens(messages):
-            self._gap("lacks some of its messages")
-        if self.info.location.directory.startswith("/[redacted:"):
-            self._gap("was sanitized, which hides what each call did. Export it without --sanitize")
-
-    def _lacks_tokens(self, messages: list[Message]) -> bool:
-        """A child's total is the sum over its messages. A root's also counts its title, which is in no message."""
-        if self.info.parent is None or self.info.tokens is None:
-            return False
-        return self.info.tokens.output > sum(message.tokens.output for message in messages if message.tokens)
 
     def _read(self, message: Message) -> None:
         me, at = self.info.id, message.time.created
@@ -127,7 +104,7 @@ class Session:
                 self.events.append(Result(me, at, about.child, _unwrap(message.text), about.state != "completed"))
             elif about.shell in self._shells:
                 self.events.append(Exit(me, at, self._shells[about.shell]))
-        elif message.type not in _BOOKKEEPING:
+        elif message.type not in BOOKKEEPING:
             self._gap(f"has a message that this version cannot read: {message.outcome or message.type!r}")
 
     def _end(self, end: End) -> None:
@@ -187,12 +164,6 @@ class Session:
                 call.execution = "unknown"
                 self.unlinked.append((call, call.delegation, _text(given, "prompt")))
         return call
-
-
-def _lacks_answer(before: Message, message: Message) -> bool:
-    """A turn does not succeed straight after a prompt, or after calls whose results the model has yet to see."""
-    waiting = before.type == "user" or (before.finish == "tool-calls" and any(part.state for part in before.content))
-    return waiting and message.outcome == "succeeded"
 
 
 def _fate(state: ToolState) -> tuple[Decision, Execution]:

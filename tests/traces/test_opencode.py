@@ -188,9 +188,9 @@ def messages(given, name):
 
 def count_tokens(export):
     replies = [message for message in export["messages"] if message["type"] == "assistant"]
-    export["info"]["tokens"] = {"output": len(replies)}
+    export["info"]["tokens"] = {"input": len(replies)}
     for reply in replies:
-        reply["tokens"] = {"output": 1}
+        reply["tokens"] = {"input": 1}
 
 
 @pytest.mark.parametrize(

@@ -24,10 +24,11 @@ def read_rollouts(folder: Path, root: str | None = None, *, any_version: bool = 
     found = _find_threads(folder, root)
     threads: dict[str | None, Thread] = {}
     children: dict[str | None, list[Thread]] = defaultdict(list)
-    for thread_id in descendants({meta.id: meta.parent for _, meta in found.values()}, root, folder):
-        file, meta = found[thread_id]
-        threads[thread_id] = Thread(file, meta, threads[meta.parent].turns if meta.parent else ())
-        children[meta.parent].append(threads[thread_id])
+    parents = {thread_id: rollouts[0][1].parent for thread_id, rollouts in found.items()}
+    for thread_id in descendants(parents, root, folder):
+        parent = parents[thread_id]
+        threads[thread_id] = Thread(found[thread_id], threads[parent].turns if parent else ())
+        children[parent].append(threads[thread_id])
     for thread in threads.values():
         own = sorted(children[thread.meta.id], key=lambda child: child.began)
         _link_calls(thread, own)
@@ -56,21 +57,24 @@ def read_rollouts(folder: Path, root: str | None = None, *, any_version: bool = 
     return family
 
 
-def _find_threads(folder: Path, root: str | None) -> dict[str, tuple[Path, Meta]]:
-    """Other sessions' rollouts may be of any age. A member's that is passed over leaves its family unconfirmed."""
-    found: dict[str, tuple[Path, Meta]] = {}
+def _find_threads(folder: Path, root: str | None) -> dict[str, list[tuple[Path, Meta]]]:
+    """Each thread's rollouts, oldest first: after a revert, Codex 0.177 goes on in a new file.
+
+    Other sessions' rollouts may be of any age. A member's that is passed over leaves its family unconfirmed.
+    """
+    found: dict[str, dict[str, tuple[Path, Meta]]] = defaultdict(dict)
     unread = None
-    for file in sorted(folder.rglob("*.jsonl")):
+    for file in sorted(folder.rglob("*.jsonl"), key=str):
         try:
             meta = read_meta(file)
         except InputError as error:
             unread = error
             continue
-        if meta and found.setdefault(meta.id, (file, meta))[0] != file:
-            raise InputError(f"the thread {meta.id} is also in {found[meta.id][0].name}; keep one", file)
+        if meta and (twin := found[meta.id].setdefault(meta.timestamp, (file, meta))[0]) != file:
+            raise InputError(f"the thread {meta.id} is also in {twin.name}; keep the longer", file)
     if unread and root not in found:
         raise unread
-    return found
+    return {thread: [rollouts[began] for began in sorted(rollouts)] for thread, rollouts in found.items()}
 
 
 def _known(version: str) -> bool:

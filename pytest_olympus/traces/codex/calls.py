@@ -43,10 +43,6 @@ class Request:
     ended: int | None = None
 
 
-def tool_name(name: str | None) -> str | None:
-    return name and name.removeprefix("multi_agent_v1__")
-
-
 def calls_of(request: Request, member: str, project: str) -> list[tuple[Call, Any]]:
     """Each call, with its argument. An item is proof of a call; the script shows the calls that left no item."""
     items: dict[str | None, deque[tuple[int, Item]]] = defaultdict(deque)
@@ -55,7 +51,7 @@ def calls_of(request: Request, member: str, project: str) -> list[tuple[Call, An
             items[tool].append((at, item))
     found = []
     at = request.at
-    planned = [(tool_name(name), argument) for name, argument in request.script.calls]
+    planned = [(name and name.removeprefix("multi_agent_v1__"), argument) for name, argument in request.script.calls]
     for index, (name, argument) in enumerate(planned):
         call = _attempt(member, at, f"{request.id}.{index}" if index else request.id, name, argument, project)
         call.ended = request.ended

@@ -49,12 +49,23 @@ class Payload(msgspec.Struct):
     content: list[Text] | None = None
 
 
+class Tokens(msgspec.Struct):
+    input_tokens: int = 0
+
+
+class Usage(msgspec.Struct):
+    total_token_usage: Tokens = msgspec.field(default_factory=Tokens)
+    last_token_usage: Tokens = msgspec.field(default_factory=Tokens)
+
+
 class Notice(msgspec.Struct):
     """The fields of an `event_msg`. Codex 0.147 has a flat event where later versions have an `item`."""
 
     type: str
     item: Item | None = None
     turn_id: str | None = None
+    message: Any = None
+    info: Usage | None = None
     last_agent_message: str | None = None
     error: Any = None
     call_id: str = ""
@@ -65,7 +76,23 @@ class Notice(msgspec.Struct):
     changes: dict[str, Any] = {}
 
 
+class Compaction(msgspec.Struct):
+    """The history was replaced by a summary."""
+
+
+class Envelope(msgspec.Struct):
+    """It comes just before each message from another agent."""
+
+
+class Base(msgspec.Struct):
+    """The rollout that holds what came before this one. Its id is the thread's, unless a revert began it."""
+
+    thread_id: str
+    end_ordinal_exclusive: int
+
+
 class Context(msgspec.Struct):
+    turn_id: str | None = None
     model: str | None = None
     effort: str | None = None
 
@@ -74,6 +101,8 @@ class Meta(msgspec.Struct):
     id: str
     cwd: str
     cli_version: str
+    timestamp: str = ""
+    history_base: Base | None = None
     source: Any = None
     agent_role: str | None = None
     agent_path: str | None = None
@@ -94,12 +123,14 @@ class _Row(msgspec.Struct):
     ordinal: int | None = None
 
 
-Body = Meta | Context | Notice | Payload
+Body = Meta | Context | Compaction | Envelope | Notice | Payload
 
 _ROW = msgspec.json.Decoder(_Row)
 _BODIES: dict[str, msgspec.json.Decoder[Any]] = {
     "session_meta": msgspec.json.Decoder(Meta),
     "turn_context": msgspec.json.Decoder(Context),
+    "compacted": msgspec.json.Decoder(Compaction),
+    "inter_agent_communication_metadata": msgspec.json.Decoder(Envelope),
     "event_msg": msgspec.json.Decoder(Notice),
     "response_item": msgspec.json.Decoder(Payload),
 }
@@ -107,14 +138,14 @@ _BODIES: dict[str, msgspec.json.Decoder[Any]] = {
 
 def read_meta(file: Path) -> Meta | None:
     """The first row. It is absent while Codex is still creating the file."""
-    _, body = next(read_rows(file, []), (0, None))
+    *_, body = next(read_rows(file, []), (None,))
     if body is not None and not isinstance(body, Meta):
         raise InputError("a rollout starts with its session_meta row; this one is cut or reordered", file, 1)
     return body
 
 
-def read_rows(file: Path, problems: list[str]) -> Iterator[tuple[int, Body]]:
-    """Each row of interest, with its time. Signs of a cut or reordered file are added to `problems`."""
+def read_rows(file: Path, problems: list[str]) -> Iterator[tuple[int, int, int | None, Body]]:
+    """Each row of interest, after its time, line and ordinal. Signs of a cut or reordered file go to `problems`."""
     ordinal, latest = -1, 0
     for number, line in _lines(file):
         try:
@@ -128,12 +159,14 @@ def read_rows(file: Path, problems: list[str]) -> Iterator[tuple[int, Body]]:
             problems.append(f"is cut in line {number}")
             return
         at = round(row.timestamp.timestamp() * 1000)
+        if isinstance(body, Meta) and body.history_base and ordinal < 0:
+            ordinal = body.history_base.end_ordinal_exclusive - 1
         in_place = at >= latest if row.ordinal is None else row.ordinal == ordinal + 1
         if not in_place and not problems:
             problems.append(f"has rows missing or out of order at line {number}")
         ordinal, latest = row.ordinal or 0, max(at, latest)
         if body is not None:
-            yield latest, body
+            yield latest, number, row.ordinal, body
 
 
 def _lines(file: Path) -> Iterator[tuple[int, bytes]]:

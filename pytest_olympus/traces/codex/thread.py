@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
 from pytest_olympus.traces.codex.calls import Request, calls_of
-from pytest_olympus.traces.codex.rows import Context, Item, Meta, Notice, Payload, read_rows
+from pytest_olympus.traces.codex.continuity import Continuity
+from pytest_olympus.traces.codex.rows import Body, Context, Item, Meta, Notice, Payload, read_rows
 from pytest_olympus.traces.codex.script import COMPUTED, Script, read_script
 from pytest_olympus.traces.model import Answer, AnyEvent, Call, End, Exit, Member, Prompt, state_after
 
@@ -34,8 +35,8 @@ class Report(NamedTuple):
 class Thread:
     """`targets` holds each follow-up with the name of its child, which only the whole family can resolve."""
 
-    def __init__(self, file: Path, meta: Meta, inherited: Container[str | None]) -> None:
-        self.meta = meta
+    def __init__(self, rollouts: list[tuple[Path, Meta]], inherited: Container[str | None]) -> None:
+        meta = self.meta = rollouts[0][1]
         role = meta.agent_role or ("default" if meta.parent else None)
         self.member = Member(meta.id, role, "unconfirmed", meta.parent)
         self.events: list[AnyEvent] = []
@@ -51,15 +52,31 @@ class Thread:
         self._unrecorded: dict[str | None, Call] = {}
         self._in_turn = False
         self._heard: str | None = None
-        self._read(file, inherited)
+        self._read(rollouts, inherited)
         for request in list(self._open.values()):
             self._close(request)
         self.events.sort(key=lambda event: event.at)
         self.member.state = "unconfirmed" if self._in_turn else state_after(self.events)
 
-    def _read(self, file: Path, inherited: Container[str | None]) -> None:
+    def _rows(self, rollouts: list[tuple[Path, Meta]], inherited: Container[str | None]) -> Iterator[tuple[int, Body]]:
+        continuity = Continuity(inherited, is_child=self.meta.parent is not None)
+        reached, lack = 0, None
+        for index, (file, meta) in enumerate(rollouts):
+            earlier = " ".join(f"{before.id} {path.name}" for path, before in rollouts[:index])
+            if (base := meta.history_base) and (base.thread_id not in earlier or base.end_ordinal_exclusive > reached):
+                self.problems.append(f"continues the rollout {base.thread_id}, whose turns it lacks")
+            for at, line, ordinal, body in read_rows(file, self.problems):
+                if ordinal is not None:
+                    reached = max(reached, ordinal + 1)
+                elif not lack and (missing := continuity.missing_before(body)):
+                    lack = f"lacks {missing}, before line {line}"
+                yield at, body
+        if lack and not self.problems:
+            self.problems.append(lack)
+
+    def _read(self, rollouts: list[tuple[Path, Meta]], inherited: Container[str | None]) -> None:
         own = False
-        for at, body in read_rows(file, self.problems):
+        for at, body in self._rows(rollouts, inherited):
             self.began = self.began or at
             if isinstance(body, Notice) and body.type == "task_started":
                 self.turns.add(body.turn_id)
@@ -89,6 +106,7 @@ class Thread:
             else:
                 self.events += [Answer(me, at, notice.last_agent_message or ""), End(me, at, "succeeded")]
         elif notice.type == "user_message":
+            self._heard = notice.message if isinstance(notice.message, str) else None
             self._prompt(at)
         elif notice.type == "sub_agent_activity":
             self._item(
