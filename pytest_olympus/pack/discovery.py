@@ -40,7 +40,7 @@ def gather_source(setup: Setup, built_later: bool) -> Tree:
     source = setup.source.resolve()
     repository = next((folder for folder in (source, *source.parents) if (folder / ".git").exists()), source)
     mount = Mount("home", home, root) if home else Mount("project", "", root)
-    tree = Tree([mount], setup.relative, repository, built_later)
+    tree = Tree([mount], setup.relative, repository, source if built_later else None)
     for pattern, dest in setup.config.files.items():
         _map_files(tree, setup, pattern, dest)
     return _with_places(tree, _PLACES)

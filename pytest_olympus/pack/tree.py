@@ -58,14 +58,14 @@ class Mount:
 class Tree:
     """`name` turns a path into a file's name in findings. No symlink is followed out of `boundary`.
 
-    `built_later` says that a `prepare` command may add files. `mapped` has the matches of each glob of `files`, and
-    `dangling` the one finding of each symlink that leads nowhere.
+    `built_later` is the folder to which a `prepare` command may add files. `mapped` has the matches of each glob of
+    `files`, and `dangling` the one finding of each symlink that leads nowhere.
     """
 
     mounts: list[Mount]
     name: Callable[[Path], str]
     boundary: Path | None
-    built_later: bool = False
+    built_later: Path | None = None
     files: dict[tuple[Scope, str], PackFile] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     mapped: dict[str, list[PackFile]] = field(default_factory=dict)
@@ -199,15 +199,16 @@ class Tree:
         """
         start, *below = dest.rsplit("/", depth)
         unused = start in _CONFIG_FOLDERS and below and not _READ_UNASKED.fullmatch(below[0])
-        inside = not self.boundary or Path(os.path.realpath(path)).is_relative_to(self.boundary)
+        target = Path(os.path.realpath(path))
         lead = f"this symlink to {os.readlink(path)} leads nowhere"
         # Emacs marks a file that has unsaved edits with a link named .#FILE.
         if unused or path.name.startswith(".#"):
             self.dangling.setdefault(path, codes.LINK_DANGLING.warning(f"{lead}. Remove it", self.name(path)))
-        elif self.built_later and inside:
+        elif self.built_later and target.is_relative_to(self.built_later):
             message = f"{lead}, unless `prepare` makes that"
             self.dangling[path] = codes.LINK_DANGLING.warning(message, self.name(path))
         else:
+            inside = not self.boundary or target.is_relative_to(self.boundary)
             fix = "Correct it" if inside else "It points out of the repository: commit a copy"
             message = f"{lead}, so the runtime skips it without a word and loads the rest. {fix}, or remove it"
             self.dangling[path] = codes.LINK_DANGLING.error(message, self.name(path))

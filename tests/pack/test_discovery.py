@@ -51,6 +51,14 @@ def test_a_symlink_out_of_the_repository_is_refused(pack_of, tmp_path):
     assert [(f.file, f.code) for f in pack.findings] == [(".opencode/agents/b.md", "file-refused")]
 
 
+def test_prepare_cannot_make_the_target_of_a_link_that_leaves_the_source(pack_of, tmp_path):
+    (tmp_path / ".git").mkdir()
+    pack = pack_of(
+        {".opencode/agents/a.md": AGENT, ".opencode/agents/b.md": {"link": "../../../b.md"}}, prepare=["make"]
+    )
+    assert [(f.code, f.warning) for f in pack.findings] == [("link-dangling", False)]
+
+
 @pytest.mark.parametrize(
     ("pattern", "target", "wanted"),
     [
