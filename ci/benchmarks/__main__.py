@@ -7,14 +7,15 @@ from importlib import import_module
 
 from pytest_olympus.sandbox.folders import disposable_folder
 
-TOPICS = ("profiles", "sandbox", "installer", "runtimes", "codex", "traces", "scale")
+USUAL = ("profiles", "sandbox", "installer", "runtimes", "codex", "traces", "scale", "fixtures")
+TOPICS = (*USUAL, "rosters")
 
 
 def main(topics: list[str]) -> int | str:
     if not set(topics) <= set(TOPICS):
         return f"The topics are {', '.join(TOPICS)}."
     missed = False
-    for topic in topics or TOPICS:
+    for topic in topics or USUAL:
         print(f"\n### {topic}\n\n| Work | Ours | Against | Ratio | Target |\n|---|---|---|---|---|", flush=True)
         with disposable_folder(f"bench-{topic}") as work:
             for row in import_module(f"ci.benchmarks.{topic}").measure(work):

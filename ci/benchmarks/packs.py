@@ -21,6 +21,17 @@ _OLYMPUS = (
     "conftest.py",
     ".gitignore",
 )
+_INSTALLER = """
+import pathlib, sys
+source, target = pathlib.Path(__file__).parent, pathlib.Path.cwd()
+files = {target / file.relative_to(source): file.read_bytes() for file in source.glob(".opencode/agents/*")}
+if any(file.resolve() != file or (file.exists() and file.read_bytes() != data) for file, data in files.items()):
+    sys.exit("a file or a link is in the way")
+for file, data in files.items():
+    if not file.exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
+"""
 
 
 def commit(folder: Path) -> Path:
@@ -46,6 +57,30 @@ def generate_pack(folder: Path, agents: int) -> Path:
         head = f"description: Agent {number}\nmode: {mode}\nmodel: openai/gpt-6-luna#high\npermissions:\n{listed}"
         write_file(folder, f".opencode/agents/agent{number}.md", f"---\n{head}---\n" + f"Do task {number}.\n" * 150)
     return commit(folder)
+
+
+def generate_roles(folder: Path, roles: int) -> Path:
+    """Codex roles, each with a 2 KB prompt of its own."""
+    for number in range(roles):
+        head = f'name = "role{number}"\ndescription = "Role {number}"\nmodel = "gpt-6-luna"\n'
+        prompt = f"Do task {number}.\n" * 150
+        write_file(folder, f".codex/agents/role{number}.toml", f"{head}developer_instructions = '''{prompt}'''\n")
+    return commit(folder)
+
+
+def add_files(pack: Path, files: int) -> Path:
+    """Source files of 1 KB, and as many again in an ignored node_modules."""
+    write_file(pack, ".gitignore", "node_modules/\n")
+    for number in range(files):
+        for top in ("src", "node_modules"):
+            write_file(pack, f"{top}/{number // 100}/{number}.js", f"// file {number}\n" * 60)
+    return commit(pack)
+
+
+def add_installer(pack: Path) -> dict[str, list[str]]:
+    """An installer that copies the agents and overwrites nothing, and its entry for olympus.yaml."""
+    write_file(pack, "install.py", _INSTALLER)
+    return {"install": ["{python}", "{source}/install.py"]}
 
 
 def python(folder: Path, *args: str) -> Callable[[], object]:

@@ -1,78 +1,70 @@
-"""Ten times the input may cost ten times the time and memory, and the pytest process stays under 200 MB."""
+"""The profiles that need no runtime, and each command, on many agents, many files and much output."""
 
 from __future__ import annotations
 
 import json
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from ci.benchmarks.growth import Cost, cost, growth
 from ci.benchmarks.measure import Row
-from ci.benchmarks.packs import commit, generate_pack, python
+from ci.benchmarks.packs import add_files, add_installer, commit, generate_pack, generate_roles, python
 from pytest_olympus.sandbox.folders import write_file
+from pytest_olympus.sandbox.git import git
 
-_MOST_MB = 200
-# getrusage would also count what the benchmark's own process held when it forked.
-_MEASURED = """
-import re, runpy, sys
-try:
-    runpy.run_module(sys.argv.pop(1), run_name="__main__")
-finally:
-    open("../peak", "w").write(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
-"""
-_COMMANDS = {
-    "FAST": ("pytest", "--olympus-profile=FAST"),
-    "FULL": ("pytest", "--olympus-profile=FULL"),
-    "FULL with reuse": ("pytest", "--olympus-profile=FULL", "--olympus-reuse"),
-    "doctor": ("pytest_olympus.cli", "doctor"),
-    "explain": ("pytest_olympus.cli", "explain", "agent1", "edit", "area1/x"),
-    "diff": ("pytest_olympus.cli", "diff", "HEAD"),
-}
-_FLOOD = "import sys\nfor _ in range({megabytes}): sys.stdout.buffer.write((b'x' * 99 + b'\\n') * 10_000)"
-
-
-def cost(folder: Path, *command: str, rounds: int = 3) -> tuple[float, float]:
-    """The median seconds of a command, and the peak megabytes of its own process."""
-    seconds = []
-    for _ in range(rounds):
-        began = time.perf_counter()
-        python(folder, "-c", _MEASURED, *command)()
-        seconds.append(time.perf_counter() - began)
-    return sorted(seconds)[rounds // 2], int((folder.parent / "peak").read_text()) / 1024
-
-
-def growth(work: str, small: str, before: tuple[float, float], after: tuple[float, float]) -> Iterator[Row]:
-    yield Row(work, after[0], small, before[0], at_most=10)
-    yield Row(f"{work}, memory", after[1], small, before[1], at_most=min(10, round(_MOST_MB / before[1], 1)), unit="MB")
+_CLI = "pytest_olympus.cli"
+_FAST, _FULL = ("pytest", "--olympus-profile=FAST"), ("pytest", "--olympus-profile=FULL")
+_FLOOD = "import sys\nfor _ in range({megabytes}): sys.stdout.write(('x' * 99 + '\\n') * 10_000)"
 
 
 def measure(work: Path) -> Iterator[Row]:
-    packs = [generate_pack(work / f"agents-{count}", count) for count in (2, 200, 2000)]
-    for name, command in _COMMANDS.items():
-        two, hundreds, thousands = (cost(pack, *command) for pack in packs)
-        yield Row(f"{name}, 200 agents", hundreds[0], "2 agents", two[0], at_most=100)
-        yield from growth(f"{name}, 2,000 agents", "200 agents", hundreds, thousands)
+    two, hundreds, thousands = (dict(_costs(generate_pack(work / f"agents-{n}", n))) for n in (2, 200, 2000))
+    for name in two:
+        yield Row(f"{name}, 200 agents", hundreds[name].seconds, "2 agents", two[name].seconds, at_most=100)
+        yield from growth(f"{name}, 2,000 agents", "200 agents", hundreds[name], thousands[name])
 
-    # Each agent is really run, so RUNTIME is timed on smaller packs.
-    runtime = ("pytest", "--olympus-profile=RUNTIME")
-    tens, hundreds = (cost(pack, *runtime, rounds=1) for pack in (generate_pack(work / "agents-20", 20), packs[1]))
-    yield from growth("RUNTIME, 200 agents", "20 agents", tens, hundreds)
+    few, many = (dict(_costs(add_files(generate_pack(work / f"files-{n}", 2), n))) for n in (5000, 50_000))
+    for name in few:
+        yield from growth(f"{name}, 50,000 files", "5,000 files", few[name], many[name])
 
-    small, large = (cost(_repository(work / f"files-{count}", count), *_COMMANDS["FAST"]) for count in (5000, 50_000))
-    yield from growth("FAST, 50,000 files and as many ignored", "5,000 of each", small, large)
-
-    floods = []
-    for megabytes in (100, 1000):
-        check = {"name": "flood", "run": ["{python}", "-c", _FLOOD.format(megabytes=megabytes)]}
-        write_file(packs[0], "olympus.yaml", json.dumps({"checks": [check]}))
-        floods.append(cost(packs[0], *_COMMANDS["FAST"]))
-    yield from growth("FAST, a check that prints 1 GB", "100 MB", *floods)
+    roles = (cost(generate_roles(work / f"roles-{n}", n), *_FAST) for n in (200, 2000))
+    yield from growth("FAST, 2,000 Codex roles", "200 roles", *roles)
+    accepted = (_accepting(generate_pack(work / f"faulty-{n}", n)) for n in (200, 2000))
+    yield from growth("FAST, 2,000 accepted findings", "200 findings", *accepted)
+    for kind in ("command", "test"):
+        floods = (_flooded(generate_pack(work / f"{kind}-{n}", 2), kind, n) for n in (100, 1000))
+        yield from growth(f"FAST, a {kind} that prints 1 GB", "100 MB", *floods)
 
 
-def _repository(folder: Path, files: int) -> Path:
-    generate_pack(folder, 2)
-    write_file(folder, ".gitignore", "node_modules/\n")
-    for number in range(files):
-        for top in ("src", "node_modules"):
-            write_file(folder, f"{top}/{number // 100}/{number}.js", f"// file {number}\n" * 60)
-    return commit(folder)
+def _costs(pack: Path) -> Iterator[tuple[str, Cost]]:
+    yield "init", cost(pack, _CLI, "init", undo=(pack / "olympus.yaml").unlink)
+    yield "FAST", cost(pack, *_FAST)
+    yield "verify", cost(pack, _CLI, "verify", str(max((pack / ".olympus").glob("*Z-*"))))
+    yield "FAST at a ref", cost(pack, *_FAST, "--olympus-ref=HEAD")
+    yield "doctor", cost(pack, _CLI, "doctor")
+    yield "explain", cost(pack, _CLI, "explain", "agent1", "edit", "area1/x")
+    yield "diff", cost(pack, _CLI, "diff", "HEAD")
+
+    write_file(pack, "VERSION", "1.0.0\n")
+    release = {"version": {"file": "VERSION"}, "profiles": ["FAST"]}
+    write_file(pack, "olympus.yaml", json.dumps({"installer": add_installer(pack), "release": release}))
+    commit(pack)
+    yield "FULL with an installer", cost(pack, *_FULL, rounds=1)
+    yield "FULL with reuse", cost(pack, *_FULL, "--olympus-reuse")
+    git(pack.parent, "init", "--quiet", "--bare", remote := f"{pack}.git")
+    yield "gate candidate", cost(pack, _CLI, "gate", "candidate", f"--remote={remote}", rounds=1)
+
+
+def _accepting(pack: Path) -> Cost:
+    for agent in pack.glob(".opencode/agents/*"):
+        agent.write_text(agent.read_text().replace("description:", "descripton:"))
+    python(pack, "-m", _CLI, "init", "--accept-findings")()
+    return cost(pack, *_FAST)
+
+
+def _flooded(pack: Path, kind: str, megabytes: int) -> Cost:
+    code = _FLOOD.format(megabytes=megabytes)
+    write_file(pack, "test_flood.py", f"import pytest\n@pytest.mark.fast\ndef test_flood(): exec({code!r})\n")
+    configs = {"command": {"checks": [{"name": "flood", "run": ["{python}", "-c", code]}]}, "test": {"suites": "."}}
+    write_file(pack, "olympus.yaml", json.dumps(configs[kind]))
+    return cost(pack, *_FAST)
