@@ -11,9 +11,18 @@ from functools import cache
 @cache
 def matcher(glob: str) -> Callable[[str], bool]:
     """`*` also crosses `/`, `**/` may match nothing, and a folder stands for all that is in it."""
-    glob = glob.removeprefix("./").rstrip("/")
-    if glob in ("", "."):
+    if not (glob := _trimmed(glob)):
         return lambda _: True
     forms = {glob, glob.replace("**/", "")}
     pattern = re.compile("|".join(fnmatch.translate(form + below) for form in forms for below in ("", "/*")))
     return lambda path: path == glob or pattern.match(path) is not None
+
+
+def plain_path(glob: str) -> str | None:
+    """The file or folder that a glob with no wildcard names, which is "" for the top one."""
+    return None if re.search(r"[*?\[]", glob) else _trimmed(glob)
+
+
+def _trimmed(glob: str) -> str:
+    glob = glob.removeprefix("./").rstrip("/")
+    return "" if glob == "." else glob

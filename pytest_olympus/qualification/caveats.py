@@ -18,10 +18,8 @@ def limits_of(checks: list[Check]) -> list[str]:
 
 
 def unused_accepts(checks: list[Check], whole_suites: list[str], setup: Setup) -> list[Finding]:
-    findings = [finding for check in checks for finding in check.findings]
-    unused = [
-        (index, entry) for index, entry in enumerate(setup.config.accept) if not any(map(entry.matches, findings))
-    ]
+    used = {index for check in checks for finding in check.findings for index in setup.accepted.matching(finding)}
+    unused = [(index, entry) for index, entry in enumerate(setup.config.accept) if index not in used]
     if not unused:
         return []
     codes = catalogue()

@@ -11,7 +11,6 @@ import pytest
 
 from pytest_olympus.errors import PackFault
 from pytest_olympus.findings import Finding
-from pytest_olympus.pack.config.accept import entry_for
 from pytest_olympus.qualification.subject import subject_of
 from pytest_olympus.redaction import redact, redact_bytes
 from pytest_olympus.sandbox import clock
@@ -63,8 +62,7 @@ class Evidence:
     def record(self, findings: Iterable[Finding]) -> list[Finding]:
         """Record the findings and go on. Returns those that will fail the check."""
         given = list(findings)
-        accept = subject_of(self._config).setup.config.accept if given else []
-        self.findings |= {finding: entry_for(finding, accept) is not None for finding in given}
+        self.findings |= {finding: finding in subject_of(self._config).setup.accepted for finding in given}
         return [finding for finding in given if not (finding.warning or self.findings[finding])]
 
     def rests_on(self, ground: Ground) -> None:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import accumulate
 
 from pytest_olympus.findings import Finding
-from pytest_olympus.globs import matcher
+from pytest_olympus.globs import matcher, plain_path
 from pytest_olympus.pack.config.section import Section, Text
 
 
@@ -16,9 +17,25 @@ class Accept(Section):
     reason: Text
     file: Text | None = None
 
-    def matches(self, finding: Finding) -> bool:
-        return finding.code == self.code and (self.file is None or matcher(self.file)(finding.file or ""))
 
+class Acceptance:
+    """The entries, indexed by code and plain path: a baseline may have one for each file of a large pack."""
 
-def entry_for(finding: Finding, entries: Iterable[Accept]) -> Accept | None:
-    return next((entry for entry in entries if entry.matches(finding)), None)
+    def __init__(self, entries: Iterable[Accept]) -> None:
+        self._by_path: dict[tuple[str, str], list[int]] = {}
+        self._by_glob: dict[str, list[tuple[int, str]]] = {}
+        for position, entry in enumerate(entries):
+            if (path := plain_path(entry.file or "")) is None:
+                self._by_glob.setdefault(entry.code, []).append((position, entry.file or ""))
+            else:
+                self._by_path.setdefault((entry.code, path), []).append(position)
+
+    def __contains__(self, finding: Finding) -> bool:
+        return bool(self.matching(finding))
+
+    def matching(self, finding: Finding) -> list[int]:
+        """The positions of the entries that match."""
+        file = finding.file or ""
+        paths = {"", *accumulate(file.split("/"), "{}/{}".format)}
+        found = [position for path in paths for position in self._by_path.get((finding.code, path), ())]
+        return found + [position for position, glob in self._by_glob.get(finding.code, ()) if matcher(glob)(file)]

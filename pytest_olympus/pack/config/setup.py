@@ -5,11 +5,14 @@ from __future__ import annotations
 import hashlib
 import os
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
 from pytest_olympus.documents import Lines, line_of
+from pytest_olympus.findings import Place
+from pytest_olympus.pack.config.accept import Acceptance
 from pytest_olympus.pack.config.model import Config
 
 
@@ -32,6 +35,11 @@ class Setup:
         """Of the config as parsed, so comments and line ends do not count."""
         return hashlib.sha256(msgspec.json.encode(self.config)).hexdigest()
 
+    @cached_property
+    def accepted(self) -> Acceptance:
+        """`finding in setup.accepted` says whether an `accept` entry matches it."""
+        return Acceptance(self.config.accept)
+
     def relative(self, path: Path) -> str:
         """`path` as findings name it: relative to the source, also when it lies outside."""
         return relative_name(path, self.source)
@@ -39,7 +47,7 @@ class Setup:
     def relative_to_base(self, path: Path) -> str:
         return relative_name(path, self.base)
 
-    def place(self, *keys: str | int) -> tuple[str | None, int | None]:
+    def place(self, *keys: str | int) -> Place:
         """The file and line of a key, such as `place("expect", "permissions", 0)`, for a finding."""
         return (self.relative(self.file) if self.file else None), line_of(self.lines, keys)
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from pytest_olympus.errors import PackFault
 from pytest_olympus.evidence.record import Record
-from pytest_olympus.pack.config.accept import entry_for
 from pytest_olympus.pack.config.release import Notes
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.config.setup import Setup
@@ -80,7 +79,7 @@ class Gate:
                 notes = target.release.notes or Notes()
                 # An `accept` entry for the notes in the source holds for the same notes once published.
                 found = judge_notes(read_blocks(read_body()), notes_file(notes, target.version), notes, target.version)
-                if faults := [each for each in found if not entry_for(each, target.setup.config.accept)]:
+                if faults := [each for each in found if each not in target.setup.accepted]:
                     lines = (
                         f"{f'line {each.line}: ' * bool(each.line)}{each.message} [{each.code}]" for each in faults
                     )

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from pytest_olympus.errors import PackFault
 from pytest_olympus.evidence.record import Source
-from pytest_olympus.pack.config.accept import entry_for
 from pytest_olympus.pack.config.release import Release
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.release.gate.archive import Unpacked, unpack
@@ -77,7 +76,7 @@ def read_target(setup: Setup, commit: str, clone: Path) -> Target:
 
 def version_of(setup: Setup, release: Release, where: str) -> Version:
     version, findings = read_version(setup.source, release)
-    faults = [finding for finding in findings if not entry_for(finding, setup.config.accept)]
+    faults = [finding for finding in findings if finding not in setup.accepted]
     if version is None or faults:
         raise PackFault(listing(f"{where} does not state one version", findings))
     return version
