@@ -58,11 +58,16 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     """UTF-8 text without its BOM. Line ends stay as they are."""
+    return decoded(read_bytes(path, limit), path).removeprefix("\ufeff")
+
+
+def decoded(data: bytes, file: object = None) -> str:
+    """UTF-8 text, with its BOM if it has one."""
     try:
-        return read_bytes(path, limit).decode("utf-8-sig")
+        return data.decode()
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError("the file is not UTF-8; save it as UTF-8", path, line) from None
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError("the file is not UTF-8; save it as UTF-8", file, line) from None
 
 
 def check_yaml_limits(text: str, file: object = None) -> None:
@@ -218,8 +223,13 @@ def _is_container(kinds: list[msgspec.inspect.Type]) -> bool:
 
 def _hint(text: str, mark: Any) -> str:
     """libyaml's words do not name the commonest causes."""
-    line = "".join(text.split("\n")[mark.line : mark.line + 1])[:1000] if mark else ""
-    return next((f". {hint}" for sign, hint in _HINTS.items() if re.search(sign, line)), "")
+    if not mark:
+        return ""
+    lines = dict(enumerate(text.split("\n")))
+    before, line = lines.get(mark.line - 1, ""), lines.get(mark.line, "")
+    if ":\xa0" in before:  # it makes its line plain text, and the error falls on the next
+        return ". The line above has a no-break space after its colon; type a plain one."
+    return next((f". {hint}" for sign, hint in _HINTS.items() if re.search(sign, line[:1000])), "")
 
 
 def _in_words(problem: str) -> str:

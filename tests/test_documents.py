@@ -15,6 +15,7 @@ from pytest_olympus.pack.config.model import Config
         ("checks:\n- name: a", ":2: checks[0]: missing the key `run`"),
         ("checks:\n\t- name: a", "Indent with spaces, not tabs."),
         ("root: a\nsource:\xa0b\ntimeout: 1", "no-break space"),
+        ("source:\xa0b\ntimeout: 1", "no-break space"),
         ('source: "C:\\packs"', "write a backslash as"),
         ('source: "a\\0"', ":1: source: a value cannot hold a NUL character"),
         ("timeout: !!timestamp x", ":1: timeout: 'x' cannot be read"),

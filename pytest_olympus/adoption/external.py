@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from pytest_olympus.pack.codex.subjects import is_external
+from pytest_olympus.pack.codex import subjects
+from pytest_olympus.pack.codex.config import layered
+from pytest_olympus.pack.codex.model import CodexPack
 from pytest_olympus.pack.model import Pack
+
+_KINDS = {"mcp_servers": "mcp", "plugins": "plugin"}
 
 
 def external_parts(pack: Pack) -> list[str]:
     parts = [f"{part.kind} {part.name}" for part in pack.opencode.external] if pack.opencode else []
     if pack.codex:
-        config = pack.codex.config
-        parts += [
-            f"mcp {name}" for name in config.enabled("mcp_servers") if is_external(config.get("mcp_servers", name))
-        ]
-        parts += [f"plugin {name}" for name in config.enabled("plugins")]
+        layers = [pack.codex, *(CodexPack(config=layered([profile])) for profile in pack.codex.profiles.values())]
+        parts += [f"{_KINDS[key]} {name}" for layer in layers for key, name in subjects.external_parts(layer)]
     return list(dict.fromkeys(parts))

@@ -23,7 +23,7 @@ from pytest_olympus.qualification.messages import Brief
 from pytest_olympus.qualification.requirements import refs_in, require
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.qualification.validation import validate
-from pytest_olympus.sandbox.folders import new_folder, remove_folder
+from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.tools import check_tool
 
 
@@ -41,13 +41,10 @@ class Forecast:
 def forecast(setup: Setup) -> Forecast:
     """It imports the pack's own suites, but runs neither `prepare` nor an installer."""
     validate(setup)
-    scratch = new_folder("doctor")
-    try:
+    with disposable_folder("doctor") as scratch:
         subject = Subject(scratch, setup, qualifying=True, builds=False)
         parts = external_parts(subject.pack)
         result = _collect(subject)
-    finally:
-        remove_folder(scratch)
     try:
         check_tool("git")
     except NotRun as missing:

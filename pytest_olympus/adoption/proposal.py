@@ -17,7 +17,7 @@ from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.config.release import Release
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.pack.reader import NoPack, read_pack
+from pytest_olympus.pack.reader import read_unbuilt
 
 
 @dataclass(frozen=True)
@@ -55,16 +55,6 @@ def propose(source: Path) -> Proposal:
     if sources := version_sources(checkout, config.root):
         config = replace(config, release=Release(sources))
     guesses = {"render": guess_render(checkout), "installer": installer, "checks": guess_checks(checkout, package)}
-    pack = unbuilt_pack(Setup(source, config))
+    pack = read_unbuilt(Setup(source, config))
     left = [] if config.layout == "installed" else unplaced(checkout, [pack, *others])
     return Proposal(pack, {key: value for key, value in guesses.items() if value}, others, left, checkout.unread)
-
-
-def unbuilt_pack(setup: Setup) -> Pack:
-    """The pack as far as it can be read before `prepare` has run."""
-    try:
-        return read_pack(setup)
-    except NoPack:
-        if not setup.config.prepare:
-            raise
-        return Pack(setup)

@@ -56,8 +56,7 @@ _CODEX_SANDBOX = "sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 
 
 def workflow(pack: Pack, folder: str, requirement: str | None) -> str:
     """`folder` holds olympus.yaml, and is relative to the repository."""
-    config = pack.setup.config
-    unknown = config.layout == "installed" or config.prepare
+    unknown = pack.setup.config.is_generated
     commands = [INSTALL_COMMANDS["opencode"]] if pack.opencode or unknown else []
     if pack.codex or pack.codex_skills or unknown:
         commands += [INSTALL_COMMANDS["codex"], _CODEX_SANDBOX]

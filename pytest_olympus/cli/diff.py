@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _pack(setup: Setup, scratch: Path) -> Pack:
-    if setup.config.prepare is None and setup.config.layout != "installed":
+    if not setup.config.is_generated:
         return read_pack(setup)
     from pytest_olympus.installers.source import declared_pack
 

@@ -11,9 +11,8 @@ from pytest_olympus import __version__
 from pytest_olympus.adoption.forecast import forecast
 from pytest_olympus.cli import add_pack_options, setup_from
 from pytest_olympus.errors import NotRun
-from pytest_olympus.redaction import redact
+from pytest_olympus.redaction import scrubbed
 from pytest_olympus.sandbox.tools import check_tool
-from pytest_olympus.terminal_text import printable
 
 _NAMES_SHOWN = 3
 
@@ -33,8 +32,8 @@ def run(args: argparse.Namespace) -> int:
     result = forecast(setup)
     for reason, names in result.obstacles.items():
         more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-        print(printable(redact(f"\nWould be NOT RUN: {', '.join(names[:_NAMES_SHOWN])}{more}\n  {reason}")))
-    if setup.config.prepare or setup.config.layout == "installed":
+        print(scrubbed(f"\nWould be NOT RUN: {', '.join(names[:_NAMES_SHOWN])}{more}\n  {reason}"))
+    if setup.config.is_generated:
         print("\nNeither `prepare` nor an installer was run, so the checks of what they make are not counted.")
     if not result.obstacles:
         print(f"\nAll {result.checks} checks have what they need.")

@@ -10,12 +10,13 @@ from pathlib import Path
 from pytest_olympus.adoption import workflow
 from pytest_olympus.adoption.baseline import accept_entries
 from pytest_olympus.adoption.draft import accept_section, contents, draft, flow, placement
-from pytest_olympus.adoption.proposal import Proposal, propose, unbuilt_pack
+from pytest_olympus.adoption.proposal import Proposal, propose
 from pytest_olympus.adoption.requirement import own_requirement
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.config.load import FILE_NAME, find_setup
 from pytest_olympus.pack.config.setup import relative_name
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.reader import read_unbuilt
 from pytest_olympus.sandbox.git import repository_of
 from pytest_olympus.terminal_text import printable
 
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("it exists, and is left as it is", _shown(setup.file))
     files: dict[Path, str] = {}
     if setup.file:
-        pack = unbuilt_pack(setup)
+        pack = read_unbuilt(setup)
         said = [f"{_shown(setup.file)} exists, and is left as it is."]
         if args.accept_findings:
             entries = accept_entries(pack)

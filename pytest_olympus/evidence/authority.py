@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pytest_olympus.evidence.record import Authority
+from pytest_olympus.pack.opencode.model import route_name
 from pytest_olympus.pack.opencode.permissions import EFFECTS
 from pytest_olympus.pack.opencode.wildcard import matches
 from pytest_olympus.terminal_text import printable
@@ -55,4 +56,4 @@ def _calls(pack: OpenCodePack, agent: Agent, children: list[str]) -> dict[str, s
 
 
 def _route(model: str | None, effort: str | None) -> str | None:
-    return printable("#".join(filter(None, (model, effort)))) or None
+    return printable(route_name(model, effort)) or None

@@ -42,6 +42,16 @@ def read_pack(setup: Setup, *, built: bool = False) -> Pack:
     return _read(setup, tree)
 
 
+def read_unbuilt(setup: Setup) -> Pack:
+    """The pack as far as it can be read while none of its commands has run. If they make all of it, it is empty."""
+    try:
+        return read_pack(setup)
+    except NoPack:
+        if not setup.config.is_generated:
+            raise
+        return Pack(setup)
+
+
 def read_installed(project: Path | None, env: Mapping[str, str]) -> Pack:
     """What the runtimes would read in a project, and in the home that `env` gives. It may be empty."""
     tree = gather_installed(project, env)

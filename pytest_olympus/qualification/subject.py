@@ -33,9 +33,9 @@ class Subject:
 
         return find_setup(self._setup) if isinstance(self._setup, Path) else self._setup
 
-    @cached_property
+    @property
     def is_generated(self) -> bool:
-        return self.setup.config.prepare is not None or self.setup.config.layout == "installed"
+        return self.setup.config.is_generated
 
     @cached_property
     def pack(self) -> Pack:
@@ -43,18 +43,9 @@ class Subject:
             from pytest_olympus.installers.source import declared_pack
 
             return declared_pack(self.setup, self.scratch)
-        from pytest_olympus.errors import InputError
-        from pytest_olympus.pack.model import Pack
-        from pytest_olympus.pack.reader import read_pack
+        from pytest_olympus.pack.reader import read_unbuilt
 
-        if self.setup.config.layout == "installed":
-            return Pack(self.setup)
-        try:
-            return read_pack(self.setup)
-        except InputError:
-            if not self.is_generated:
-                raise
-            return Pack(self.setup)
+        return read_unbuilt(self.setup)
 
     @property
     def is_unbuilt(self) -> bool:

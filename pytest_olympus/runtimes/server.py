@@ -19,7 +19,7 @@ from pytest_olympus.runtimes.steps import Error
 class ModelServer(ThreadingTCPServer):
     """One port for both runtimes. It outlives a test, as a shared runtime does; each test brings its own model.
 
-    It is also a proxy that lets nothing through: a runtime pointed at `url` cannot reach the network.
+    It is also a proxy that lets nothing through: a runtime with `offline_env` cannot reach the network.
     """
 
     daemon_threads = True
@@ -34,6 +34,11 @@ class ModelServer(ThreadingTCPServer):
         self._retired: set[str] = set()
         self._thread = threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True)
         self._thread.start()
+
+    def offline_env(self, *direct: str) -> dict[str, str]:
+        """Variables that make this the proxy for every host but 127.0.0.1 and those in `direct`."""
+        proxies = {"HTTP_PROXY": self.url, "HTTPS_PROXY": self.url, "NO_PROXY": ",".join(("127.0.0.1", *direct))}
+        return proxies | {name.lower(): value for name, value in proxies.items()}
 
     def mount(self, dialect: Dialect) -> str:
         """The base URL, ending in `/v1`, at which requests are read in this dialect."""

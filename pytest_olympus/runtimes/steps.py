@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 DEADLINE = 60.0
 """Seconds that any one wait on a runtime may take. It is shorter than a check's default time limit."""
+PROMPT = "Follow the script."
 
 
 @dataclass(frozen=True)

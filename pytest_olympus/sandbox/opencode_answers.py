@@ -39,10 +39,7 @@ def answer(
         case ("debug", "config"):
             return _json(_sources(_project_of(cwd), paths["config"]))
         case ("models",):
-            pack = _installed(cwd, env)
-            named = [pack.model, *(agent.model for agent in pack.roster.values())]
-            named += (command.model for command in pack.commands.values())
-            return "".join(f"{model}\n" for model in sorted(filter(None, {*named, *catalogue})))
+            return "".join(f"{model}\n" for model in sorted(_installed(cwd, env).models.union(catalogue)))
         case ("plugin", "list"):
             return _plugin_table([_plugin_row(each, _project_of(cwd), paths) for each in _installed(cwd, env).plugins])
     return None

@@ -62,11 +62,13 @@ def test_every_unmet_prerequisite_is_listed_and_nothing_is_run(author, doctor):
     assert not mark.exists()
 
 
-def test_codexs_external_parts_count_until_they_are_skipped(author, doctor):
-    author.write({".codex/config.toml": '[mcp_servers.far]\nurl = "https://example.invalid/mcp"\n'})
+@pytest.mark.parametrize("file", ["config.toml", "work.config.toml"])
+def test_codexs_external_parts_count_until_they_are_skipped(author, doctor, file):
+    author.write({file: '[mcp_servers.far]\nurl = "https://example.invalid/mcp"\n'})
+    author.write({"olympus.yaml": "layout: codex-home\n"})
     assert "Would be NOT RUN: mcp far\n" in doctor(codex="0.177.4").output
-    author.write({"olympus.yaml": "external: skip\n"})
-    assert doctor().exit == 0
+    author.write({"olympus.yaml": "layout: codex-home\nexternal: skip\n"})
+    assert doctor(codex="0.177.4").exit == 0
 
 
 def test_a_suite_that_cannot_be_imported_is_not_called_ready(author, doctor):

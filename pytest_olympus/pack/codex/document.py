@@ -11,7 +11,7 @@ from typing import Any
 
 import tomli  # Codex reads TOML 1.1, which `tomllib` does only from Python 3.15.
 
-from pytest_olympus.documents import MAX_DEPTH, MAX_NODES, KeyPath, Lines, line_of, read_bytes, read_text
+from pytest_olympus.documents import MAX_DEPTH, MAX_NODES, KeyPath, Lines, decoded, line_of, read_bytes, read_text
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.files import PackFile
 
@@ -79,15 +79,6 @@ def read_without_bom(file: PackFile) -> str:
     if text.startswith("\ufeff"):
         raise InputError("it begins with a BOM, which Codex refuses here. Save it as UTF-8 without one", line=1)
     return text
-
-
-def decoded(data: bytes) -> str:
-    """Raises `InputError`."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError("the file is not UTF-8; save it as UTF-8", line=line) from None
 
 
 def _values(data: object) -> list[object]:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pytest_olympus.documents import read_bytes
+from pytest_olympus.documents import decoded, read_bytes
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.codex import codes
-from pytest_olympus.pack.codex.document import decoded
 from pytest_olympus.pack.codex.model import Config, Instructions
 from pytest_olympus.pack.codex.places import FOLDER, SCOPES, Places
 from pytest_olympus.pack.files import PackFile, Scope

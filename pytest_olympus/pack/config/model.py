@@ -50,3 +50,8 @@ class Config(Section):
     checks: list[CommandCheck] = []
     release: Release | None = None
     accept: list[Accept] = []
+
+    @property
+    def is_generated(self) -> bool:
+        """Whether `prepare` or an installer has a hand in making the pack."""
+        return self.prepare is not None or self.layout == "installed"

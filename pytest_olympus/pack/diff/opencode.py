@@ -8,7 +8,7 @@ from functools import cache
 
 from pytest_olympus.pack.diff.change import Change, Weight, from_to, paired
 from pytest_olympus.pack.diff.witnesses import TooIntricate, Witness, witnesses
-from pytest_olympus.pack.opencode.model import Agent, Command, OpenCodePack
+from pytest_olympus.pack.opencode.model import Agent, Command, OpenCodePack, route_name
 from pytest_olympus.pack.opencode.permissions import ACTIONS, EFFECTS, Effect, Rule
 from pytest_olympus.pack.opencode.wildcard import matches
 
@@ -160,7 +160,7 @@ def _weight(before: Effect, after: Effect) -> Weight:
 
 
 def _route(declared: Agent | Command) -> str | None:
-    return "#".join(filter(None, (declared.model, declared.variant))) or None
+    return route_name(declared.model, declared.variant) or None
 
 
 def _is_child(agent: Agent | None) -> bool:

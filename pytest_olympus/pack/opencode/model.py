@@ -16,6 +16,11 @@ from pytest_olympus.pack.skills.model import Skill
 Mode = Literal["primary", "subagent", "all"]
 
 
+def route_name(model: str | None, effort: str | None) -> str:
+    """A model with its effort, as OpenCode writes the two. It is empty if there is neither."""
+    return "#".join(filter(None, (model, effort)))
+
+
 @dataclass(frozen=True)
 class Agent:
     """An agent as `GET /api/agent` lists it, once every file that names it is merged.
@@ -153,6 +158,12 @@ class OpenCodePack:
         """Whether anything takes effect. A project's AGENTS.md alone is not a pack."""
         instructions = [file for file in self.instructions if file.dest != "AGENTS.md"]
         return any((self.agents, self.commands, self.skills, self.plugins, self.settings, instructions))
+
+    @property
+    def models(self) -> set[str]:
+        """Every `provider/id` that the pack names."""
+        named = [self.model, *(a.model for a in self.roster.values()), *(c.model for c in self.commands.values())]
+        return {model for model in named if model}
 
     def decide(self, agent: str, action: str, resource: str, home: str = ANY_HOME) -> Decision:
         """What OpenCode answers when `agent` asks. Raises `PackFault` if there is no such agent."""

@@ -7,7 +7,7 @@ import re
 
 import yaml
 
-from pytest_olympus.documents import Loader, check_yaml_limits, read_bytes, read_text
+from pytest_olympus.documents import Loader, check_yaml_limits, decoded, read_bytes, read_text
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack import codes
@@ -57,9 +57,9 @@ def _implicit(policy: PackFile | None) -> bool:
 
 
 def _described(file: PackFile) -> tuple[str, str]:
-    if read_bytes(file.path).startswith("\ufeff".encode()):
+    if (text := decoded(read_bytes(file.path))).startswith("\ufeff"):
         raise InputError("the file starts with a byte order mark. Save it as UTF-8 without one")
-    lines = re.split(r"\r?\n", read_text(file.path))
+    lines = re.split(r"\r?\n", text)
     fences = [index for index, line in enumerate(lines) if line.strip() == "---"]
     if len(fences) < 2 or fences[0] != 0:
         raise InputError("it needs frontmatter between a --- on the very first line and another. Add or move it")

@@ -13,11 +13,10 @@ from pytest_olympus.pack.codex.limits import SANDBOX_KEYS, SESSION_KEYS, caps, d
 from pytest_olympus.pack.codex.model import CodexPack, Profile
 from pytest_olympus.runtimes.codex import codes, limits, loading, parts, replies, routes
 from pytest_olympus.runtimes.codex.hook_commands import judge_command
-from pytest_olympus.runtimes.codex.run import PROMPT
 from pytest_olympus.runtimes.codex.trial import Trial
 from pytest_olympus.runtimes.dialect import Request
 from pytest_olympus.runtimes.proving import DONE, all_of
-from pytest_olympus.runtimes.steps import DEADLINE
+from pytest_olympus.runtimes.steps import DEADLINE, PROMPT
 from pytest_olympus.sandbox.process import Result
 
 # A profile may change a role of the agents folder. Codex then warns of a duplicate, and takes the change.

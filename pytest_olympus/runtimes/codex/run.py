@@ -14,12 +14,10 @@ from pytest_olympus.runtimes.codex.service import CodexService
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.pulse import pulse
 from pytest_olympus.runtimes.run import PendingAsk, PendingQuestion, Run
-from pytest_olympus.runtimes.steps import DEADLINE, Step
+from pytest_olympus.runtimes.steps import DEADLINE, PROMPT, Step
 from pytest_olympus.traces.codex import read_rollouts
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.observed import Ask, add_asks, name_root
-
-PROMPT = "Follow the script."
 
 
 def _reply(client: Client, prompt: Prompt, **result: object) -> None:

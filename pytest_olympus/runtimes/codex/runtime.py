@@ -8,10 +8,10 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from pytest_olympus.errors import OlympusError, PackFault
-from pytest_olympus.runtimes.codex.run import PROMPT, CodexRun
+from pytest_olympus.runtimes.codex.run import CodexRun
 from pytest_olympus.runtimes.codex.service import CodexService
 from pytest_olympus.runtimes.model import ScriptedModel
-from pytest_olympus.runtimes.steps import Step
+from pytest_olympus.runtimes.steps import PROMPT, Step
 from pytest_olympus.traces.artifact import artifact_name, encode_family
 
 if TYPE_CHECKING:

@@ -154,7 +154,7 @@ class CodexService:
 
     @property
     def _env(self) -> dict[str, str]:
-        return self.home.env | ({} if self.external == "run" else wiring.proxy_environment(self._server.url))
+        return self.home.env | ({} if self.external == "run" else self._server.offline_env())
 
     @cached_property
     def _base_url(self) -> str:

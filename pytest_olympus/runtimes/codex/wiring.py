@@ -69,12 +69,6 @@ def without_tmp(profiles: Mapping[str, Any], default: object) -> dict[str, Any]:
     return {"permissions": changed, **chosen} if changed else {}
 
 
-def proxy_environment(proxy_url: str) -> dict[str, str]:
-    """Sends whatever a setting does not switch off to a proxy that lets nothing through."""
-    proxies = {"HTTP_PROXY": proxy_url, "HTTPS_PROXY": proxy_url, "NO_PROXY": "127.0.0.1"}
-    return proxies | {name.lower(): value for name, value in proxies.items()}
-
-
 def write_shim(folder: Path, program: str, by_profile: Mapping[str, list[str]]) -> None:
     """Put a `codex` in `folder` that runs `program` with the overrides, for a pack's own launcher to find.
 

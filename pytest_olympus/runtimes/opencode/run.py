@@ -14,12 +14,10 @@ from pytest_olympus.runtimes.opencode.client import Refused
 from pytest_olympus.runtimes.opencode.location import Location
 from pytest_olympus.runtimes.pulse import pulse
 from pytest_olympus.runtimes.run import PendingAsk, PendingQuestion, Run
-from pytest_olympus.runtimes.steps import Step
+from pytest_olympus.runtimes.steps import PROMPT, Step
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.observed import add_asks
 from pytest_olympus.traces.opencode import read_exports
-
-PROMPT = "Follow the script."
 
 _EVENT_LAG = 2.0
 

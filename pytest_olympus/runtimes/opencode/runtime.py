@@ -14,8 +14,8 @@ from pytest_olympus.runtimes.opencode import replies
 from pytest_olympus.runtimes.opencode.client import Refused
 from pytest_olympus.runtimes.opencode.installation import Installation
 from pytest_olympus.runtimes.opencode.location import Location
-from pytest_olympus.runtimes.opencode.run import PROMPT, OpenCodeRun
-from pytest_olympus.runtimes.steps import Step
+from pytest_olympus.runtimes.opencode.run import OpenCodeRun
+from pytest_olympus.runtimes.steps import PROMPT, Step
 from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.project import GitProject

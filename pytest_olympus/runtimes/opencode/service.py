@@ -51,7 +51,9 @@ class OpenCodeService:
         self.asks: dict[str, Ask] = {}
         self.default_agents: dict[str, str | None] = {}
         self.crashed = False
-        self._overlay = Overlay(self.wiring, server.mount(OpenCodeDialect(self._agent_of)), server.url)
+        self._overlay = Overlay(
+            self.wiring, server.mount(OpenCodeDialect(self._agent_of)), server.offline_env("localhost")
+        )
         self._ready = threading.Event()
         self._start(registered=False)
 

@@ -40,7 +40,6 @@ class Wiring:
     def of(cls, pack: OpenCodePack | None, *, offline: bool = True) -> Wiring:
         if pack is None:
             return cls(offline=offline)
-        named = [pack.model, *(a.model for a in pack.roster.values()), *(c.model for c in pack.commands.values())]
         external = pack.external if offline else ()
         for part in external:
             if part.kind in ("instructions", "skills") and _is_local(part.name):
@@ -49,7 +48,7 @@ class Wiring:
                     "address. Serve it, and set `external: run` in olympus.yaml."
                 )
         return cls(
-            frozenset(model.partition("#")[0] for model in named if model),
+            frozenset(pack.models),
             frozenset(part.name for part in external if part.kind == "plugin"),
             frozenset(part.name for part in external if part.kind == "mcp"),
             offline,
@@ -60,8 +59,8 @@ class Wiring:
 class Overlay:
     """A wiring as the service's environment. It grows when a catalogue shows a model that would go elsewhere."""
 
-    def __init__(self, wiring: Wiring, base_url: str, proxy_url: str) -> None:
-        self._wiring, self._base_url, self._proxy_url = wiring, base_url, proxy_url
+    def __init__(self, wiring: Wiring, base_url: str, offline_env: dict[str, str]) -> None:
+        self._wiring, self._base_url, self._offline_env = wiring, base_url, offline_env
         self._providers: dict[str, dict[str, Any]] = {}
         self.enable(["openai/", *wiring.models])
 
@@ -109,10 +108,7 @@ class Overlay:
             "warming": False,
         }
         env = {"OPENCODE_CONFIG_CONTENT": json.dumps(config), **dict.fromkeys(_SWITCHES, "1"), **_COMPILER}
-        if self._wiring.offline:
-            proxies = {"HTTP_PROXY": self._proxy_url, "HTTPS_PROXY": self._proxy_url, "NO_PROXY": "127.0.0.1,localhost"}
-            env |= proxies | {name.lower(): value for name, value in proxies.items()}
-        return env
+        return env | self._offline_env if self._wiring.offline else env
 
     def _route(self) -> dict[str, Any]:
         settings = {"baseURL": self._base_url, "apiKey": "scripted", "transport": "http", "encoding": "none"}

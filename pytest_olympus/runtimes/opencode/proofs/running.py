@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pytest_olympus.documents import did_you_mean
 from pytest_olympus.errors import NotRun, PackFault
 from pytest_olympus.findings import Finding, Place
+from pytest_olympus.pack.opencode.model import route_name
 from pytest_olympus.pack.opencode.permissions import Decision
 from pytest_olympus.pack.opencode.wildcard import is_literal
 from pytest_olympus.runtimes import delegate, together
@@ -73,12 +74,8 @@ def _on_the_wire(
     entry = trial.catalogue[model]
     wanted = next((v.settings.get("reasoningEffort") for v in entry.variants if v.id == effort), request.effort)
     if (request.model, request.effort) != (entry.model_id, wanted):
-        sent, declared = _route(request.model, request.effort), _route(entry.model_id, effort)
+        sent, declared = route_name(request.model, request.effort), route_name(entry.model_id, effort)
         yield codes.WRONG_ROUTE.error(f"{trial.opencode} ran {who} on {sent}, not on {declared}", *place)
-
-
-def _route(model: str, effort: str | None) -> str:
-    return f"{model}#{effort}" if effort else model
 
 
 def delegation(trial: Trial, name: str) -> Iterator[Finding]:
