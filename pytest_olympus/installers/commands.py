@@ -114,7 +114,8 @@ def _dangerous(path: str | None) -> list[str]:
 def _script(job: Job, home: Home) -> None:
     if "opencode" in home.mocks:
         opencode = MockOpenCode(home)
-        opencode.catalogue = _models(job.pack)
+        # An installer may ask for the models before it has installed the files that name them.
+        opencode.catalogue = sorted(job.pack.opencode.models) if job.pack.opencode else []
         # A fixed reply starts no interpreter.
         opencode.on("--version", stdout=f"opencode v{opencode.version}\n")
     if "codex" in home.mocks:
@@ -122,9 +123,3 @@ def _script(job: Job, home: Home) -> None:
     for name, answers in job.installer.mocks.items():
         for answer in () if answers == "real" else answers:
             home.mocks.add(name).on(*answer.args, stdout=answer.stdout, stderr=answer.stderr, exit=answer.exit)
-
-
-def _models(pack: Pack) -> list[str]:
-    """An installer may ask for the models before it has installed the files that name them."""
-    named = [agent.model for agent in pack.agents.values()] + [command.model for command in pack.commands.values()]
-    return [model for model in (*named, pack.opencode.model if pack.opencode else None) if model]

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import hashlib
+import re
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +14,7 @@ from pathlib import Path
 
 import msgspec
 
-from pytest_olympus.errors import InputError, PackFault
+from pytest_olympus.errors import InputError, NotRun, PackFault
 from pytest_olympus.installers.checkout import make_git_folder, plan_built, plan_checkout, share_history
 from pytest_olympus.installers.commands import run_in_source
 from pytest_olympus.installers.mirror import Mirror, Plan, plan_of
@@ -40,12 +42,14 @@ def prepared_copy(setup: Setup, scratch: Path) -> Path:
 
     def prepare(folder: Path) -> None:
         assert setup.config.prepare
+        if re.fullmatch(r"[\w.+-]+", program := setup.config.prepare[0]) and not shutil.which(program):
+            raise NotRun(f"`prepare` needs {program}, which is not on PATH")
         source = Mirror.create(folder / "source", _plan_as_saved(setup, scratch)).folder
         result = run_in_source(setup.config.prepare, source, Home.create(folder), setup.config.timeout)
         if result.exit:
             raise PackFault(
                 f"`prepare` failed in a copy of the source, which has none of the files that Git ignores: "
-                f"{result.describe()}"
+                f"{result.describe()}\nNothing else is judged until it works. If it is only slow, raise `timeout`."
             )
 
     return _once(scratch, f"prepared {setup.source}", prepare, setup.config.timeout) / "source"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import filecmp
+import hashlib
 import posixpath
 import tempfile
 from collections import defaultdict
@@ -154,11 +154,20 @@ class _Originals:
     def __init__(self, source: Mirror) -> None:
         self._folder = source.folder
         self._by_name: dict[str, list[str]] = defaultdict(list)
+        self._by_content: dict[str, dict[bytes, str]] = {}
         for name, original in source.plan.items():
             if original.kind == "file":
                 self._by_name[name.rpartition("/")[2]].append(name)
 
     def of(self, path: Path) -> str | None:
-        copies = (self._folder / name for name in self._by_name.get(path.name, ()))
-        found = next((copy for copy in copies if copy.is_file() and filecmp.cmp(copy, path, shallow=False)), None)
-        return found.relative_to(self._folder).as_posix() if found else None
+        # Every skill of a pack has files of the same names, so they are told apart by digest and not pair by pair.
+        if path.name not in self._by_content:
+            names = (name for name in reversed(self._by_name.get(path.name, ())) if (self._folder / name).is_file())
+            self._by_content[path.name] = {_digest(self._folder / name): name for name in names}
+        known = self._by_content[path.name]
+        return known.get(_digest(path)) if known else None
+
+
+def _digest(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()

@@ -5,11 +5,12 @@ from __future__ import annotations
 import functools
 import posixpath
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+import tomli
 
 from pytest_olympus.documents import read_text
 from pytest_olympus.errors import InputError
@@ -53,11 +54,14 @@ class Part:
 
 
 Parts = Mapping[Key, Part]
+_Below = Mapping[tuple[str, str], Mapping[str, PackFile]]
 
 
 def parts_of(pack: Pack) -> Parts:
     files = {file.name: file for file in pack.files}
-    found = [*_skills(pack), *_codex(pack, files), *(_opencode(pack.opencode, files) if pack.opencode else ())]
+    below = _by_folder(pack.files)
+    in_opencode = _opencode(pack.opencode, files, below) if pack.opencode else ()
+    found = [*_skills(pack, below), *_codex(pack, files), *in_opencode]
     return {part.key: part for part in sorted(found, key=lambda part: part.key)}
 
 
@@ -82,13 +86,13 @@ def _parsed(text: str, suffix: str) -> object:
         if suffix in (".json", ".jsonc"):
             return parse_jsonc(text)[0]
         if suffix == ".toml":
-            return tomllib.loads(text)
+            return tomli.loads(text)
     except (InputError, ValueError, RecursionError):
         pass
     return [line for line in text.splitlines() if line.strip()]
 
 
-def _opencode(pack: OpenCodePack, files: Mapping[str, PackFile]) -> Iterator[Part]:
+def _opencode(pack: OpenCodePack, files: Mapping[str, PackFile], below: _Below) -> Iterator[Part]:
     configs = {file.name for file in pack.configs}
     for agent in pack.agents.values():
         own = [name for name in agent.files if name not in configs]
@@ -102,10 +106,9 @@ def _opencode(pack: OpenCodePack, files: Mapping[str, PackFile]) -> Iterator[Par
         substance = _present(template=command.template, agent=command.agent)
         yield Part(Key("opencode", "command", command.name), files[command.file], substance)
     for plugin in pack.plugins:
-        inside = _inside(files.values(), plugin.scope, plugin.dest) if plugin.dest else {}
-        if inside:
+        if plugin.dest and (inside := below.get((plugin.scope, plugin.dest))):
             first = files[plugin.file] if files[plugin.file] in inside.values() else next(iter(inside.values()))
-            yield _with_folder(Key("opencode", "plugin", posixpath.basename(plugin.dest or "")), first, inside)
+            yield _with_folder(Key("opencode", "plugin", posixpath.basename(plugin.dest)), first, inside)
     yield from _config("opencode", "opencode.json", pack.configs)
     yield from (_instructions("opencode", file) for file in pack.instructions)
 
@@ -121,13 +124,12 @@ def _codex(pack: Pack, files: Mapping[str, PackFile]) -> Iterator[Part]:
     yield from (_instructions("codex", each.file) for each in pack.codex.instructions)
 
 
-def _skills(pack: Pack) -> Iterator[Part]:
+def _skills(pack: Pack, below: _Below) -> Iterator[Part]:
     for skill in (*pack.codex_skills, *(pack.opencode.skills.values() if pack.opencode else ())):
         file = skill.source
         place = file.dest.removesuffix("/SKILL.md")
         runtime = "both" if file.dest.startswith(".agents/") else skill.runtime
-        inside = _inside(pack.files, file.scope, place)
-        yield _with_folder(Key(runtime, "skill", posixpath.basename(place)), file, inside)
+        yield _with_folder(Key(runtime, "skill", posixpath.basename(place)), file, below.get((file.scope, place), {}))
 
 
 def _config(runtime: str, name: str, files: Iterable[PackFile]) -> Iterator[Part]:
@@ -141,11 +143,14 @@ def _instructions(runtime: str, file: PackFile) -> Part:
     return Part(Key(runtime, "instructions", posixpath.basename(file.dest)), file)
 
 
-def _inside(files: Iterable[PackFile], scope: str, place: str) -> dict[str, PackFile]:
-    """The file at `place`, or those below it, by their path from there."""
-    folder = f"{place}/"
-    found = (file for file in files if (file.dest.startswith(folder) or file.dest == place) and file.scope == scope)
-    return {file.dest[len(folder) :]: file for file in found}
+def _by_folder(files: Iterable[PackFile]) -> _Below:
+    """For each scope and place, the file there or the files below it, by their path from there."""
+    below: dict[tuple[str, str], dict[str, PackFile]] = {}
+    for file in files:
+        names = file.dest.split("/")
+        for end in range(1, len(names) + 1):
+            below.setdefault((file.scope, "/".join(names[:end])), {})["/".join(names[end:])] = file
+    return below
 
 
 def _with_folder(key: Key, file: PackFile, inside: Mapping[str, PackFile]) -> Part:

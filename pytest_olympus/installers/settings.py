@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pytest_olympus.installers.footprint import trial_install
 from pytest_olympus.installers.parts import meaning
 from pytest_olympus.installers.stage import Stage, Step
 from pytest_olympus.installers.user import Work, lost
+from pytest_olympus.pack.codex.model import value_at
+from pytest_olympus.pack.codex.toml_text import toml_document
 from pytest_olympus.sandbox.snapshot import Change
 
 # How far from its key's name a value may stand in an installer's record of it.
@@ -28,7 +30,7 @@ class OwnConfig:
 
     @property
     def text(self) -> str:
-        return "".join(_toml(self.table, ())) if self.place.endswith(".toml") else json.dumps(self.table, indent=2)
+        return toml_document(self.table) if self.place.endswith(".toml") else json.dumps(self.table, indent=2)
 
     def mark(self, key: str) -> str:
         self.works.append(Work(self.place, key))
@@ -65,7 +67,7 @@ class OwnConfig:
             word = json.dumps(value)
             # What a fresh install says too is no record of the user's value.
             said, usual = (self._said(each.changes, path[-1], word) for each in (step, fresh))
-            if _at(table, path) != value and (word not in said or said == usual):
+            if value_at(table, *path) != value and (word not in said or said == usual):
                 keys.append(".".join(path))
         return keys
 
@@ -99,32 +101,3 @@ def own_configs(place: str, settings: object) -> list[OwnConfig]:
         if isinstance(value, dict) and value:
             entries.table[key] = {entries.mark(key): OwnConfig(place).like(next(iter(value.values())), f"{key}.*")}
     return [config for config in (values, numbers, switches, entries) if config.works or config.unmarked]
-
-
-def _at(value: object, path: tuple[str, ...]) -> object:
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def _toml(table: dict[str, object], path: tuple[str, ...]) -> Iterator[str]:
-    """Tables get headers, as people write them, since an installer may edit the file line by line."""
-    values = {key: value for key, value in table.items() if not isinstance(value, dict)}
-    if path and (values or not table):
-        yield f"\n[{'.'.join(map(_toml_key, path))}]\n"
-    yield from (f"{_toml_key(key)} = {_toml_value(value)}\n" for key, value in values.items())
-    for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _toml(value, (*path, key))
-
-
-def _toml_key(key: str) -> str:
-    return key if key.isascii() and key.replace("-", "_").isidentifier() else json.dumps(key, ensure_ascii=False)
-
-
-def _toml_value(value: object) -> str:
-    if isinstance(value, dict):
-        return f"{{{', '.join(f'{_toml_key(key)} = {_toml_value(each)}' for key, each in value.items())}}}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_toml_value, value))}]"
-    return json.dumps(value, default=str)

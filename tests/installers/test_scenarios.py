@@ -321,3 +321,9 @@ def test_only_a_global_npm_install_changes_the_machine(toy, call, fails):
     (job,) = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
     (finding,) = toy.play(fresh.stays_in_its_scope, job)
     assert (f"`{call}`" in finding.message, not finding.warning) == (True, fails)
+
+
+def test_a_lost_config_is_missed_also_if_it_is_written_in_toml_1_1(toy):
+    toy.write({".codex/config.toml": "agents = {\n  max_threads = 2,\n}\n"})
+    [finding] = toy.errors(fresh.loads_the_pack, toy.job("opencode-only"))
+    assert (finding.code, finding.file) == ("installer-incomplete", ".codex/config.toml")

@@ -139,6 +139,11 @@ def test_fast_never_builds_a_generated_pack_and_says_so(author):
     assert author.qualify("FULL").statuses["agents::file[.opencode/agents/a.md]"] == "PASS"
     run = author.write({"build.py": "raise SystemExit('cannot build')"}).qualify("FULL")
     assert (run.exit, run.statuses, "cannot build" in run.output) == (1, {"run::prepare": "FAIL"}, True)
+    run = author.write({"olympus.yaml": "prepare: [no-such-builder]"}).qualify("FULL")
+    assert (run.exit, run.check("run::prepare")["reason"]) == (
+        2,
+        "`prepare` needs no-such-builder, which is not on PATH",
+    )
 
 
 def test_a_suite_run_lists_what_could_not_be_collected_only_in_its_own_suite(author):

@@ -16,6 +16,7 @@ from typing import Any
 from pytest_olympus.pack.codex.limits import SANDBOX_KEYS
 from pytest_olympus.pack.codex.model import Config, value_at
 from pytest_olympus.pack.codex.subjects import is_external
+from pytest_olympus.pack.codex.toml_text import toml_value
 
 PROVIDER = "scripted"
 
@@ -88,12 +89,3 @@ def write_shim(folder: Path, program: str, by_profile: Mapping[str, list[str]]) 
     else:
         (folder / "codex").write_bytes(os.fsencode(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'))
         (folder / "codex").chmod(0o755)
-
-
-def toml_value(value: object) -> str:
-    """A value as inline TOML."""
-    if isinstance(value, list):
-        return f"[{','.join(map(toml_value, value))}]"
-    if isinstance(value, Mapping):
-        return f"{{{','.join(f'{toml_value(key)}={toml_value(item)}' for key, item in value.items())}}}"
-    return json.dumps(value, ensure_ascii=False)
