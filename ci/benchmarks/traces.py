@@ -7,7 +7,10 @@ import json
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +26,7 @@ _EVENTS_A_CHILD = _EDITS + 5
 _TASK, _RESULT = "scope: src\nRETURN: STATUS", "STATUS: DONE"
 
 Json = dict[str, Any]
+Work = Callable[[], None]
 
 
 def _rules(children: int) -> Rules:
@@ -152,46 +156,51 @@ def _write_rollouts(folder: Path, children: int) -> None:
 _WRITERS = {"OpenCode exports": _write_exports, "Codex rollouts": _write_rollouts}
 
 
-def _contenders(folder: Path, write: Callable[[Path, int], None], events: int) -> dict[str, Callable[[], object]]:
-    children = events // _EVENTS_A_CHILD
-    folder.mkdir()
-    write(folder, children)
-    rules = _rules(children)
-
-    def ours() -> float:
-        began = time.process_time()
-        trace = judge(read_family(folder), rules)
-        passed = [ruling.rule for ruling in trace.rulings or () if ruling.status == "PASS"]
-        if passed != list(RULES) or len(trace.family.events) < events:
-            raise RuntimeError(f"the generated family is not sound: {trace.rulings}")
-        return time.process_time() - began
-
-    def parse() -> float:
-        began = time.process_time()
-        parsed: list[object] = []
-        for file in folder.iterdir():
-            parsed += map(json.loads, file.read_bytes().splitlines())
-        return time.process_time() - began
-
-    return {"ours": ours, "json.loads": parse}
+def _judge(folder: Path, events: int) -> None:
+    trace = judge(read_family(folder), _rules(events // _EVENTS_A_CHILD))
+    passed = [ruling.rule for ruling in trace.rulings or () if ruling.status == "PASS"]
+    if passed != list(RULES) or len(trace.family.events) < events:
+        raise RuntimeError(f"the generated family is not sound: {trace.rulings}")
 
 
-def _peak_megabytes(work: Callable[[], object]) -> float:
+def _parse(folder: Path) -> None:
+    parsed: list[object] = []
+    for file in folder.iterdir():
+        parsed += map(json.loads, file.read_bytes().splitlines())
+
+
+def _seconds(work: Work) -> float:
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
+def _megabytes(work: Work) -> float:
     tracemalloc.start()
-    try:
-        work()
-        return tracemalloc.get_traced_memory()[1] / 1e6
-    finally:
-        tracemalloc.stop()
+    work()
+    return tracemalloc.get_traced_memory()[1] / 1e6
+
+
+def _afresh(gauge: Callable[[Work], float], work: Work) -> float:
+    """In a new process, as the command runs. In a used one, only the larger family would pay to be given memory."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(gauge, work).result()
 
 
 def measure(work: Path) -> Iterator[Row]:
     for source, write in _WRITERS.items():
-        small, large = (_contenders(work / f"{source} {size}", write, size) for size in (_SMALL, _LARGE))
-        times = medians({"small": small["ours"], "large": large["ours"], "parse": large["json.loads"]}, rounds=3)
-        label, fewer = f"Read and judge {_LARGE:,} events from {source}", f"{_SMALL:,} events"
-        yield Row(label, times["large"], fewer, times["small"], at_most=_GROWTH)
-        yield Row(label, times["large"], "json.loads alone", times["parse"])
-        peak = _peak_megabytes(large["ours"])
-        yield Row(f"{label}, peak memory", peak, fewer, _peak_megabytes(small["ours"]), at_most=_GROWTH, unit="MB")
-        yield Row(f"{label}, peak memory", peak, "json.loads alone", _peak_megabytes(large["json.loads"]), unit="MB")
+        folders = {size: work / f"{source} {size}" for size in (_SMALL, _LARGE)}
+        for size, folder in folders.items():
+            folder.mkdir()
+            write(folder, size // _EVENTS_A_CHILD)
+        jobs: dict[str, Work] = {
+            "small": partial(_judge, folders[_SMALL], _SMALL),
+            "large": partial(_judge, folders[_LARGE], _LARGE),
+            "parse": partial(_parse, folders[_LARGE]),
+        }
+        times = medians({name: partial(_afresh, _seconds, job) for name, job in jobs.items()}, rounds=5)
+        peaks = {name: _afresh(_megabytes, job) for name, job in jobs.items()}
+        label = f"Read and judge {_LARGE:,} events from {source}"
+        for what, cost, unit in ((label, times, "s"), (f"{label}, peak memory", peaks, "MB")):
+            yield Row(what, cost["large"], f"{_SMALL:,} events", cost["small"], at_most=_GROWTH, unit=unit)
+            yield Row(what, cost["large"], "json.loads alone", cost["parse"], unit=unit)
