@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -33,6 +34,7 @@ def cost(folder: Path, *command: str, rounds: int = 3, undo: Callable[[], object
     """`command` is a module and its arguments. `undo` is called after each round."""
     seconds = []
     for _ in range(rounds):
+        os.sync()  # or the command would wait for the disk to take in what the last one wrote
         began = time.perf_counter()
         python(folder, "-c", _MEASURED, *command)()
         seconds.append(time.perf_counter() - began)

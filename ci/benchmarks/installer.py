@@ -18,7 +18,7 @@ from pathlib import Path
 import pytest
 
 from ci.benchmarks.measure import Row
-from pytest_olympus.sandbox.folders import new_folder, remove_folder
+from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.process import run
 from pytest_olympus.sandbox.project import GitProject
@@ -37,9 +37,8 @@ def _processor_time() -> float:
 def _git_project() -> float:
     """What the `git_project` fixture does, from set-up to teardown."""
     began = _processor_time()
-    work = new_folder("bench")
-    GitProject.create(work / "project", env=Home.create(work).env)
-    remove_folder(work)
+    with disposable_folder("bench") as work:
+        GitProject.create(work / "project", env=Home.create(work).env)
     return _processor_time() - began
 
 
@@ -72,4 +71,5 @@ def measure(work: Path) -> Iterator[Row]:
     yield Row(f"own overhead of the median scenario ({within})", statistics.median(overheads), "git_project", project)
     yield Row(f"own overhead of the dearest scenario, {name}", dearest, "git_project", project, at_most=_TARGET)
     serial = _suite(work)
+    yield Row("own overhead of all scenarios", sum(overheads), "the whole suite", serial)
     yield Row(f"the whole suite, {len(overheads)} checks, under -n2", _suite(work, "-n2"), "serial", serial)

@@ -74,7 +74,8 @@ def add_files(pack: Path, files: int) -> Path:
     for number in range(files):
         for top in ("src", "node_modules"):
             write_file(pack, f"{top}/{number // 100}/{number}.js", f"// file {number}\n" * 60)
-    return commit(pack)
+    git(commit(pack), "repack", "--quiet", "-a", "-d")  # as in a clone
+    return pack
 
 
 def add_installer(pack: Path) -> dict[str, list[str]]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from pytest_olympus.cli import add_pack_options, setup_from
 from pytest_olympus.errors import InputError
+from pytest_olympus.evidence.record import EXIT_CODES, Verdict
 
 if TYPE_CHECKING:
     from pytest_olympus.pack.config.rules import Rules
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from pytest_olympus.pack.model import Pack
     from pytest_olympus.traces.judge import OwnRule
     from pytest_olympus.traces.model import Family
-
-_EXITS = {"PASS": 0, "FAIL": 1, "PARTIAL": 2}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,9 +65,9 @@ def run(args: argparse.Namespace) -> int:
     if args.record:
         _record(family, setup, changes, own, args.by, args.record)
     counts = Counter(ruling.status for ruling in trace.rulings or ())
-    verdict = "FAIL" if counts["FAIL"] else "PARTIAL" if counts["NOT RUN"] else "PASS"
+    verdict: Verdict = "FAIL" if counts["FAIL"] else "PARTIAL" if counts["NOT RUN"] else "PASS"
     _show(f"TRACE: {verdict} (PASS={counts['PASS']}; FAIL={counts['FAIL']}; NOT RUN={counts['NOT RUN']})")
-    return _EXITS[verdict]
+    return EXIT_CODES[verdict]
 
 
 def _check_never(setup: Setup, names: list[str]) -> None:
@@ -87,13 +86,10 @@ def _check_never(setup: Setup, names: list[str]) -> None:
 @contextmanager
 def _pack(setup: Setup) -> Iterator[Pack]:
     from pytest_olympus.qualification.subject import Subject
-    from pytest_olympus.sandbox.folders import new_folder, remove_folder
+    from pytest_olympus.sandbox.folders import disposable_folder
 
-    scratch = new_folder("trace")
-    try:
+    with disposable_folder("trace") as scratch:
         yield Subject(scratch, setup).pack
-    finally:
-        remove_folder(scratch)
 
 
 def _record(family: Family, setup: Setup, changes: Rules, own: Mapping[str, OwnRule], by: str, path: Path) -> None:

@@ -113,7 +113,7 @@ def refuse_unless_replaceable(folder: Path) -> None:
     """Only a folder that holds nothing but an earlier bundle may be written over."""
     if not folder.exists():
         return
-    advice = "the evidence folder must be absent, empty or an earlier bundle"
+    advice = "the evidence folder may hold nothing but an earlier bundle"
     if not folder.is_dir():
         raise InputError(f"{advice}, but this is a file", folder)
     foreign = {entry.name for entry in folder.iterdir()} - {LOCK, _PENDING}

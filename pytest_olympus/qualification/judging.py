@@ -9,10 +9,11 @@ import pytest
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.config.rules import Rules, overlay
+from pytest_olympus.qualification.own_rules import own_rules
 from pytest_olympus.qualification.subject import subject_of
 from pytest_olympus.redaction import redact_bytes
 from pytest_olympus.traces.artifact import Trace, artifact_name, encode_family
-from pytest_olympus.traces.judge import OwnRule, judge, require_judged
+from pytest_olympus.traces.judge import judge, require_judged
 
 if TYPE_CHECKING:
     from pytest_olympus.qualification.evidence import Evidence
@@ -45,20 +46,12 @@ class Judge:
         """The rulings, kept as evidence, with no effect on the check's status."""
         __tracebackhide__ = True
         unjudged = redact_bytes(encode_family(family))
-        trace = judge(family, overlay(subject_of(self._config).setup.config.rules, changes), self._own())
+        trace = judge(family, overlay(subject_of(self._config).setup.config.rules, changes), own_rules(self._config))
         self._count += 1
         # A driver has already attached the family that it joined. One timeline of it is enough.
         self._evidence.artifacts[:] = [entry for entry in self._evidence.artifacts if entry[1] != unjudged]
         self._evidence.attach(artifact_name(f"judged-{self._count}"), encode_family(family, trace.rulings))
         return trace
-
-    def _own(self) -> dict[str, OwnRule]:
-        own: dict[str, OwnRule] = {}
-        for given in self._config.hook.pytest_olympus_trace_rules(config=self._config):
-            if twice := sorted(own.keys() & given.keys()):
-                raise InputError(f"two pytest_olympus_trace_rules hooks give a rule named {twice[0]!r}")
-            own |= given
-        return own
 
     @staticmethod
     def _changes(rules: dict[str, object]) -> Rules:

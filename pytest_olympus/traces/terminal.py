@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pytest_olympus.terminal_text import one_line
 from pytest_olympus.traces.artifact import Ruling, Trace
 from pytest_olympus.traces.timeline import Row, Timeline, lay_out
 
@@ -11,7 +12,7 @@ _MARKS = {"prompt": "o", "call": "*", "answer": "=", "end": "'", "result": "*", 
 
 
 def draw(trace: Trace) -> Iterator[str]:
-    """Time runs down, with one lane for each agent. The lines hold users' text: pass them through `printable`."""
+    """Time runs down, with one lane for each agent."""
     timeline = lay_out(trace)
     timed = trace.family.runtime != "authored"
     digits = len(str(len(timeline.rows)))
@@ -20,11 +21,11 @@ def draw(trace: Trace) -> Iterator[str]:
         models = {" ".join(filter(None, (member.model, member.effort))) for member in lane.members}
         states = {member.state for member in lane.members}
         facts = ", ".join(filter(None, (*sorted(models), *sorted(states))))
-        yield f"{margin}{'|  ' * index}{_line(lane.label)} ({_line(facts)})"
+        yield f"{margin}{'|  ' * index}{one_line(lane.label)} ({one_line(facts)})"
     for row in timeline.rows:
         lanes = _lanes(timeline, row)
         time = f"{row.offset_ms / 1000:7.2f}s  " if timed else ""
-        yield f"{row.number:>{digits}}  {time}{lanes}  {_line(f'{timeline.lanes[row.lane].label} {row.label}')}"
+        yield f"{row.number:>{digits}}  {time}{lanes}  {one_line(f'{timeline.lanes[row.lane].label} {row.label}')}"
         for code in dict.fromkeys(finding.code for finding in row.findings):
             yield f"{margin}{_idle(timeline, row)}  ^^^ {code}"
 
@@ -39,11 +40,11 @@ def verdicts(rulings: list[Ruling]) -> Iterator[str]:
             unknown.setdefault(tuple(ruling.unknown), []).append(ruling.rule)
     for reasons, names in unknown.items():
         yield f"NOT RUN  {', '.join(names)}"
-        yield from (f"           {_line(reason)}" for reason in reasons)
+        yield from (f"           {one_line(reason)}" for reason in reasons)
     for ruling in rulings:
         if ruling.status == "FAIL":
             yield f"FAIL     {ruling.rule}"
-            yield from (f"           {_line(str(violation.finding))}" for violation in ruling.violations)
+            yield from (f"           {one_line(str(violation.finding))}" for violation in ruling.violations)
 
 
 def _idle(timeline: Timeline, row: Row) -> str:
@@ -62,8 +63,3 @@ def _lanes(timeline: Timeline, row: Row) -> str:
         cells[head - 1 if head > tail else head + 1] = ">" if head > tail else "<"
     cells[here] = "X" if row.findings else _MARKS[row.kind]
     return "".join(cells)
-
-
-def _line(text: str) -> str:
-    """A name with a line break in it must not pass for a line of ours."""
-    return text.replace("\n", r"\n")

@@ -73,7 +73,7 @@ def test_a_later_format_is_named_not_misread(tmp_path):
 def test_a_users_file_in_the_evidence_folder_is_never_written_over(tmp_path, name):
     write_bundle(tmp_path)
     (tmp_path / name).write_text("mine")
-    with pytest.raises(InputError, match="absent, empty or an earlier bundle"), claimed(tmp_path):
+    with pytest.raises(InputError, match="nothing but an earlier bundle"), claimed(tmp_path):
         pass
 
 

@@ -48,7 +48,7 @@ class EarlierRelease(Section):
 
 
 class Installer(Section):
-    """One way to install the pack. Its commands run in a disposable Git project, with a disposable home."""
+    """One way to install the pack. Each check gives its commands a new project and a new home."""
 
     install: Argv
     name: Text | None = None

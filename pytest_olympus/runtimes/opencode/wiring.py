@@ -1,6 +1,6 @@
 """The settings laid over a pack, which send its models to the scripted one and keep it off the network.
 
-The pack's files and model ids stay as they are.
+They travel in the environment, so no file is rewritten and each request still names the declared model.
 """
 
 from __future__ import annotations
