@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from collections.abc import Iterator
 
 from pytest_olympus.cli import add_pack_options, setup_from
@@ -62,6 +63,10 @@ def _decision(pack: Pack, agent: str, action: str, resource: str) -> Iterator[st
         yield f"Note: no tool asks for `{action}`. Ask about `{meant}`."
     if action in ("read", "edit") and resource.startswith("./"):
         yield "Note: OpenCode asks with the path from the project, without ./"
+    if action in ("read", "edit") and resource.startswith(("/", "~/", "../")):
+        yield "Note: a path in the project is judged relative to it, and one outside it needs `external_directory` too."
+    if action == "shell" and re.search(r"[;&|`\n]|\$\(", resource):
+        yield "Note: OpenCode judges each command of a line by itself, and one denial refuses them all. Ask about each."
     if action == "subagent" and effect != "deny" and resource not in pack.opencode.delegates(agent):
         yield f"Note: {resource} cannot run as a child all the same: it is a primary agent, or does not load."
     if any(plugin.changes_agents for plugin in pack.opencode.plugins):

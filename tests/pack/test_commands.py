@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 from markdown_it import MarkdownIt
 
@@ -51,6 +55,10 @@ def test_explain_gives_the_decision_and_what_it_overrules(olympus, project):
     [
         (("bash", "git push"), "Ask about `shell`"),
         (("edit", "./a"), "without ./"),
+        (("edit", "/etc/hosts"), "`external_directory`"),
+        (("read", "../a"), "`external_directory`"),
+        (("shell", "git status && git push"), "judges each command"),
+        (("shell", "git log $(git push)"), "judges each command"),
         (("subagent", "plan"), "plan cannot run as a child"),
     ],
 )
@@ -71,6 +79,17 @@ def test_bad_input_is_one_message_and_exit_4(olympus, project, args, said):
     exit, output = olympus(*args)
     assert (exit, output.count("\n")) == (4, 1)
     assert said in output
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_reader_that_has_left_the_pipe_causes_no_traceback(unbuffered):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "pytest_olympus.cli", "explain", "rule-shadowed"]
+    with open(writer, "wb") as pipe:
+        env = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+        done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, env=env, text=True)
+    assert (done.returncode, done.stderr) == (141, "")
 
 
 def test_diff_shows_an_uncommitted_widening(olympus, project):
