@@ -24,15 +24,14 @@ from pytest_olympus.pack.reader import read_unbuilt
 class Proposal:
     """`pack` is read under the settings that are sure. `guesses` has more keys.
 
-    `others` are the packs that were passed over, and `unplaced` the files that may be parts and are in no pack.
-    `unread` has the cause for each manifest that could not be parsed.
+    `others` are the packs that were passed over. `omissions` are sentences on the files that may be parts and are
+    in no pack, and on each manifest that could not be parsed.
     """
 
     pack: Pack
     guesses: dict[str, object]
     others: list[Pack]
-    unplaced: list[str]
-    unread: dict[str, str]
+    omissions: list[str]
 
 
 def propose(source: Path) -> Proposal:
@@ -47,14 +46,25 @@ def propose(source: Path) -> Proposal:
     elif not places and installer:
         config = Config(layout="installed")
     elif not places:
-        raise InputError(
-            f"No pack in {source}: it has no agent, role, command, skill, plugin or config of OpenCode or Codex, and "
-            "no installer. Give the pack's folder with --source, or write `files` in an olympus.yaml."
-            + "".join(f" {name} was not read: {cause}." for name, cause in checkout.unread.items())
+        refusal = (
+            f"No pack in {source}: it has no installer, and nothing that is plainly OpenCode's or Codex's. "
+            "Give the pack's folder with --source, or write `files` in an olympus.yaml."
         )
+        raise InputError("\n".join([refusal, *_omissions(checkout, unplaced(checkout, []))]))
     if sources := version_sources(checkout, config.root):
         config = replace(config, release=Release(sources))
     guesses = {"render": guess_render(checkout), "installer": installer, "checks": guess_checks(checkout, package)}
     pack = read_unbuilt(Setup(source, config))
     left = [] if config.layout == "installed" else unplaced(checkout, [pack, *others])
-    return Proposal(pack, {key: value for key, value in guesses.items() if value}, others, left, checkout.unread)
+    return Proposal(pack, {key: value for key, value in guesses.items() if value}, others, _omissions(checkout, left))
+
+
+def _omissions(checkout: Checkout, left: list[str]) -> list[str]:
+    lines = [f"{name} was not read: {cause}." for name, cause in checkout.unread.items()]
+    if not left:
+        return lines
+    return [
+        f"Left out: {len(left)} file(s) that may be agents, roles or skills, such as {left[0]}. To judge them, "
+        "map them with `files`, or use `layout: installed` if an installer makes the pack from them.",
+        *lines,
+    ]

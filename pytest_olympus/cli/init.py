@@ -67,12 +67,7 @@ def _findings(proposal: Proposal) -> list[str]:
     pack, config = proposal.pack, proposal.pack.setup.config
     lines = [f"Found {contents(pack)}{_where(pack)}."]
     lines += [f"Left out: {contents(other)}{_where(other)}." for other in proposal.others[:_OTHERS_SHOWN]]
-    if names := proposal.unplaced:
-        lines.append(
-            f"Left out: {len(names)} file(s) that may be agents, roles or skills, such as {names[0]}. To judge them, "
-            "map them with `files`, or use `layout: installed` if an installer makes the pack from them."
-        )
-    lines += [f"{name} was not read: {cause}." for name, cause in proposal.unread.items()]
+    lines += proposal.omissions
     if config.prepare:
         lines.append(f"FULL and RUNTIME will build the plugin in a copy, with `{config.prepare[-1]}`.")
     if proposal.guesses:

@@ -146,4 +146,5 @@ def test_a_checkout_with_no_pack_is_refused_and_nothing_is_written(author, init)
     code, output = init("--ci")
     assert code == 4
     assert "No pack in" in output
+    assert "Left out: 1 file(s) that may be agents, roles or skills, such as agents/a.md" in output
     assert sorted(path.name for path in author.path.iterdir()) == ["agents", "config.toml", "package.json"]
