@@ -12,9 +12,9 @@ from typing import Any
 import pytest
 
 from pytest_olympus.adoption.external import external_parts
-from pytest_olympus.errors import InputError, NotRun
+from pytest_olympus.errors import InputError, NotRun, OlympusError
 from pytest_olympus.evidence.bundle import Bundle
-from pytest_olympus.evidence.record import Record
+from pytest_olympus.evidence.record import Record, Status, status_of
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification import session as own_session
 from pytest_olympus.qualification.collection import CANDIDATE
@@ -29,13 +29,13 @@ from pytest_olympus.sandbox.tools import check_tool
 
 @dataclass
 class Forecast:
-    """`obstacles` maps each reason, which names its fix, to the checks or parts that it would keep from running."""
+    """`obstacles` maps a status and its reason, which names the fix, to the checks or parts that would get it."""
 
     checks: int = 0
-    obstacles: dict[str, list[str]] = field(default_factory=dict)
+    obstacles: dict[tuple[Status, str], list[str]] = field(default_factory=dict)
 
-    def add(self, reason: str, *names: str) -> None:
-        self.obstacles.setdefault(reason, []).extend(names)
+    def add(self, reason: str, *names: str, status: Status = "NOT RUN") -> None:
+        self.obstacles.setdefault((status, reason), []).extend(names)
 
 
 def forecast(setup: Setup) -> Forecast:
@@ -67,7 +67,7 @@ def _collect(subject: Subject) -> Forecast:
     if ledger.plan is None and not ledger.settled:
         raise InputError(f"the checks could not be collected: {said.getvalue().strip()}")
     for check in [*(ledger.plan.settled if ledger.plan else ()), *ledger.settled.values()]:
-        reader.result.add(check.reason or check.status, check.id)
+        reader.result.add(check.reason or check.status, check.id, status=check.status)
     for planned in ledger.plan.checks if ledger.plan else ():
         if planned.left_out:
             reader.result.add(planned.left_out, planned.id)
@@ -77,7 +77,7 @@ def _collect(subject: Subject) -> Forecast:
 class _MarkerReader:
     def __init__(self) -> None:
         self.result = Forecast()
-        self._reasons: dict[str, str | None] = {}
+        self._reasons: dict[str, OlympusError | None] = {}
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self.result.checks = len(session.items)
@@ -85,20 +85,20 @@ class _MarkerReader:
             needs = (need for marker in item.iter_markers("olympus_requires") for need in _each_need(marker))
             for reason in dict.fromkeys(self._unmet(session.config, *need) for need in needs):
                 if reason:
-                    self.result.add(reason, item.stash[CANDIDATE].id)
+                    self.result.add(str(reason), item.stash[CANDIDATE].id, status=status_of(reason))
 
-    def _unmet(self, config: pytest.Config, tools: tuple[str, ...], options: dict[str, Any]) -> str | None:
+    def _unmet(self, config: pytest.Config, tools: tuple[str, ...], options: dict[str, Any]) -> OlympusError | None:
         if (key := repr((tools, options))) not in self._reasons:
             self._reasons[key] = None
             try:
                 require(config, *tools, **options)
             except (NotRun, InputError) as reason:
-                self._reasons[key] = str(reason)
+                self._reasons[key] = reason
         return self._reasons[key]
 
 
 def _each_need(marker: pytest.Mark) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
     """One at a time, since a run stops at the first that is unmet, and the author wants to hear of them all."""
-    yield (), {"platform": marker.kwargs.get("platform")}
+    yield (), {key: value for key, value in marker.kwargs.items() if key != "ref"}
     yield from (((tool,), {}) for tool in marker.args)
     yield from (((), {"ref": ref}) for ref in refs_in(marker.kwargs.get("ref")))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import platform
+from textwrap import indent
 
 import pytest
 
@@ -30,9 +31,9 @@ def run(args: argparse.Namespace) -> int:
             print(missing, flush=True)
     setup = setup_from(args)
     result = forecast(setup)
-    for reason, names in result.obstacles.items():
+    for (status, reason), names in result.obstacles.items():
         more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-        print(scrubbed(f"\nWould be NOT RUN: {', '.join(names[:_NAMES_SHOWN])}{more}\n  {reason}"))
+        print(scrubbed(f"\nWould be {status}: {', '.join(names[:_NAMES_SHOWN])}{more}\n{indent(reason, '  ')}"))
     if setup.config.is_generated:
         print("\nNeither `prepare` nor an installer was run, so the checks of what they make are not counted.")
     if not result.obstacles:

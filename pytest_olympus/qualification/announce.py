@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import sys
+import sysconfig
 from pathlib import Path
 
 from _pytest._io.terminalwriter import TerminalWriter
@@ -29,16 +30,27 @@ def announce(record: Record, request: Request, setup: Setup, folder: Path, notes
     writer = TerminalWriter(sys.stdout)
     if request.colour != "auto":
         writer.hasmarkup = request.colour == "yes"
-    view = Terminal(record, setup.source, _rerun(request), notes, shutil.get_terminal_size().columns, request.verbosity)
+    rerun = _rerun(request, record.scope.profile, setup)
+    view = Terminal(record, setup.source, rerun, notes, shutil.get_terminal_size().columns, request.verbosity)
     for text, style in view.lines(_shown(folder / bundle.PAGE, request.cwd)):
         writer.line(text, **dict.fromkeys(style, True))
     writer.flush()
 
 
-def _rerun(request: Request) -> list[str]:
-    paths = {"source": request.source, "config": request.config}
-    options = [f"--olympus-{name}={_shown(path, request.cwd)}" for name, path in paths.items() if path]
-    return ["pytest", *options, *([f"--olympus-ref={request.ref}"] if request.ref else [])]
+def _rerun(request: Request, profile: str | None, setup: Setup) -> list[str]:
+    paths = {"--config-file": request.ini, "--olympus-source": request.source, "--olympus-config": request.config}
+    options = [f"{option}={_shown(path, request.cwd)}" for option, path in paths.items() if path]
+    if request.ref:
+        options.append(f"--olympus-ref={request.ref}")
+    if profile == "FAST" and setup.config.is_generated:  # any other run would build the pack first
+        options.append("--olympus-profile=FAST")
+    return [_this_pytest(), *options]
+
+
+def _this_pytest() -> str:
+    """In an environment that is not activated, a bare `pytest` is missing, or lacks the plugin."""
+    own, found = shutil.which("pytest", path=sysconfig.get_path("scripts")), shutil.which("pytest")
+    return "pytest" if own is None or (found and os.path.samefile(own, found)) else own
 
 
 def _shown(path: Path, cwd: Path) -> str:

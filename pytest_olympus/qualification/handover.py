@@ -28,6 +28,7 @@ class Request:
     source: Path | None
     config: Path | None
     ref: str | None
+    ini: Path | None
     evidence: Path | None
     reuse: bool
     junit: Path | None
@@ -101,6 +102,7 @@ def _request(config: pytest.Config) -> Request:
         source=path("olympus_source"),
         config=path("olympus_config"),
         ref=given.olympus_ref,
+        ini=path("inifilename"),
         evidence=path("olympus_evidence"),
         reuse=bool(given.olympus_reuse),
         # A stream such as /dev/stdout can be neither cleared nor read back.

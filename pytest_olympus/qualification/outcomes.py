@@ -122,7 +122,7 @@ class Outcomes:
             is_assertion = isinstance(error, AssertionError | pytest.fail.Exception)
             is_the_packs = phase == "call" and (is_assertion or not check.is_standard)
             where = {"setup": "during set-up: ", "teardown": "during clean-up: "}.get(phase, "")
-            note("FAIL" if is_the_packs else "ERROR", f"{where}{type(error).__name__}: {error}")
+            note("FAIL" if is_the_packs else "ERROR", f"{where}{_described(error)}")
             if not (check.is_standard and is_the_packs):
                 self._progress.is_explained = False
                 evidence.attach("traceback.txt", printable(report.longreprtext))
@@ -170,6 +170,12 @@ def _scrub(report: pytest.TestReport) -> None:
         text = report.longreprtext
         if REDACTED in (cleaned := scrubbed(text)) or printable(text) != text:
             report.longrepr = cleaned
+
+
+def _described(error: BaseException) -> str:
+    if isinstance(error, pytest.FixtureLookupError):  # its own text is a tuple of reprs
+        return error.msg or f"there is no fixture {error.argname!r}"
+    return f"{type(error).__name__}: {error}"
 
 
 def _leaves(error: BaseException) -> list[BaseException]:

@@ -75,6 +75,14 @@ def test_a_suite_that_cannot_be_imported_is_not_called_ready(author, doctor):
     author.write_suite("import absent_library")
     run = doctor(opencode="2.2.5")
     assert (run.exit, "absent_library" in run.output) == (2, True)
+    assert "Would be ERROR: own::suites/test_own.py\n" in run.output
+
+
+@pytest.mark.parametrize("needs", ['platforms="win32"', '["git"]', "ref=1.2"])
+def test_a_mistyped_prerequisite_is_not_called_ready(author, doctor, needs):
+    author.write_suite(f"@pytest.mark.fast\n@pytest.mark.olympus_requires({needs})\ndef test_a(): pass")
+    run = doctor(opencode="2.2.5")
+    assert (run.exit, "Would be FAIL: own::a\n  olympus_requires" in run.output) == (2, True)
 
 
 def test_a_folder_with_no_pack_still_hears_what_is_installed(doctor):

@@ -1,9 +1,18 @@
 import json
-import shlex
+import os
+import subprocess
+import sysconfig
 
 import pytest
 
 BROKEN = "---\ndescription: d\nmode: sometimes\n---\nWork.\n"
+
+
+def pasted(author, run):
+    """The last line that a shell shows for the run's last rerun command."""
+    command = run.output.rpartition("rerun: ")[2].splitlines()[0]
+    done = subprocess.run(command, shell=True, cwd=author.path, env=author.env, capture_output=True, text=True)
+    return (done.stderr + done.stdout).strip().splitlines()[-1]
 
 
 def test_a_finding_shows_its_file_the_quoted_line_and_a_command_that_reruns_it(author):
@@ -14,8 +23,58 @@ def test_a_finding_shows_its_file_the_quoted_line_and_a_command_that_reruns_it(a
     assert "    3 | mode: sometimes\n" in run.output
     assert "Traceback" not in run.output
     assert "= FAILURES =" not in run.output
-    command = next(line for line in run.output.splitlines() if "rerun: " in line).partition("rerun: pytest ")[2]
-    assert author.pytest(*shlex.split(command)).statuses == {"agents::file[.opencode/agents/it's é.md]": "FAIL"}
+    assert pasted(author, run).endswith(" agents::file[.opencode/agents/it's é.md] FAIL (PASS=0; FAIL=1; NOT RUN=0)")
+
+
+def test_a_script_that_is_named_like_a_test_file_is_rerun_alone(author):
+    config = 'checks: [{name: other, run: ["true"]}, {name: lint.py, run: ["false"]}]'
+    run = author.write({"opencode.json": "{}", "olympus.yaml": config}).qualify("FAST")
+    assert pasted(author, run) == "QUALIFICATION SUITE: checks::lint.py FAIL (PASS=0; FAIL=1; NOT RUN=0)"
+
+
+def test_the_rerun_of_a_file_that_was_not_collected_runs_its_tests_once_it_is_mended(author):
+    run = author.write_suite("import absent_library").qualify("FAST")
+    author.write_suite("@pytest.mark.fast\ndef test_a(): assert True")
+    assert pasted(author, run) == "QUALIFICATION SUITE: own PASS (PASS=1; FAIL=0; NOT RUN=0)"
+
+
+def test_the_rerun_of_a_fast_failure_builds_nothing(author, tmp_path):
+    config = f"prepare: [touch, {json.dumps(str(tmp_path / 'built'))}]"
+    run = author.write({".opencode/agents/a.md": BROKEN, "olympus.yaml": config}).qualify("FAST")
+    assert pasted(author, run).endswith(" FAIL (PASS=0; FAIL=1; NOT RUN=0)")
+    assert not (tmp_path / "built").exists()
+
+
+def test_the_rerun_passes_over_an_ini_file_that_the_run_passed_over(author):
+    author.write({".opencode/agents/a.md": BROKEN, "pytest.ini": "[pytest]\naddopts = -p absent\n"})
+    assert pasted(author, author.qualify("FAST", "-c", os.devnull)).endswith(" FAIL (PASS=0; FAIL=1; NOT RUN=0)")
+
+
+@pytest.mark.parametrize("is_on_path", [True, False])
+def test_the_rerun_names_this_pytest_by_its_path_if_the_shell_would_not_find_it(author, tmp_path, is_on_path):
+    author.env["PATH"] = sysconfig.get_path("scripts") if is_on_path else str(tmp_path / "empty")
+    run = author.write({".opencode/agents/a.md": BROKEN}).qualify("FAST")
+    assert ("rerun: pytest " in run.output) == is_on_path
+    assert pasted(author, run).endswith(" FAIL (PASS=0; FAIL=1; NOT RUN=0)")
+
+
+def test_the_line_that_is_quoted_for_many_files_is_that_of_the_place_above_it(author):
+    author.write({f".opencode/agents/a{n}.md": BROKEN.replace("---\n", "---\n" + "#\n" * n, 1) for n in range(6)})
+    assert "  .opencode/agents/a5.md:8\n    8 | mode: sometimes\n" in author.qualify("FAST").output
+
+
+@pytest.mark.parametrize(
+    ("test", "said"),
+    [
+        ("def test_a(absent): pass", "there is no fixture 'absent'"),
+        ('@pytest.mark.olympus_requires(platforms="linux")\ndef test_a(): pass', "Did you mean 'platform'?"),
+        ('@pytest.mark.olympus_requires(["git"])\ndef test_a(): pass', "['git'] is not text"),
+        ("@pytest.mark.olympus_requires(ref=1.2)\ndef test_a(): pass", "1.2 is not text"),
+    ],
+)
+def test_a_slip_in_a_tests_heading_is_named_without_the_plugins_traceback(author, test, said):
+    run = author.write_suite(f"@pytest.mark.fast\n{test}").qualify("FAST")
+    assert (run.exit, said in run.output, "pytest_olympus/" in run.output) == (1, True, False)
 
 
 def test_the_same_cause_in_100_files_is_one_entry(author):

@@ -112,7 +112,7 @@ def test_x_stops_and_leaves_the_rest_not_run_also_in_junit(author, tmp_path):
     assert run.check("own::b")["times"] == {"technical_execution_s": None, "total_orchestration_s": None}
     assert ElementTree.parse(tmp_path / "junit.xml").find(".//testcase[@name='b']/skipped") is not None
     assert "test session starts" not in run.output
-    assert "rerun: pytest --olympus-suite=own::a" in run.output
+    assert "pytest --olympus-suite=own::a" in run.output
 
 
 @pytest.mark.parametrize("option", ["-n0", "-n1", "--capture=sys"])

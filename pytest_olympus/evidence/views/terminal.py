@@ -100,7 +100,7 @@ class Terminal:
         most = _MOST_LISTED if group.weight == "error" else _MOST_WARNINGS
         for same in by_cause(self._capped(group.findings, most)):
             yield from ((f"  {finding.place}", ()) for finding in same)
-            yield from self._detail(same[:1])
+            yield from self._detail(same[-1:])
         yield from self._more(len(group.findings), most)
 
     def _detail(self, same: list[Finding]) -> Iterator[Line]:
@@ -119,7 +119,9 @@ class Terminal:
             yield from ((f"{check.status} {check.id}", ("bold", "red")) for check in self._capped(same, _MOST_WARNINGS))
             yield from self._more(len(same), _MOST_WARNINGS)
             yield from ((f"    {line}", ()) for line in reason.splitlines())
-            yield from self._rerun([check.id for check in same])
+            # A file that was not collected is no check once it is mended, so its suite is named.
+            is_file = same[0].id.endswith(".py") and same[0].times.total_orchestration_s is None
+            yield from self._rerun([check.id for check in same], whole_suite=is_file)
 
     def _not_run(self, checks: list[Check]) -> Iterator[Line]:
         for reason, same in grouped(checks, reason_of).items():
@@ -128,16 +130,16 @@ class Terminal:
             yield from self._more(len(same), _MOST_WARNINGS)
             yield from self._wrapped(reason, "    ")
 
-    def _rerun(self, ids: list[str]) -> Iterator[Line]:
+    def _rerun(self, ids: list[str], *, whole_suite: bool = False) -> Iterator[Line]:
         if note := self.notes.get(ids[0]):
             yield f"  work folder: {note.strip().splitlines()[0]}", ()
-        suite, _, name = ids[0].partition("::")
+        suite = ids[0].partition("::")[0]
         if suite == "run":
             return
         if suite == "changes":
             option = f"--olympus-changed={self.record.scope.changed_since}"
         else:
-            option = f"--olympus-suite={suite if name.endswith('.py') else ids[0]}"
+            option = f"--olympus-suite={suite if whole_suite else ids[0]}"
         yield f"  rerun{'' if len(ids) == 1 else ' the first'}: {shlex.join([*self.rerun, option])}", ("light",)
 
     def _quote(self, finding: Finding) -> str:
