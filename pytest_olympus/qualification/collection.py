@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import pytest
 
@@ -128,13 +128,19 @@ class Collection:
         return not {settled.suite, f"test_{settled.suite}"}.isdisjoint(suites)
 
     def _settle_the_unreachable(self, found: list[Candidate]) -> None:
-        """Tests that no profile would ever run, and test files that pytest never looked at."""
+        """Tests whose markers cannot work, and test files that pytest never looked at."""
         expressions = profiles_of(self._subject.setup).values()
         for check in list(found):
+            inputs = check.item.iter_markers("olympus_inputs")
             if check.markers.isdisjoint(MARKERS) and not any(selects(text, check.markers) for text in expressions):
                 reason = "has no profile marker, so it would never run; add @pytest.mark.fast, .full or .runtime"
-                self._settled[check.id] = Check(check.id, check.suite, "ERROR", reason)
-                found.remove(check)
+            elif any(mark.kwargs or not all(isinstance(g, str | PurePath) for g in mark.args) for mark in inputs):
+                # It would match no file, so the check's pass would be reused whatever changed.
+                reason = "must give olympus_inputs each glob as an argument of its own, not in a list or by keyword"
+            else:
+                continue
+            self._settled[check.id] = Check(check.id, check.suite, "ERROR", reason)
+            found.remove(check)
         for path in (path for suite in self._suites for path in test_files(suite)):
             if path not in self._seen and not any(map(path.is_relative_to, self._broken)):
                 self._settle(path, checks.suite_of(path, self._suites), "NOT RUN", "was not collected")

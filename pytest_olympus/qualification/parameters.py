@@ -20,10 +20,15 @@ _Parameters = type(pytest.param())
 
 
 def parametrize(
-    metafunc: pytest.Metafunc, argname: str, select: Callable[[Pack], Mapping[str, object] | Iterable[str]]
+    metafunc: pytest.Metafunc,
+    argname: str = "",
+    select: Callable[[Pack], Mapping[str, object] | Iterable[str]] | None = None,
 ) -> None:
-    selected = _ask(metafunc.config, select)
-    entries = selected if isinstance(selected, Mapping) else {name: name for name in selected}
+    selected = _ask(metafunc.config, select, "olympus_each(argname, select)")
+    names = list(selected) if isinstance(selected, Iterable) else None
+    if names is None or not all(isinstance(name, str) for name in names):
+        raise pytest.Collector.CollectError("the `select` of olympus_each must return names, or a mapping from names")
+    entries = selected if isinstance(selected, Mapping) else {name: name for name in names}
     parameters = []
     for name, value in entries.items():
         given = value if isinstance(value, _Parameters) else pytest.param(value)
@@ -34,10 +39,13 @@ def parametrize(
 
 
 def applies(node: pytest.Item | pytest.Collector) -> bool:
-    return all(_ask(node.config, marker.args[0]) for marker in node.iter_markers("olympus_when"))
+    predicates = (next(iter(marker.args), None) for marker in node.iter_markers("olympus_when"))
+    return all(_ask(node.config, predicate, "olympus_when.with_args(predicate)") for predicate in predicates)
 
 
-def _ask(config: pytest.Config, question: Callable[[Pack], T]) -> T:
+def _ask(config: pytest.Config, question: Callable[[Pack], T] | None, usage: str) -> T:
+    if not callable(question):
+        raise pytest.Collector.CollectError(f"write {usage}, with a function that takes the pack")
     try:
         return question(subject_of(config).pack)
     except OlympusError as error:

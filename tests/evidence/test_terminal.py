@@ -70,6 +70,13 @@ def test_the_line_that_is_quoted_for_many_files_is_that_of_the_place_above_it(au
         ('@pytest.mark.olympus_requires(platforms="linux")\ndef test_a(): pass', "Did you mean 'platform'?"),
         ('@pytest.mark.olympus_requires(["git"])\ndef test_a(): pass', "['git'] is not text"),
         ("@pytest.mark.olympus_requires(ref=1.2)\ndef test_a(): pass", "1.2 is not text"),
+        ("@pytest.mark.olympus_when\ndef test_a(): pass", "olympus_when.with_args(predicate)"),
+        ('@pytest.mark.olympus_each("a")\ndef test_a(a): pass', "olympus_each(argname, select)"),
+        ('@pytest.mark.olympus_each("a", ["x"])\ndef test_a(a): pass', "olympus_each(argname, select)"),
+        ('@pytest.mark.olympus_each("a", lambda pack: None)\ndef test_a(a): pass', "must return names"),
+        ('@pytest.mark.olympus_each("a", lambda pack: [1])\ndef test_a(a): pass', "must return names"),
+        ('@pytest.mark.olympus_inputs(["a", "b"])\ndef test_a(): pass', "each glob as an argument of its own"),
+        ('@pytest.mark.olympus_inputs(globs="a")\ndef test_a(): pass', "each glob as an argument of its own"),
     ],
 )
 def test_a_slip_in_a_tests_heading_is_named_without_the_plugins_traceback(author, test, said):
