@@ -42,10 +42,7 @@ def run(args: argparse.Namespace) -> int:
         pack = read_unbuilt(setup)
         said = [f"{_shown(setup.file)} exists, and is left as it is."]
         if args.accept_findings:
-            entries = accept_entries(pack)
-            said.append(
-                f"Add this to it:\n\n{accept_section(entries)}\n" if entries else "No finding is left to accept."
-            )
+            said.append(_to_paste(pack))
     else:
         proposal = propose(source)
         pack = proposal.pack
@@ -61,6 +58,15 @@ def run(args: argparse.Namespace) -> int:
     option = f" {shlex.quote(f'--olympus-source={args.source}')}" if args.source else ""
     print(printable("\n".join([*said, f"Next: pytest --olympus-profile=FAST{option}"])))
     return 0
+
+
+def _to_paste(pack: Pack) -> str:
+    if not (entries := accept_entries(pack)):
+        return "No finding is left to accept."
+    section = accept_section(entries)
+    if pack.setup.config.accept:  # a second key would be refused
+        return "Add this under its `accept`:\n" + section.partition("\naccept:")[2] + "\n"
+    return f"Add this to it:\n\n{section}\n"
 
 
 def _findings(proposal: Proposal) -> list[str]:

@@ -138,3 +138,13 @@ def test_an_installer_may_add_a_model_and_one_that_installs_once_is_judged_by_it
     run = author.qualify("FULL", *(f"--olympus-suite={check}" for check in wanted))
     assert run.statuses == wanted
     assert "installer-loses-edit" in run.codes
+
+
+def test_entries_for_an_olympus_yaml_that_accepts_some_already_can_be_pasted_in(author, init):
+    broken = "---\nmode: sometimes\n---\nWork.\n"
+    author.write({".opencode/agents/a.md": broken, ".opencode/agents/sound.md": "---\nmode: all\n---\nWork.\n"})
+    init("--accept-findings")
+    author.write({".opencode/agents/b.md": broken})
+    with (author.path / "olympus.yaml").open("a") as file:
+        file.write(init("--accept-findings")[1].split("\n\n")[1])
+    assert author.qualify("FAST").last_line.endswith("FAIL=0; NOT RUN=0; ACCEPTED=2)")
