@@ -12,6 +12,7 @@ from pytest_olympus.evidence.record import EvidenceClass
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.requirements import refs_in
 from pytest_olympus.qualification.standard_suites import StandardModule
+from pytest_olympus.qualification.subject import subject_of
 from pytest_olympus.redaction import redact
 from pytest_olympus.terminal_text import one_line, printable
 
@@ -39,7 +40,9 @@ class Candidate:
         """The globs that it declares, or None if it may read anything."""
         if "olympus_inputs" not in self.markers or self._fixtures & _RUNTIME_OF.keys():
             return None
-        return [str(glob) for marker in self.item.iter_markers("olympus_inputs") for glob in marker.args]
+        globs = (str(glob) for marker in self.item.iter_markers("olympus_inputs") for glob in marker.args)
+        setup = subject_of(self.item.config).setup
+        return [setup.relative(Path(glob)) if Path(glob).is_relative_to(setup.source) else glob for glob in globs]
 
     @property
     def is_command(self) -> bool:

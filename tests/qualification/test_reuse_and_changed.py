@@ -68,6 +68,17 @@ def test_a_change_of_script_config_test_code_or_tool_ends_reuse(author, tmp_path
     assert "scripts" in ran(author.qualify("FAST", "--olympus-reuse", env=env))
 
 
+def test_an_input_in_the_source_may_be_declared_by_its_absolute_path(author):
+    code = """
+        @pytest.mark.fast
+        @pytest.mark.olympus_inputs(os.path.abspath("data/a.txt"))
+        def test_data(): assert open("data/a.txt").read() == "good"
+    """
+    assert author.write_suite(code).qualify("FAST").exit == 0
+    author.write({"data/a.txt": "evil"})
+    assert author.qualify("FAST", "--olympus-reuse").statuses["own::data"] == "FAIL"
+
+
 def test_a_later_failure_vetoes_an_earlier_pass(author):
     author.qualify("FAST")
     author.qualify("FAST", env={"MOOD": "bad"})
