@@ -20,12 +20,15 @@ SOUND = [
     f"sh {TOP}/.codex/hooks/plain.sh",
     'A=1 /usr/bin/env sh "$PWD/my tools/far.sh"',
     "sh -c 'exec .codex/hooks/ok.sh'",
+    ".codex/hooks/ok.sh a#b # it's quick; or (nearly) so",
 ]
 BROKEN = {
     ".codex/hooks/gone.sh": "no such file",
+    "# Don't skip this.\n.codex/hooks/gone.sh": "no such file",
     "hooks/ok.sh": "starts at the project",
     f'python3 -u "{TOP}/.codex/hooks/gone.py" || true': "runs .codex/hooks/gone.py, but",
     'uv run "${CODEX_HOME:-$HOME/.codex}/gone.py"': "runs ~/.codex/gone.py, but",
+    'sh "$PROJECT_DIR/my tools/far.sh"': "runs /my tools/far.sh, but",
     "'$PWD/.codex/hooks/ok.sh'": "no such file",
     "/home/author/.codex/hooks/ok.sh": "no such file",
     'sh -lc "sh scripts/gone.sh" && echo done': "no such file",
@@ -44,6 +47,12 @@ UNKNOWN = [
     "nice .codex/gone.sh",
     ".codex/hooks/$(uname).sh",
     "echo 'unclosed",
+    "# Don't wait.\ntouch fired\ntrue # it's done",
+    "true # don't wait\ntouch fired # it's done",
+    'echo "${WHO:-"it\'s me"}"; touch fired; echo "${WHO:-"it\'s me"}"',
+    "echo $'it\\'s'; touch fired; echo $'it\\'s'",
+    'sh -c \'"$1"/.codex/hooks/ok.sh\' sh "$PWD"',
+    "TOP=$PWD sh -c '\"$TOP\"/.codex/hooks/ok.sh'",
 ]
 
 
@@ -86,10 +95,13 @@ def test_an_installed_hook_may_run_the_users_script_but_not_one_that_stayed_in_t
 
 
 def test_a_global_hook_may_run_the_projects_script_but_does_not_find_its_own_there(trial_of):
-    commands = ["sh ~/.codex/hooks/own.sh", "scripts/lint.sh", "sh hooks/own.sh"]
+    commands = ["sh ~/.codex/hooks/own.sh", "scripts/lint.sh", "sh hooks/own.sh", 'sh "$CODEX_HOME/hooks/own.sh"']
+    commands.append('sh "${CODEX_HOME:-${HOME}/.codex}/hooks/own.sh"')
     found = by_command(trial_of, commands, {"hooks/own.sh": SCRIPT}, "hooks.json", layout="codex-home")
     assert [[each.code for each in found[command]] for command in commands] == [
         [],
         ["codex-not-exercised"],
         ["codex-hook-cannot-run"],
+        ["codex-hook-cannot-run"],
+        [],
     ]

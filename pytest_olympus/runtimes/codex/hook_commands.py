@@ -9,7 +9,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from pytest_olympus.findings import Finding, Place
@@ -19,9 +19,12 @@ from pytest_olympus.runtimes.codex.trial import Trial
 from pytest_olympus.sandbox import process
 
 _TOP = re.compile(r"(?:\$\(|`)(?:pwd|git rev-parse --show-toplevel(?: 2> ?/dev/null)?(?: \|\| (?:pwd|echo \.))?)[)`]")
-_FIRST_COMMAND = re.compile(r"""(?:[^'"\\;&|<>()\n]++|\\.|'[^']*+'|"(?:[^"\\]++|\\.)*+")*+""", re.DOTALL)
-_RUNS_NO_MORE = re.compile(r"(?:\s*+[\d&]?[<>]++&?\s*+[^\s;&|]++)*+\s*+(?:\|\|\s*+(?:true|:|exit 0))?[\s;&]*+")
+_LEADING_COMMENTS = re.compile(r"\A(?:#.*+\s*+)++")
+_FIRST_COMMAND = re.compile(r"""(?:[^'"\\;&|<>()\n#]++|(?<=\S)#|\\.|'[^']*+'|"(?:[^"\\]++|\\.)*+")*+""", re.DOTALL)
+_RUNS_NO_MORE = re.compile(r"(?:\s*+[\d&]?[<>]++&?\s*+[^\s;&|]++)*+\s*+(?:\|\|\s*+(?:true|:|exit 0))?(?:[\s;&]|#.*+)*+")
 _COMPUTED = re.compile(r"\$\(|`|^\$\{?\w+\}?\s")
+# In `$'…'` and `${…}` quotes pair up otherwise, so the shell might find a second command in what looks like one.
+_OWN_QUOTING = re.compile(r"""\$['\\]|\$\{(?!(?:[^{}'"\\]|\{[^{}'"\\]*+\})*+\})""")
 _PREFIX = re.compile(r"\w+=.*|exec|(?:/usr/bin/)?env", re.DOTALL)
 _SHELL = re.compile(r"(?:ba|z|da)?sh")
 _INTERPRETER = re.compile(rf"{_SHELL.pattern}|python[\d.]*|node|bun|deno|tsx|uv|ruby|perl|pwsh")
@@ -45,7 +48,7 @@ class _Command:
         self._runs_in_checkout = hook.file.scope == "project" and not setup.config.installer
 
     def judge(self, command: str) -> Iterator[Finding]:
-        command = _TOP.sub("${PWD}", command.strip())
+        command = _TOP.sub("${PWD}", _LEADING_COMMENTS.sub("", command.strip()))
         first = found[0] if (found := _FIRST_COMMAND.match(command)) else ""
         rest = command[len(first) :]
         is_alone = _RUNS_NO_MORE.fullmatch(rest)
@@ -58,12 +61,17 @@ class _Command:
 
     def _expanded(self, first: str) -> list[str]:
         """The shell itself expands quotes, `~` and variables, and runs nothing but `printf`."""
-        if os.name == "nt" or _COMPUTED.search(first) or "\0" in first:
+        if os.name == "nt" or _COMPUTED.search(first) or _OWN_QUOTING.search(first) or "\0" in first:
             return []
         # With no IFS, a space in the disposable folders' paths splits no word.
         script = f"IFS=; printf '%s\\0' {first}"
-        result = process.run(["sh"], cwd=self._project, env=self._trial.service.home.env, stdin=script)
-        return [] if result.exit else list(dropwhile(_PREFIX.fullmatch, result.stdout.split("\0")[:-1]))
+        # Codex 0.177 gives a hook CODEX_HOME only if its user has set it.
+        env = {name: value for name, value in self._trial.service.home.env.items() if name != "CODEX_HOME"}
+        result = process.run(["sh"], cwd=self._project, env=env, stdin=script)
+        words = result.stdout.split("\0")[:-1]
+        assigned = {word.partition("=")[0] for word in takewhile(_PREFIX.fullmatch, words)}
+        left_to_expand = {name for word in words for name in re.findall(r"\$\{?(\w+)", word)}
+        return [] if result.exit or assigned & left_to_expand else list(dropwhile(_PREFIX.fullmatch, words))
 
     def _judge_words(self, program: str, *arguments: str) -> Iterator[Finding]:
         name = program.rpartition("/")[2]
@@ -72,8 +80,8 @@ class _Command:
         elif not shutil.which(program, path=self._trial.service.home.env["PATH"]):
             yield self._unjudged(f"runs {program!r}, which is not on PATH here")
         operand = next(dropwhile(_BEFORE_SCRIPT.fullmatch, arguments), "")
-        if _SHELL.fullmatch(name) and operand in ("-c", "-lc") and operand != arguments[-1]:
-            yield from self.judge(arguments[arguments.index(operand) + 1])
+        if _SHELL.fullmatch(name) and operand in ("-c", "-lc") and arguments[-2:-1] == (operand,):
+            yield from self.judge(arguments[-1])
         elif _INTERPRETER.fullmatch(name) and _SCRIPT.fullmatch(operand):
             yield from self._judge_file(operand, is_program=False)
         elif _INTERPRETER.fullmatch(name) or any(map(_SCRIPT.fullmatch, arguments)):
@@ -87,7 +95,8 @@ class _Command:
             path = self._root / inner
         if not os.path.isfile(path):
             if self._is_the_packs(path, inner):
-                yield self._broken(f"runs {word}, but there is no such file. A relative path starts at the project")
+                why = "A relative path starts at the project" if inner else "CODEX_HOME and the like are not set"
+                yield self._broken(f"runs {word}, but there is no such file. {why}")
             else:
                 yield self._unjudged(f"runs {word}, which is neither here nor part of the pack")
         elif is_program and not os.access(path, os.X_OK):
@@ -100,7 +109,9 @@ class _Command:
         parts = (inner or path).parts
         if not _DEPENDENCIES.isdisjoint(parts):
             return False
-        shipped = inner and any(os.path.isfile(top / inner) for top in (self._root, self._hook.file.path.parent))
+        # After a variable that is not set, the path of a shipped file starts at `/`.
+        below = inner or path.relative_to(path.anchor)
+        shipped = any(os.path.isfile(top / below) for top in (self._root, self._hook.file.path.parent))
         return bool(shipped or (inner and self._runs_in_checkout) or _PACK_FOLDERS & {*parts})
 
     def _broken(self, problem: str) -> Finding:
