@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from pytest_olympus.traces.opencode_export import BOOKKEEPING, Info, Message
 
-# OpenCode's own instructions for a title take about 600 tokens. This leaves room to ask for it once more.
+# OpenCode's own instructions for a title take 500 to 600 tokens. This leaves room for a pack's own, and to ask again.
 _TITLE_TOKENS = 4000
+_LEAST_TITLE, _PLAIN_TITLE = 400, 700
 
 
 def find_gaps(info: Info, messages: list[Message]) -> Iterator[str]:
@@ -50,5 +51,8 @@ def _lacks_tokens(info: Info, messages: list[Message]) -> bool:
     # A request for the title holds the first prompt, of at most a token a byte. The first reply's holds that too, and
     # the agent's tools, so it is the larger, but for a fifth or so by which two models' counts of one text may differ.
     prompt = next((len(message.text.encode(errors="replace")) for message in messages if message.type == "user"), 0)
+    # Only the reply of an agent with next to no tools is smaller than the title of a short prompt.
+    if _LEAST_TITLE <= surplus <= _PLAIN_TITLE + min(prompt // 3, 1000):
+        return False
     first_reply = next(filter(None, used), None)
     return surplus > _TITLE_TOKENS + prompt or (first_reply is not None and surplus >= first_reply + prompt // 20)
