@@ -167,6 +167,12 @@ rule-indented-with-no-break-spaces:
   agent: "permission:\n  read: allow\n\_\_edit: deny"
   fails: [setting-lost:4]
   warns: [unknown-key]
+pattern-indented-with-no-break-spaces:
+  agent: "permission:\n  bash:\n    '*': allow\n  \_\_'rm *': deny"
+  fails: [setting-lost:5]
+no-break-space-in-prose-beside-another-fault:
+  agent: "description: |\n  Note\_: checks\nmode: nope"
+  fails: [agent-dropped:4]
 no-break-spaces-in-prose:
   agent: "description: |\n  Note\_: checks\n  \_twice\nauthor: me"
   warns: [unknown-key]

@@ -88,6 +88,10 @@ link-to-a-skill-on-its-authors-machine:
 nothing-but-a-link-to-nothing:
   files: {.opencode: {link: gone}}
   fails: [link-dangling]
+link-to-nothing-above-the-skills:
+  agent: "mode: all"
+  files: {.agents: {link: gone}}
+  fails: [link-dangling]
 links-to-nothing-that-nothing-reads:
   agent: "mode: all"
   files: {.opencode/result: {link: gone}, ".opencode/agents/.#a.md": {link: me@host.4711}}

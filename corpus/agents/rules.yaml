@@ -138,6 +138,12 @@ subagent-that-delegates:
 subagent-that-delegates-within-the-depth:
   agent: "mode: subagent\npermission:\n  task: {explore: allow}"
   config: '{"experimental": {"subagent_depth": 2}}'
+no-break-space-before-a-pattern:
+  agent: "permissions:\n  - action: edit\n    resource: \_'*.env'\n    effect: deny"
+  fails: [rule-never-matches]
+  says: the pattern has a no-break space
+no-break-space-in-a-files-name:
+  agent: "permission: {edit: {'a\_b.md': deny}}"
 no-break-space-in-a-command:
   agent: "permission: {bash: {'git\_push *': deny}}"
   fails: [rule-never-matches]

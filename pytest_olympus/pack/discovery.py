@@ -68,6 +68,9 @@ def gather_installed(project: Path | None, env: Mapping[str, str]) -> Tree:
 def _with_places(tree: Tree, places: _Places) -> Tree:
     for (scope, dest), runtime in places.items():
         tree.pull(scope, dest, runtime)
+        # The folder above may be a link that leads nowhere.
+        if dest == ".agents/skills" and (above := tree.on_disk(scope, ".agents")) and not os.path.exists(above):
+            tree.pull(scope, ".agents", runtime)
     return tree
 
 

@@ -83,8 +83,13 @@ def _mistake(rule: Rule) -> tuple[str, str, str] | None:
     action, resource = rule.action, rule.resource
     if meant := meant_action(action):
         return f"no tool asks for `{action}`. Write `{meant}`", meant, resource
-    if action == "shell" and "\xa0" in resource:
-        return "the pattern has a no-break space. Type a plain space", action, resource.replace("\xa0", " ")
+    # A file's name may have one inside. Before a pattern, it also makes the quotes a part of it.
+    if "\xa0" in (resource if action == "shell" else resource[:1] + resource[-1:]):
+        return (
+            "the pattern has a no-break space. Type a plain space",
+            action,
+            resource.replace("\xa0", " ").strip(" '\""),
+        )
     if action == "question" and not matches("*", resource):
         return 'the resource of a question is always "*"', action, "*"
     if action in (*PATH_ACTIONS, "subagent", "skill") and _CHOICE.search(resource):

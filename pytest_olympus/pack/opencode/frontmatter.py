@@ -20,6 +20,8 @@ _LEADING_COMMENTS = re.compile(r"(?:\s*+<!--.*?-->)*+\s*+", re.DOTALL)
 _FENCE_LIKE = re.compile(r"\W?[-–—+]{2,}\w*|[–—]")
 _KEY = re.compile(r"[\"']?([\w-]+)[\"']?\s*[:=]")
 _NO_BREAK = re.compile(r"(?:[ -]*+|[^:]*+:)\xa0|[^:]*+(?<=\xa0):")
+_NO_BREAK_INDENT = re.compile(r"[ -]*+\xa0.*:")
+_BLOCK_OF_TEXT = re.compile(r"^( *+)[\w-]++: ++[|>].*+(?:\n(?:\1 .*+|[ \r]*+$))*+", re.MULTILINE)
 _HEAD_LINES = 12
 
 
@@ -158,11 +160,12 @@ def misreadings(markdown: Markdown, file: str, keys: Collection[str], outcome: s
 
 
 def no_break_spaces(text: str, file: str, found: Collection[Finding]) -> Iterator[Finding]:
-    """Pasted text has them where YAML wants a space. They are the unseen cause of an error, or of a key unknown."""
+    """Pasted text has them where YAML wants a space. They move a key, or are the unseen cause of another finding."""
     failed, lines = any(not finding.warning for finding in found), {finding.line for finding in found}
-    if found and "\xa0" in text and text.startswith("---"):
-        for number, line in enumerate(text.partition("\n---")[0].split("\n"), 1):
-            if (failed or number in lines) and _NO_BREAK.match(line):
+    if "\xa0" in text and text.startswith("---"):
+        keys = _BLOCK_OF_TEXT.sub(lambda block: "\n" * block[0].count("\n"), text.partition("\n---")[0])
+        for number, line in enumerate(keys.split("\n"), 1):
+            if _NO_BREAK_INDENT.match(line) or ((failed or number in lines) and _NO_BREAK.match(line)):
                 message = "this line has a no-break space, which YAML takes for a letter. Type a plain space"
                 yield codes.SETTING_LOST.error(message, file, number)
 
