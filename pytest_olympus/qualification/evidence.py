@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 import pytest
 
-from pytest_olympus.errors import PackFault
+from pytest_olympus.errors import OlympusError, PackFault
 from pytest_olympus.findings import Finding
 from pytest_olympus.qualification.subject import subject_of
 from pytest_olympus.redaction import redact, redact_bytes
@@ -55,9 +55,11 @@ class Evidence:
         given: list[Finding] = []
         try:
             given.extend(findings)
-        finally:  # a part that is NOT RUN must not hide what was found before it
-            if faults := self.record(given):
-                raise Found("\n".join(map(str, faults)))
+        except OlympusError:  # a part that is NOT RUN must not hide what was found before it
+            self.judge(given)
+            raise
+        if faults := self.record(given):
+            raise Found("\n".join(map(str, faults)))
 
     def record(self, findings: Iterable[Finding]) -> list[Finding]:
         """Record the findings and go on. Returns those that will fail the check."""

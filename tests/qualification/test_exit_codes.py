@@ -111,6 +111,18 @@ def test_an_interrupt_leaves_the_rest_not_run(author):
     assert (run.exit, run.statuses["own::stop"], run.statuses["own::a"]) == (2, "NOT RUN", "NOT RUN")
 
 
+def test_an_interrupt_stops_the_run_also_after_a_finding(author):
+    suite = """
+from pytest_olympus.findings import Finding
+def found():
+    yield Finding("own-code", "bad")
+    raise KeyboardInterrupt
+@pytest.mark.fast
+def test_stop(evidence): evidence.judge(found())
+"""
+    assert author.write_suite(suite + PASSING).qualify("FAST").statuses["own::a"] == "NOT RUN"
+
+
 def test_a_profile_with_no_checks_does_not_pass(author):
     run = author.write_suite(PASSING, "profiles: {nightly: slow}").qualify("Nightly")
     assert (run.exit, run.last_line) == (2, "QUALIFICATION PROFILE: NIGHTLY PARTIAL (PASS=0; FAIL=0; NOT RUN=0)")
