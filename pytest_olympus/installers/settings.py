@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
-from pytest_olympus.installers.footprint import trial_install
 from pytest_olympus.installers.parts import meaning
 from pytest_olympus.installers.stage import Stage, Step
 from pytest_olympus.installers.user import Work, lost
@@ -56,18 +56,21 @@ class OwnConfig:
             self.unmarked[path] = value - 1 if value > 1 else value / 2 if 0 < value < 1 else value + 1
         return self.unmarked[path]
 
-    def lost_keys(self, stage: Stage, step: Step) -> list[str]:
-        """Those whose value, after `step`, is not in place, in a backup of the file, or in a record of that key."""
+    def lost_keys(self, stage: Stage, step: Step, over_same: Callable[[], Step]) -> list[str]:
+        """Those whose value, after `step`, is not in place, in a backup of the file, or in a record of that key.
+
+        `over_same` installs anew, over a config with the pack's own values. What it says too is no record.
+        """
         if not (self.unmarked and lost(stage, [Work(self.place, text=self.text)])):
             return [work.key for work in lost(stage, self.works)]
-        file, (_, fresh) = stage.folder / self.place, trial_install(stage.job)
+        file, usual = stage.folder / self.place, cache(over_same)
         table = meaning(file, self.place) if file.is_file() else {}
         keys = []
         for path, value in self.unmarked.items():
             word = json.dumps(value)
-            # What a fresh install says too is no record of the user's value.
-            said, usual = (self._said(each.changes, path[-1], word) for each in (step, fresh))
-            if value_at(table, *path) != value and (word not in said or said == usual):
+            said = self._said(step.changes, path[-1], word)
+            is_kept = value_at(table, *path) == value
+            if not is_kept and (word not in said or said == self._said(usual().changes, path[-1], word)):
                 keys.append(".".join(path))
         return keys
 

@@ -250,6 +250,11 @@ def test_a_record_of_the_users_number_or_boolean_is_a_backup(toy):
     assert toy.errors(conflicts.keeps_other_work, toy.job(*OVERRIDES.split(), "records-old-values")) == []
 
 
+def test_a_flag_beside_the_key_is_no_record_of_the_users_boolean(toy):
+    [error] = toy.errors(conflicts.keeps_other_work, toy.job("merges", "overrides-a-boolean", "notes-a-new-table"))
+    assert "had set under `compaction.auto`" in error.message
+
+
 @pytest.mark.parametrize(("old_line", "keys"), [("# &", []), ("", ["agents.max_depth"])])
 def test_a_users_number_may_be_kept_in_a_comment(toy, old_line, keys):
     script = f"""c=.codex/config.toml; mkdir -p .codex; cp -R "$1/.codex/agents" .codex

@@ -125,6 +125,8 @@ def compaction(users):
         )
     if quirk("lists-its-keys"):
         write(record, json.dumps({"keys": ours, "schema": 3, "dirty": False}).encode())
+    if quirk("notes-a-new-table"):
+        write(record, json.dumps({"keys": list(ours), "created": not users}).encode())
     return ours | users | forced
 
 

@@ -39,7 +39,7 @@ def keeps_other_work(stage: Stage) -> Iterator[Finding]:
     configs = [config for place, table in footprint.settings.items() for config in own_configs(place, table)]
     for group in stage.trials([*filter(None, groups), *configs, None]):
         if isinstance(group, OwnConfig):
-            yield from _keys_survive(stage, group)
+            yield from _keys_survive(stage, group, footprint)
             continue
         command, places = stage.installer.install, group
         if places is None:  # work that the user adds once the pack is there
@@ -110,11 +110,20 @@ def must_stay(stage: Stage, step: Step, works: Iterable[Work], footprint: Footpr
         yield report(message, work.name)
 
 
-def _keys_survive(stage: Stage, config: OwnConfig) -> Iterator[Finding]:
+def _keys_survive(stage: Stage, config: OwnConfig, footprint: Footprint) -> Iterator[Finding]:
     """Where both set a key, one must give way, so refusing and backing up are sound."""
-    write_file(stage.folder, config.place, config.text)
-    step = stage.run(stage.installer.install)
-    if lost := config.lost_keys(stage, step):
+    packs = footprint.settings[config.place]
+    assert isinstance(packs, dict)
+
+    def install_over(users: OwnConfig) -> Step:
+        empty.restore()
+        write_file(stage.folder, users.place, users.text)
+        return stage.run(stage.installer.install)
+
+    with stage.saved() as empty:
+        step = install_over(config)
+        lost = config.lost_keys(stage, step, lambda: install_over(OwnConfig(config.place, packs)))
+    if lost:
         keys, name = ", ".join(f"`{key}`" for key in lost[:8]), name_of(config.place)
         message = f"an install lost what the user had set under {keys} in {name}. Refuse, keep it or back it up"
         yield step.error(codes.LOSES_USER_FILE, message, name)
