@@ -47,6 +47,16 @@ def test_a_hook_that_is_lost_or_no_longer_run_fails(toy, install, uninstall, sho
     assert shown in "\n".join(each.message for each in findings(toy, install, uninstall) if not each.warning)
 
 
+@pytest.mark.parametrize(
+    ("install", "uninstall"),
+    [(ADDS, "grep -v toy $h > rest; mv rest $h"), (f"[ ! -e $h ] || mv $h $h.$$; {REPLACES}", "mv $h $h.$$")],
+    ids=["drops-the-mode", "leaves-it-in-a-backup"],
+)
+def test_the_users_hook_must_still_run_after_an_uninstall(toy, install, uninstall):
+    [error] = (each for each in findings(toy, install, uninstall) if not each.warning)
+    assert "after an uninstall, Git no longer runs the user's own hook .git/hooks/pre-commit" in error.message
+
+
 def test_a_global_hooks_folder_turns_the_projects_hooks_off(toy):
     [error] = findings(toy, "git config --global core.hooksPath ~/hooks", scope="global")
     assert (error.file, error.warning) == (".git/hooks/pre-rebase", False)

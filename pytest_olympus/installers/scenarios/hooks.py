@@ -40,21 +40,21 @@ def users_hooks_survive(stage: Stage) -> Iterator[Finding]:
 def _own_hook_survives(stage: Stage, hook: Piece) -> Iterator[Finding]:
     work = user.Work(hook.place)
     write_file(stage.folder, hook.place, f"#!/bin/sh\n# {work.mark}\n").chmod(0o755)
-    step = stage.run(stage.installer.install)
-    if user.lost(stage, [work]):
-        message = f"an install lost the user's own Git hook {hook.name}. Refuse, add to it or back it up"
-        yield step.error(codes.LOSES_USER_FILE, message, hook.name)
-        return
-    in_use = _folder_in_use(stage) / posixpath.basename(hook.place)
-    if not os.access(in_use, os.X_OK):
-        yield step.error(codes.LOSES_USER_FILE, f"Git no longer runs the user's own hook {hook.name}", hook.name)
-    elif not work.is_in(in_use):
-        message = f"the user's own Git hook {hook.name} now runs only if the installer's hook calls it"
-        yield codes.LOSES_USER_FILE.warning(message, hook.name)
-    for what, command in stage.later_commands.items() if step.ok else ():
-        step = stage.run(command)
+    for what, command in {"an install": stage.installer.install, **stage.later_commands}.items():
+        step, is_first = stage.run(command), what == "an install"
         if user.lost(stage, [work]):
-            yield step.error(codes.LOSES_USER_FILE, f"{what} lost the user's own Git hook {hook.name}", hook.name)
+            message = f"{what} lost the user's own Git hook {hook.name}. Refuse, add to it or back it up"
+            yield step.error(codes.LOSES_USER_FILE, message, hook.name)
+            return
+        in_use = _folder_in_use(stage) / posixpath.basename(hook.place)
+        if not os.access(in_use, os.X_OK):
+            message = f"after {what}, Git no longer runs the user's own hook {hook.name}"
+            yield step.error(codes.LOSES_USER_FILE, message, hook.name)
+            return
+        if is_first and not work.is_in(in_use):
+            message = f"the user's own Git hook {hook.name} now runs only if the installer's hook calls it"
+            yield codes.LOSES_USER_FILE.warning(message, hook.name)
+        if is_first and not step.ok:
             return
 
 
