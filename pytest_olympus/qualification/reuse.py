@@ -63,7 +63,8 @@ class Keys:
             files = [(file.name, file.dest, self._contents.files.get(taken.name_of(file.path))) for file in pack.files]
             return files, pack.findings
         if kind == "glob":
-            return self._matches(posixpath.normpath(posixpath.join(self._folder, name)))
+            # A glob that matches nothing may be mistyped, and then the check reads some other file.
+            return self._matches(posixpath.normpath(posixpath.join(self._folder, name))) or self._contents.digest
         if kind in ("ref", "refs"):
             return self._git("show-ref", "--head") if kind == "refs" else self._commit(name)
         return self._version(name)

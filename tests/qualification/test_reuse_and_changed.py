@@ -32,6 +32,11 @@ def ran(run):
     return {check["suite"] for check in run.report["checks"] if not check["reused"]}
 
 
+def test_a_mistyped_input_keeps_no_stale_pass(author):
+    author.write_suite(SUITE.replace("data/*.txt", "dta/*.txt"), CONFIG).qualify("FAST")
+    assert author.write({"data/a.txt": "bad"}).qualify("FAST", "--olympus-reuse").statuses["own::data"] == "FAIL"
+
+
 def test_with_no_change_all_is_reused_with_its_artifacts_also_after_a_commit(author):
     first = author.qualify("FAST")
     author.git("commit", "--quiet", "--allow-empty", "-m", "Nothing but a new commit")
