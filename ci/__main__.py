@@ -18,8 +18,11 @@ from ci.environment import OLDEST_RUNTIMES, run
 
 def qualify(*args: str) -> int:
     if any(arg.startswith("--olympus-") for arg in args):
-        return run("-m", "pytest", *args)
-    codes = [run("-m", "pytest", f"--olympus-profile={name}", "-nauto", *args) for name in ("FULL", "RUNTIME")]
+        codes = [run("-m", "pytest", *args)]
+    else:
+        codes = [run("-m", "pytest", f"--olympus-profile={name}", "-nauto", *args) for name in ("FULL", "RUNTIME")]
+    if 1 in codes:
+        print("To rerun a check in this environment, put `python -m ci qualify` in place of `pytest`.", file=sys.stderr)
     return min(filter(None, codes), default=0)
 
 
