@@ -303,6 +303,13 @@ def test_a_profiles_own_servers_and_hooks_are_judged_or_listed_as_not_exercised(
         list(profiles.judge_profile(trial, "own"))
 
 
+def test_a_review_of_one_profiles_hook_does_not_trust_anothers(trial_of):
+    state = '[hooks.state."/h/.codex/webdev.config.toml:stop:0:0"]\ntrusted_hash = "x"\n'
+    trial = trial_of({"config.toml": state, "dev.config.toml": HOOK, "webdev.config.toml": HOOK}, layout="codex-home")
+    findings = (each for name in ("dev", "webdev") for each in profiles.judge_profile(trial, name))
+    assert [each.file for each in findings if each.code == "codex-hook-untrusted"] == ["dev.config.toml"]
+
+
 def test_broken_rules_are_not_blamed_on_a_profile(trial_of):
     trial = trial_of({"own.config.toml": "", "rules/a.rules": "typo()"}, layout="codex-home")
     with pytest.raises(NotRun, match="see codex::rules"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
@@ -84,7 +85,8 @@ def _judge_route(trial: Trial, name: str) -> Iterator[Finding]:
 
 def _judge_hooks(trial: Trial, profile: Profile) -> Iterator[Finding]:
     """Codex lists no hook of a profile. It keeps each user's review under a key that begins with the file's path."""
-    reviewed = any(f"{profile.file.path.name}:" in key for key in trial.installed.config.get("hooks", "state") or ())
+    keys = trial.installed.config.get("hooks", "state") or ()
+    reviewed = any(Path(key).name.startswith(f"{profile.file.path.name}:") for key in keys)
     for hook in profile.hooks:
         place = trial.hook_place(hook)
         yield from judge_command(trial, hook)
