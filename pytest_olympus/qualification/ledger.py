@@ -36,6 +36,7 @@ class Ledger:
         self._workers_plan: Plan | None = None
         self._crashed: dict[str, str] = {}
         self._lost_workers: list[str] = []
+        self._phases: list[pytest.TestReport] = []
         self._stopped = "the run ended before it"
 
     @property
@@ -73,6 +74,12 @@ class Ledger:
         # Progress lines are named after suites, which are no paths to be made relative to the current folder.
         if reporter := session.config.pluginmanager.get_plugin("terminalreporter"):
             reporter.startpath = session.config.rootpath
+            if session.config.option.durations is None:
+                self._phases = reporter.stats.setdefault("", [])
+
+    def pytest_runtest_logfinish(self) -> None:
+        # pytest would keep every passed set-up and clean-up to the end, only to show its output or its duration.
+        self._phases[-2:] = [report for report in self._phases[-2:] if report.sections]
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if kept := dict(report.sections).get("work folder, kept"):

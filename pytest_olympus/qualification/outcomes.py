@@ -15,7 +15,7 @@ import pytest
 from pytest_olympus.errors import OlympusError, PackFault
 from pytest_olympus.evidence.record import Check, EvidenceClass, Status, Times, status_of
 from pytest_olympus.findings import Finding
-from pytest_olympus.fixtures.evidence import evidence_of
+from pytest_olympus.fixtures.evidence import EVIDENCE, evidence_of
 from pytest_olympus.qualification.checks import Candidate
 from pytest_olympus.qualification.collection import CANDIDATE
 from pytest_olympus.qualification.evidence import Evidence, Found
@@ -99,6 +99,8 @@ class Outcomes:
         if call.when == "teardown" or progress.status != "PASS":
             outcome = self._outcome(check, evidence, is_final=call.when == "teardown")
             report.olympus = msgspec.msgpack.encode(outcome)  # type: ignore[attr-defined]
+        if call.when == "teardown":
+            del item.stash[EVIDENCE]
         return report
 
     def _judge(

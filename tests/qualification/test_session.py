@@ -208,3 +208,27 @@ def test_a_run_needs_no_capture_plugin(author):
 def test_help_in_the_packs_addopts_does_not_stand_in_for_a_verdict(author):
     author.write_suite("@pytest.mark.fast\ndef test_a(): assert False")
     assert author.write({"pytest.ini": "[pytest]\naddopts = --help"}).qualify("FAST").exit == 1
+
+
+def test_of_a_finished_check_the_session_keeps_only_what_it_may_show(author):
+    author.write_suite("""
+import gc
+@pytest.fixture
+def loud():
+    yield
+    print("said", "at the end")
+@pytest.mark.fast
+def test_failing(loud): assert False
+@pytest.mark.fast
+@pytest.mark.parametrize("n", range(50))
+def test_quiet(n, evidence): pass
+@pytest.mark.fast
+def test_kept(evidence):
+    gc.collect()
+    kept = [type(each) for each in gc.get_objects()]
+    assert kept.count(type(evidence)) < 10 and kept.count(pytest.TestReport) < 75
+""")
+    run = author.qualify("FAST")
+    assert (run.statuses["own::kept"], "said at the end" in run.output) == ("PASS", True)
+    timed = author.qualify("FAST", "--durations=0", "--durations-min=0", "-kquiet")
+    assert timed.output.count("s teardown ") == 50

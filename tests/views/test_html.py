@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from pytest_olympus.evidence.record import Authority, Record
+from pytest_olympus.evidence.record import Authority, Check, Record
 from pytest_olympus.evidence.views import html
 
 in_chromium = pytest.mark.olympus_requires("chromium")
@@ -147,6 +147,19 @@ def test_the_page_grows_with_the_agents_and_not_with_their_square(tmp_path):
     assert len(large) < 11 * len(small)
     assert "<strong>deny</strong>: agent-1999" in large
     assert "<strong>ask</strong>: tool-1999" in large
+
+
+def test_among_thousands_of_checks_the_page_keeps_the_failed_one_and_counts_what_it_leaves_out(record_with, tmp_path):
+    record = record_with("many")
+    failed = record.checks[-1]
+    record.checks[:-1] = [Check(f"many::{n}", "many", "PASS", artifacts=failed.artifacts[1:]) for n in range(2500)]
+    checks, sessions = html.render(record, tmp_path).partition('id="checks"')[2].split('id="sessions"')
+    assert "many::route" in checks
+    assert checks.count("<li>") == 2000
+    assert "And 501 more, in report.json." in checks
+    assert "many wrote outside its scope" in sessions
+    assert sessions.count("Allow many?") == 500
+    assert "The sessions of 2,001 more checks are in artifacts/." in sessions
 
 
 def test_a_broken_artifact_costs_only_its_own_figure(record_with, tmp_path):

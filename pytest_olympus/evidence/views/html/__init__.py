@@ -29,6 +29,7 @@ _HEAD = Markup(
     '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
 )
+MAX_ROWS = 2000
 _UNFOLDED = 12
 _ORDER = ["ERROR", "FAIL", "NOT RUN", "ACCEPTED", "PASS"]
 
@@ -124,11 +125,12 @@ def _suites(record: Record) -> Iterator[Content]:
     for suite, checks in grouped(_worst_first(record), lambda check: check.suite).items():
         statuses = Counter(check.status for check in checks)
         counts = ", ".join(f"{number:,} {status}" for status, number in statuses.items())
-        picked = record.scope.reasons.get(suite)
+        picked, left_out = record.scope.reasons.get(suite), len(checks) - MAX_ROWS
         yield folded(
             [badge(verdict_of(checks)), " ", tag("strong", suite), " ", tag("span", counts, class_="note")],
             picked and tag("p", f"Picked because: {picked}", class_="note"),
-            tag("ul", map(_check, checks), class_="rows checks"),
+            tag("ul", map(_check, checks[:MAX_ROWS]), class_="rows checks"),
+            tag("p", f"And {left_out:,} more, in report.json.", class_="note") if left_out > 0 else None,
             unfold=verdict_of(checks) == "FAIL" and len(checks) <= 2 * _UNFOLDED,
         )
 

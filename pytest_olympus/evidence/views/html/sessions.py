@@ -13,27 +13,32 @@ from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import Check
 from pytest_olympus.evidence.views.html.markup import Content, badge, count, folded, scroller, tag
 
+MAX_CHECKS = 500
 MAX_SCREEN_BYTES = 256 * 1024
 MAX_FAMILY_BYTES = 64 * 1024 * 1024
 _SHOWN = re.compile(r"(?:^|/)(?:screen-[^/]*\.txt|family-[^/]*\.json)$")
 
 
 def sessions(checks: list[Check], bundle_dir: Path) -> Iterator[Content]:
-    introduced = False
-    for check in sorted(checks, key=lambda check: not check.failed):
-        paths = [artifact.path for artifact in check.artifacts if _SHOWN.search(artifact.path)]
-        if paths and not introduced:
-            introduced = True
-            yield tag("p", "A check that breaks a rule on purpose passes when the rule catches it.")
-        if paths:
-            screens = sum(path.endswith(".txt") for path in paths)
-            held = {"timeline": len(paths) - screens, "screen": screens}
-            note = ", ".join([check.evidence_class, *(count(number, noun) for noun, number in held.items() if number)])
-            yield folded(
-                [badge(check.status), " ", tag("code", check.id), " ", tag("span", note, class_="note")],
-                (_artifact(bundle_dir / path) for path in paths),
-                unfold=check.failed,
-            )
+    failed_first = sorted(filter(_paths, checks), key=lambda check: not check.failed)
+    if failed_first:
+        yield tag("p", "A check that breaks a rule on purpose passes when the rule catches it.")
+    for check in failed_first[:MAX_CHECKS]:
+        paths = _paths(check)
+        screens = sum(path.endswith(".txt") for path in paths)
+        held = {"timeline": len(paths) - screens, "screen": screens}
+        note = ", ".join([check.evidence_class, *(count(number, noun) for noun, number in held.items() if number)])
+        yield folded(
+            [badge(check.status), " ", tag("code", check.id), " ", tag("span", note, class_="note")],
+            (_artifact(bundle_dir / path) for path in paths),
+            unfold=check.failed,
+        )
+    if left_out := failed_first[MAX_CHECKS:]:
+        yield tag("p", f"The sessions of {count(len(left_out), 'more check')} are in artifacts/.", class_="note")
+
+
+def _paths(check: Check) -> list[str]:
+    return [artifact.path for artifact in check.artifacts if _SHOWN.search(artifact.path)]
 
 
 def _artifact(path: Path) -> Markup:
