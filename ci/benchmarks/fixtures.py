@@ -11,7 +11,7 @@ from ci.benchmarks.packs import add_files, generate_pack, generate_roles
 from pytest_olympus.sandbox.folders import write_file
 
 _TESTS = """
-import json, shutil
+import shutil, subprocess, tempfile
 from pytest_olympus.runtimes import delegate, say
 
 def test_pack(pack):
@@ -34,6 +34,17 @@ def test_git_project(git_project):
     shutil.copytree("src", git_project.path / "src")
     git_project.commit()
     assert git_project.snapshot() == git_project.snapshot()
+
+def test_bare_history():
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["git", "clone", "--no-hardlinks", ".", f"{folder}/cached"], check=True)
+        shutil.copytree(f"{folder}/cached/src", f"{folder}/own")
+
+def test_bare_git_project():
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree("src", f"{folder}/src")
+        for command in ("init", "add ."):
+            subprocess.run(["git", *command.split()], cwd=folder, check=True)
 """
 
 
@@ -53,3 +64,5 @@ def measure(work: Path) -> Iterator[Row]:
     repositories = [add_files(generate_pack(work / f"files-{size}", 2), size) for size in (5000, 50_000)]
     for fixture in ("history", "git_project"):
         yield from growth(f"`{fixture}`, 50,000 files", "5,000 files", *(using(fixture, each) for each in repositories))
+        few, many = (using(f"bare_{fixture}", each) for each in repositories)
+        yield Row("the same by Git and shutil, 50,000 files", many.seconds, "5,000 files", few.seconds)

@@ -37,7 +37,7 @@ class Row:
         return f"| {' | '.join(cells)}{'' if self.met else ', **missed**'} |"
 
     def _shown(self, value: float) -> str:
-        if self.unit != "s":
+        if self.unit != "s" or value >= 100:
             return f"{value:,.0f} {self.unit}"
         return f"{value * 1000:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
 
