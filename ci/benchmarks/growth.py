@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import statistics
 import time
@@ -44,5 +45,5 @@ def cost(folder: Path, *command: str, rounds: int = 3, undo: Callable[[], object
 
 def growth(work: str, tenth: str, before: Cost, after: Cost) -> Iterator[Row]:
     yield Row(work, after.seconds, tenth, before.seconds, at_most=10)
-    bound = min(10, round(_MOST_MB / before.megabytes, 1))
+    bound = min(10, math.floor(100 * _MOST_MB / before.megabytes) / 100)
     yield Row(f"{work}, memory", after.megabytes, tenth, before.megabytes, at_most=bound, unit="MB")

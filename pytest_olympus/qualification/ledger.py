@@ -19,6 +19,8 @@ from pytest_olympus.redaction import redact, scrubbed
 if TYPE_CHECKING:
     from pytest_olympus.qualification.collection import Collection
 
+_CHECKS_A_SWEEP = 250
+
 
 class Ledger:
     collection: Collection | None = None
@@ -80,6 +82,10 @@ class Ledger:
     def pytest_runtest_logfinish(self) -> None:
         # pytest would keep every passed set-up and clean-up to the end, only to show its output or its duration.
         self._phases[-2:] = [report for report in self._phases[-2:] if report.sections]
+        # The collector waits the longer the more results there are, so a long run would pile up garbage.
+        if len(self.outcomes) % _CHECKS_A_SWEEP == _CHECKS_A_SWEEP - 1:
+            gc.collect()
+            gc.freeze()
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if kept := dict(report.sections).get("work folder, kept"):
@@ -91,8 +97,8 @@ class Ledger:
             return
         outcome = msgspec.msgpack.decode(packed, type=Outcome)
         outcome.check.artifacts = [self._bundle.add(outcome.check.id, *artifact) for artifact in outcome.artifacts]
-        outcome.artifacts = []
         self.tools |= outcome.tools
+        outcome.artifacts, outcome.tools = [], {}
         # With --dist=each, or a plugin that reruns failures, a check runs again. Its worst result stands.
         earlier = self.outcomes.get(report.nodeid)
         if not (earlier and earlier.final and RANK[earlier.check.status] > RANK[outcome.check.status]):
