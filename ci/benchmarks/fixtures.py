@@ -65,4 +65,4 @@ def measure(work: Path) -> Iterator[Row]:
     for fixture in ("history", "git_project"):
         yield from growth(f"`{fixture}`, 50,000 files", "5,000 files", *(using(fixture, each) for each in repositories))
         few, many = (using(f"bare_{fixture}", each) for each in repositories)
-        yield Row("the same by Git and shutil, 50,000 files", many.seconds, "5,000 files", few.seconds)
+        yield Row("Git and shutil alone, 50,000 files", many.seconds, "5,000 files", few.seconds)
