@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from ci.benchmarks.growth import Cost, cost, growth
+from ci.benchmarks.growth import AGENTS, Cost, cost, growth, growth_in_agents
 from ci.benchmarks.measure import Row
 from ci.benchmarks.packs import add_files, generate_pack, generate_roles
 from pytest_olympus.sandbox.folders import write_file
@@ -54,12 +54,11 @@ def measure(work: Path) -> Iterator[Row]:
     def using(fixture: str, pack: Path) -> Cost:
         return cost(pack, "pytest", "-pno:cacheprovider", f"{tests}::test_{fixture}")
 
-    agents = [generate_pack(work / f"agents-{size}", size) for size in (2, 200, 2000)]
-    roles = [generate_roles(work / f"roles-{size}", size) for size in (2, 200, 2000)]
+    agents = [generate_pack(work / f"agents-{size}", size) for size in AGENTS]
+    roles = [generate_roles(work / f"roles-{size}", size) for size in AGENTS]
     for fixture in ("pack", "mock_opencode", "opencode_runtime", "codex_runtime"):
-        two, hundreds, thousands = (using(fixture, pack) for pack in (roles if "codex" in fixture else agents))
-        yield Row(f"`{fixture}`, 200 agents", hundreds.seconds, "2 agents", two.seconds, at_most=100)
-        yield from growth(f"`{fixture}`, 2,000 agents", "200 agents", hundreds, thousands)
+        packs = roles if "codex" in fixture else agents
+        yield from growth_in_agents(f"`{fixture}`", *(using(fixture, pack) for pack in packs))
 
     repositories = [add_files(generate_pack(work / f"files-{size}", 2), size) for size in (5000, 50_000)]
     for fixture in ("history", "git_project"):

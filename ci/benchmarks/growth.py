@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ci.benchmarks.measure import Row
 from ci.benchmarks.packs import python
 
+AGENTS = (2, 200, 2000)
 _MOST_MB = 200
 # getrusage would also count what the benchmark's own process held when it forked.
 _MEASURED = """
@@ -47,3 +48,9 @@ def growth(work: str, tenth: str, before: Cost, after: Cost) -> Iterator[Row]:
     yield Row(work, after.seconds, tenth, before.seconds, at_most=10)
     bound = min(10, math.floor(100 * _MOST_MB / before.megabytes) / 100)
     yield Row(f"{work}, memory", after.megabytes, tenth, before.megabytes, at_most=bound, unit="MB")
+
+
+def growth_in_agents(work: str, two: Cost, hundreds: Cost, thousands: Cost) -> Iterator[Row]:
+    """The costs are those on a pack of each of `AGENTS`."""
+    yield Row(f"{work}, 200 agents", hundreds.seconds, "2 agents", two.seconds, at_most=100)
+    yield from growth(f"{work}, 2,000 agents", "200 agents", hundreds, thousands)

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from ci.benchmarks.growth import Cost, cost, growth
+from ci.benchmarks.growth import AGENTS, Cost, cost, growth, growth_in_agents
 from ci.benchmarks.measure import Row
 from ci.benchmarks.packs import add_files, add_installer, commit, generate_pack, generate_roles, python
 from pytest_olympus.sandbox.folders import write_file
@@ -18,10 +18,9 @@ _FLOOD = "import sys\nfor _ in range({megabytes}): sys.stdout.write(('x' * 99 + 
 
 
 def measure(work: Path) -> Iterator[Row]:
-    two, hundreds, thousands = (dict(_costs(generate_pack(work / f"agents-{n}", n))) for n in (2, 200, 2000))
-    for name in two:
-        yield Row(f"{name}, 200 agents", hundreds[name].seconds, "2 agents", two[name].seconds, at_most=100)
-        yield from growth(f"{name}, 2,000 agents", "200 agents", hundreds[name], thousands[name])
+    by_size = [dict(_costs(generate_pack(work / f"agents-{n}", n))) for n in AGENTS]
+    for name in by_size[0]:
+        yield from growth_in_agents(name, *(costs[name] for costs in by_size))
 
     few, many = (dict(_costs(add_files(generate_pack(work / f"files-{n}", 2), n))) for n in (5000, 50_000))
     for name in few:
