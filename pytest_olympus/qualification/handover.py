@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import shlex
 import sys
@@ -11,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+
+from pytest_olympus.collector import collector_paused
 
 _SELECTING = {"ignore": "--ignore", "ignore_glob": "--ignore-glob", "lf": "--lf", "stepwise": "--stepwise"}
 _NEEDING_CACHE = {"failedfirst": "--ff", "newfirst": "--nf", "cacheclear": "--cache-clear"}
@@ -51,13 +52,10 @@ class _Handover:
     def pytest_cmdline_main(self) -> int:
         # Importing and collecting make many objects and little garbage: looking for it took a sixth of a FAST run.
         # The collector comes back on when the checks start.
-        gc.disable()
-        try:
+        with collector_paused():
             from pytest_olympus.qualification.launch import qualify
 
             return qualify(self._request)
-        finally:
-            gc.enable()
 
 
 def hold_back(config: pytest.Config, args: list[str]) -> None:

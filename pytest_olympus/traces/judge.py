@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from pytest_olympus.collector import collector_paused
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.config.rules import Rules
 from pytest_olympus.traces.artifact import Ruling, Trace, Violation
-from pytest_olympus.traces.collector import collector_paused
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.observed import name_root
 from pytest_olympus.traces.rules import authority, effort, handoff, lifecycle, routing

@@ -34,11 +34,13 @@ def read_markdown(
         return None
     lead, markdown = f"OpenCode drops this {dropped.name.removesuffix('-dropped')}", None
     found: list[Finding] = []
+    built = None
     try:
         markdown = parse_markdown(text)
         built = build(markdown, found)
     except PastLimit as error:
         findings.append(codes.FILE_REFUSED.error(f"the frontmatter is refused: {error.problem}", file.name, error.line))
+        return None
     except InputError as error:
         problem = error.problem if markdown else f"its frontmatter is not valid YAML: {error.problem}"
         if not markdown and "\n---" not in text:
@@ -48,11 +50,8 @@ def read_markdown(
         elif markdown and error.line in markdown.repaired and len(markdown.repaired) > 1:
             problem += ". It was read as text because another line has an unquoted colon: put that value in quotes"
         found = [dropped.error(f"{lead}: {problem}", file.name, error.line or 1)]
-        findings += [*found, *no_break_spaces(text, file.name, found)]
-    else:
-        findings += [*found, *no_break_spaces(text, file.name, found)]
-        return built
-    return None
+    findings += [*found, *no_break_spaces(text, file.name, found)]
+    return built
 
 
 def read_agent(file: PackFile, agent_id: str, primary: bool, findings: list[Finding]) -> AgentEntry | None:

@@ -1,4 +1,4 @@
-"""Keeps Python's garbage collector from passing again and again over a long family, which makes no cycles."""
+"""Keeps Python's garbage collector from passing again and again over work that makes many objects and few cycles."""
 
 from __future__ import annotations
 
