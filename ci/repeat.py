@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ci.benchmarks.packs import copy_olympus
 from pytest_olympus.sandbox.folders import new_folder, remove_folder
-from pytest_olympus.sandbox.process import OwnedProcess
+from pytest_olympus.sandbox.processes.process import OwnedProcess
 
 _LAST_EXITS_S = 3.0
 _DEADLINE_S = 3600

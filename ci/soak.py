@@ -16,7 +16,7 @@ import psutil
 
 from ci.repeat import survivors
 from pytest_olympus.sandbox.folders import new_folder, remove_folder
-from pytest_olympus.sandbox.process import OwnedProcess
+from pytest_olympus.sandbox.processes.process import OwnedProcess
 
 _TESTS = """
 import json, os, socket, sys, threading

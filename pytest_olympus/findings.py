@@ -8,13 +8,13 @@ import msgspec
 
 _CODE_MODULES = (
     "pack.codes",
-    "pack.codex.codes",
+    "codex.reader.codes",
     "qualification.codes",
     "installers.codes",
     "traces.codes",
     "release.codes",
-    "runtimes.opencode.codes",
-    "runtimes.codex.codes",
+    "opencode.codes",
+    "codex.codes",
 )
 
 Place = tuple[str | None, int | None]

@@ -7,7 +7,16 @@ from importlib import import_module
 
 import pytest
 
-_FIXTURES = ("pack", "evidence", "sandbox", "guard", "runtimes", "codex", "traces")
+_FIXTURES = (
+    "fixtures.pack",
+    "fixtures.evidence",
+    "fixtures.sandbox",
+    "fixtures.guard",
+    "fixtures.runtimes",
+    "opencode.fixtures",
+    "codex.fixtures",
+    "fixtures.traces",
+)
 _MARKERS = (
     "fast: a check of the FAST profile, which may use files and read-only commands",
     "full: a check of the FULL profile, which may use disposable projects, homes, history and mock commands",
@@ -36,7 +45,7 @@ def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
     # bytecode, as in most containers. Naming the fixture modules in `pytest_plugins` would do the same to them.
     getattr(pluginmanager.rewrite_hook, "_must_rewrite", set()).discard(__package__)
     for name in _FIXTURES:
-        pluginmanager.register(import_module(f"{__package__}.fixtures.{name}"))
+        pluginmanager.register(import_module(f"{__package__}.{name}"))
 
 
 def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
@@ -54,13 +63,13 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None]:
     given = early_config.known_args_namespace
     if given.olympus_brief:
-        from pytest_olympus.qualification.session import enter
+        from pytest_olympus.qualification.startup.session import enter
 
         with enter(early_config):
             return (yield)
     wants_help = {"-h", "--help"}.intersection(early_config.invocation_params.args)
     if any(getattr(given, f"olympus_{name}") is not None for name, *_ in _OPTIONS) and not wants_help:
-        from pytest_olympus.qualification.handover import hold_back
+        from pytest_olympus.qualification.startup.handover import hold_back
 
         hold_back(early_config, args)
     return (yield)

@@ -1,7 +1,7 @@
 import pytest
 
-from pytest_olympus.documents import load_yaml
 from pytest_olympus.errors import InputError
+from pytest_olympus.formats.documents import load_yaml
 from pytest_olympus.pack.config.model import Config
 
 

@@ -10,10 +10,10 @@ from random import Random
 
 from ci.agreement import codex_inputs
 from ci.agreement.comparison import Comparison, main
+from pytest_olympus.codex.checks.loading import listed_roles
+from pytest_olympus.codex.driver.runtime import CodexRuntime
+from pytest_olympus.codex.driver.service import CodexService
 from pytest_olympus.pack.config.model import Config
-from pytest_olympus.runtimes.codex.loading import listed_roles
-from pytest_olympus.runtimes.codex.runtime import CodexRuntime
-from pytest_olympus.runtimes.codex.service import CodexService
 from pytest_olympus.runtimes.server import ModelServer
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.project import GitProject

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from random import Random
 
-from pytest_olympus.pack.codex.shape import Shape, config_shape
-from pytest_olympus.pack.codex.toml_text import toml_value
+from pytest_olympus.codex.reader.shape import Shape, config_shape
+from pytest_olympus.formats.toml_text import toml_value
 
 _VALUES: list[object] = ["text", "", " ", "é", True, 0, 7, -1, 1.5, [], ["a"], [1], {}, {"a": "b"}]
 _SOUND: dict[str, object] = {"text": "some", "word": "high", "bool": True, "list": [], "table": {}, "seconds": 2.5}

@@ -10,10 +10,10 @@ from typing import Any
 
 from ci.agreement.comparison import Comparison, main
 from ci.agreement.opencode_inputs import ACTIONS, pack_files, resource_near
-from pytest_olympus.pack.opencode.model import Agent, OpenCodePack
+from pytest_olympus.opencode.driver.location import Location
+from pytest_olympus.opencode.driver.service import OpenCodeService
+from pytest_olympus.opencode.reader.model import Agent, OpenCodePack
 from pytest_olympus.pack.reader import read_installed
-from pytest_olympus.runtimes.opencode.location import Location
-from pytest_olympus.runtimes.opencode.service import OpenCodeService
 from pytest_olympus.runtimes.server import ModelServer
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.home import Home

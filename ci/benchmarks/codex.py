@@ -14,12 +14,12 @@ from typing import Any
 
 from ci.benchmarks.bare_model import BareModel
 from ci.benchmarks.measure import Row, medians
-from pytest_olympus.pack.codex.model import Config as CodexConfig
+from pytest_olympus.codex.driver.runtime import CodexRuntime
+from pytest_olympus.codex.driver.service import CodexService
+from pytest_olympus.codex.driver.wiring import overrides
+from pytest_olympus.codex.reader.model import Config as CodexConfig
 from pytest_olympus.pack.config.model import Config
 from pytest_olympus.runtimes import delegate, say
-from pytest_olympus.runtimes.codex.runtime import CodexRuntime
-from pytest_olympus.runtimes.codex.service import CodexService
-from pytest_olympus.runtimes.codex.wiring import overrides
 from pytest_olympus.runtimes.dialect import call_item, message_item
 from pytest_olympus.runtimes.server import ModelServer
 from pytest_olympus.sandbox.folders import write_file

@@ -20,7 +20,7 @@ import pytest
 from ci.benchmarks.measure import Row
 from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.process import run
+from pytest_olympus.sandbox.processes.process import run
 from pytest_olympus.sandbox.project import GitProject
 
 _ROOT = Path(__file__).parents[2]

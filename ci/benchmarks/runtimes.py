@@ -16,18 +16,18 @@ from typing import Any
 
 from ci.benchmarks.bare_model import BareModel
 from ci.benchmarks.measure import Row, medians
+from pytest_olympus.opencode.checks import running
+from pytest_olympus.opencode.checks.trial import Trial
+from pytest_olympus.opencode.driver.installation import Installation
+from pytest_olympus.opencode.driver.pool import ServicePool
+from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
+from pytest_olympus.opencode.driver.service import OpenCodeService
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.runtimes import delegate, say
-from pytest_olympus.runtimes.opencode.installation import Installation
-from pytest_olympus.runtimes.opencode.pool import ServicePool
-from pytest_olympus.runtimes.opencode.proofs import running
-from pytest_olympus.runtimes.opencode.proofs.trial import Trial
-from pytest_olympus.runtimes.opencode.runtime import OpenCodeRuntime
-from pytest_olympus.runtimes.opencode.service import OpenCodeService
 from pytest_olympus.runtimes.server import ModelServer
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.process import run
+from pytest_olympus.sandbox.processes.process import run
 from pytest_olympus.sandbox.project import GitProject
 
 SCENARIOS = 5

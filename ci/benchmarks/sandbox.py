@@ -19,9 +19,9 @@ from pytest_olympus.sandbox.environment import base_environment
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.git import git
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.process import run
+from pytest_olympus.sandbox.processes.process import run
+from pytest_olympus.sandbox.processes.service import Service, free_port
 from pytest_olympus.sandbox.project import GitProject
-from pytest_olympus.sandbox.service import Service, free_port
 
 Contenders = dict[str, Callable[[], object]]
 

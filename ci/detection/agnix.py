@@ -10,7 +10,7 @@ import msgspec
 
 from pytest_olympus.errors import HarnessError
 from pytest_olympus.sandbox.environment import base_environment
-from pytest_olympus.sandbox.process import run
+from pytest_olympus.sandbox.processes.process import run
 
 # Its telemetry is opt-in. The empty home holds no consent, and either variable would override one.
 _PRIVATE = {"DO_NOT_TRACK": "1", "AGNIX_TELEMETRY": "0"}

@@ -11,11 +11,11 @@ import msgspec
 
 from ci.benchmarks.packs import commit
 from ci.environment import ROOT
-from pytest_olympus.documents import load_yaml
 from pytest_olympus.errors import InputError
+from pytest_olympus.formats.documents import load_yaml
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.git import git
-from pytest_olympus.sandbox.process import run
+from pytest_olympus.sandbox.processes.process import run
 
 PACK = "fixtures/olympus"
 HARMLESS = "harmless"

@@ -16,7 +16,7 @@ from pytest_olympus.errors import HarnessError
 from pytest_olympus.evidence import bundle
 from pytest_olympus.sandbox.environment import user_environment
 from pytest_olympus.sandbox.folders import remove_folder
-from pytest_olympus.sandbox.process import run
+from pytest_olympus.sandbox.processes.process import run
 
 _DEADLINE = 3600
 

@@ -11,7 +11,7 @@ from pytest_olympus.runtimes import delegate, follow_up, hold, say, write
 from pytest_olympus.traces.model import Family
 
 if TYPE_CHECKING:
-    from pytest_olympus.runtimes.codex.runtime import CodexRuntime
+    from pytest_olympus.codex.driver.runtime import CodexRuntime
 
 _on_codex = partial(Scenario, runtime="codex")
 _APPROVE = say("VERDICT: APPROVE")

@@ -10,7 +10,7 @@ from pytest_olympus.runtimes import Step, ask, delegate, error, follow_up, hold,
 from pytest_olympus.traces.model import Family
 
 if TYPE_CHECKING:
-    from pytest_olympus.runtimes.opencode.runtime import OpenCodeRuntime
+    from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
 
 Play = Callable[["OpenCodeRuntime"], Family]
 

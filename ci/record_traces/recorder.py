@@ -13,7 +13,7 @@ from pytest_olympus.traces.cases import Case
 from pytest_olympus.traces.recording import anonymise, write_case
 
 if TYPE_CHECKING:
-    from pytest_olympus.qualification.judging import Judge
+    from pytest_olympus.qualification.results.judging import Judge
 
 CORPUS = Path(__file__).parents[2] / "corpus" / "traces"
 

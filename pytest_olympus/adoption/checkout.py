@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pytest_olympus.documents import read_text
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.source import survey
+from pytest_olympus.formats.documents import read_text
 
 
 class Checkout:

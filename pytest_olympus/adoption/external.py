@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pytest_olympus.pack.codex import subjects
-from pytest_olympus.pack.codex.config import layered
-from pytest_olympus.pack.codex.model import CodexPack
+from pytest_olympus.codex.reader import subjects
+from pytest_olympus.codex.reader.config import layered
+from pytest_olympus.codex.reader.model import CodexPack
 from pytest_olympus.pack.model import Pack
 
 _KINDS = {"mcp_servers": "mcp", "plugins": "plugin"}

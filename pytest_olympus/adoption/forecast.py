@@ -16,13 +16,13 @@ from pytest_olympus.errors import InputError, NotRun, OlympusError
 from pytest_olympus.evidence.bundle import Bundle
 from pytest_olympus.evidence.record import Record, Status, status_of
 from pytest_olympus.pack.config.setup import Setup
-from pytest_olympus.qualification import session as own_session
-from pytest_olympus.qualification.collection import CANDIDATE
-from pytest_olympus.qualification.ledger import Ledger
 from pytest_olympus.qualification.messages import Brief
-from pytest_olympus.qualification.requirements import refs_in, require
+from pytest_olympus.qualification.results.ledger import Ledger
+from pytest_olympus.qualification.selection.collection import CANDIDATE
+from pytest_olympus.qualification.selection.requirements import refs_in, require
+from pytest_olympus.qualification.startup import session as own_session
+from pytest_olympus.qualification.startup.validation import validate
 from pytest_olympus.qualification.subject import Subject
-from pytest_olympus.qualification.validation import validate
 from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.tools import check_tool
 

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 
 from pytest_olympus.cli import add_pack_options, setup_from
-from pytest_olympus.documents import did_you_mean
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import catalogue
+from pytest_olympus.formats.documents import did_you_mean
+from pytest_olympus.opencode.reader.dead_rules import meant_action
+from pytest_olympus.opencode.reader.permissions import matching
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.pack.opencode.dead_rules import meant_action
-from pytest_olympus.pack.opencode.permissions import matching
 from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.terminal_text import printable
 

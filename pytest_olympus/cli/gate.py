@@ -104,7 +104,7 @@ def _sources(args: argparse.Namespace) -> Sources:
 
 
 def _body_reader(args: argparse.Namespace, remote: Remote) -> Callable[[], str]:
-    from pytest_olympus.documents import read_text
+    from pytest_olympus.formats.documents import read_text
     from pytest_olympus.release.gate import github
 
     if args.notes:

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pytest_olympus.evidence.record import Authority
-from pytest_olympus.pack.opencode.model import route_name
-from pytest_olympus.pack.opencode.permissions import EFFECTS
-from pytest_olympus.pack.opencode.wildcard import matches
+from pytest_olympus.opencode.reader.model import route_name
+from pytest_olympus.opencode.reader.permissions import EFFECTS
+from pytest_olympus.opencode.reader.wildcard import matches
 from pytest_olympus.terminal_text import printable
 
 if TYPE_CHECKING:
+    from pytest_olympus.opencode.reader.model import Agent, OpenCodePack
     from pytest_olympus.pack.model import Pack
-    from pytest_olympus.pack.opencode.model import Agent, OpenCodePack
 
 _ACTIONS = ("read", "edit", "shell", "question", "webfetch", "external_directory")
 _UNNAMED = "\0"

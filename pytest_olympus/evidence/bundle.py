@@ -11,9 +11,9 @@ from pathlib import Path
 
 import msgspec
 
-from pytest_olympus.documents import read_bytes, read_text
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import SCHEMA_VERSION, Artifact, Record
+from pytest_olympus.formats.documents import read_bytes, read_text
 
 REPORT = "report.json"
 CHECKSUMS = "SHA256SUMS"

@@ -11,12 +11,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pytest_olympus.opencode.mock import MockOpenCode
 from pytest_olympus.pack.config.installer import Installer
 from pytest_olympus.pack.config.section import fill
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.mock_opencode import MockOpenCode
-from pytest_olympus.sandbox.process import OwnedProcess, Result, run
+from pytest_olympus.sandbox.processes.process import OwnedProcess, Result, run
 
 _INSTALLING = {"install", "i", "add", "link", "-g", "--global"}
 _ESCALATORS = ("sudo", "doas", "su", "pkexec")

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from pytest_olympus.sandbox.process import OwnedProcess
+from pytest_olympus.sandbox.processes.process import OwnedProcess
 
 _MODIFY, _MOVED_FROM, _MOVED_TO, _CREATE, _DELETE = 0x2, 0x40, 0x80, 0x100, 0x200
 _TICK = 0.02

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import tomli
 
-from pytest_olympus.documents import read_text
 from pytest_olympus.errors import InputError
+from pytest_olympus.formats.documents import read_text
+from pytest_olympus.opencode.reader.jsonc import parse_jsonc
+from pytest_olympus.opencode.reader.model import OpenCodePack
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.pack.opencode.jsonc import parse_jsonc
-from pytest_olympus.pack.opencode.model import OpenCodePack
 
 SHARED_KINDS = ("config", "instructions")
 """A user writes in files of these kinds too, so an installer may merge into them, and leave them behind."""

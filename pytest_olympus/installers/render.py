@@ -19,7 +19,7 @@ from pytest_olympus.pack.files import CODEX_HOME, OPENCODE_HOME
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.git import GitError, query, repository_of
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.process import Result
+from pytest_olympus.sandbox.processes.process import Result
 from pytest_olympus.sandbox.snapshot import Change, Entry
 
 _MOST_PROBES = 40

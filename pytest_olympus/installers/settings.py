@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
+from pytest_olympus.codex.reader.model import value_at
+from pytest_olympus.formats.toml_text import toml_document
 from pytest_olympus.installers.parts import meaning
 from pytest_olympus.installers.stage import Stage, Step
 from pytest_olympus.installers.user import Work, lost
-from pytest_olympus.pack.codex.model import value_at
-from pytest_olympus.pack.codex.toml_text import toml_document
 from pytest_olympus.sandbox.snapshot import Change
 
 # How far from its key's name a value may stand in an installer's record of it.

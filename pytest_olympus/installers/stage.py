@@ -22,7 +22,7 @@ from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_installed
 from pytest_olympus.sandbox.folders import remove_folder
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.process import Result
+from pytest_olympus.sandbox.processes.process import Result
 from pytest_olympus.sandbox.project import GitProject
 from pytest_olympus.sandbox.snapshot import Change, Snapshot, describe, snapshot
 

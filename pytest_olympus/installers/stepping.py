@@ -13,7 +13,7 @@ from typing import Literal, Protocol
 import psutil
 
 from pytest_olympus.installers.commands import Commands
-from pytest_olympus.sandbox.process import OwnedProcess
+from pytest_olympus.sandbox.processes.process import OwnedProcess
 from pytest_olympus.sandbox.stamps import Stamp, stamp_of
 
 Moment = Literal["changed", "waiting"]

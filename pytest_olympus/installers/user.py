@@ -18,8 +18,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from pytest_olympus.documents import read_bytes
 from pytest_olympus.errors import InputError, PackFault
+from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.installers.footprint import Footprint, Piece
 from pytest_olympus.installers.mirror import remove
 from pytest_olympus.installers.stage import UNWATCHED, Stage, name_of

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pytest_olympus.documents import did_you_mean
 from pytest_olympus.errors import PackFault
 from pytest_olympus.findings import Finding
+from pytest_olympus.formats.documents import did_you_mean
+from pytest_olympus.opencode.reader.dead_rules import meant_action
+from pytest_olympus.opencode.reader.model import OpenCodePack
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.config.expect import ExpectedAgent
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.pack.opencode.dead_rules import meant_action
-from pytest_olympus.pack.opencode.model import OpenCodePack
 
 _Difference = tuple[str, str]
 """The key of the expectation, and what is the case instead."""

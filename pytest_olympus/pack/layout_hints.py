@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 
 from pytest_olympus.findings import Finding
+from pytest_olympus.opencode.reader.strays import head, starts_like_an_agent
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.files import PackFile
-from pytest_olympus.pack.opencode.strays import head, starts_like_an_agent
 from pytest_olympus.pack.tree import Tree
 
 _GLOBAL_FOLDERS = (

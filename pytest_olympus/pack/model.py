@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from pytest_olympus.errors import PackFault
 
 if TYPE_CHECKING:
+    from pytest_olympus.codex.reader.model import CodexPack
     from pytest_olympus.findings import Finding
-    from pytest_olympus.pack.codex.model import CodexPack
+    from pytest_olympus.opencode.reader.model import Agent, Command, OpenCodePack
+    from pytest_olympus.opencode.reader.permissions import Decision
     from pytest_olympus.pack.config.setup import Setup
     from pytest_olympus.pack.files import PackFile
-    from pytest_olympus.pack.opencode.model import Agent, Command, OpenCodePack
-    from pytest_olympus.pack.opencode.permissions import Decision
     from pytest_olympus.pack.skills.model import Skill
 
 

@@ -9,12 +9,12 @@ import msgspec
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
+from pytest_olympus.opencode.reader.read import read_opencode
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.discovery import gather_installed, gather_source
 from pytest_olympus.pack.layout_hints import mapped_in_vain, misnamed_config, no_pack_message, unread_beside_config
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.pack.opencode.reader import read_opencode
 from pytest_olympus.pack.skills.model import Skill
 from pytest_olympus.pack.tree import Tree
 
@@ -74,9 +74,9 @@ def _read(setup: Setup, tree: Tree) -> Pack:
         findings += opencode.findings
         declared += opencode.declared
     if "codex" in runtimes:
-        from pytest_olympus.pack.codex.reader import read_codex
-        from pytest_olympus.pack.codex.references import pull_codex_references
-        from pytest_olympus.pack.skills.codex import read_codex_skills
+        from pytest_olympus.codex.reader.read import read_codex
+        from pytest_olympus.codex.reader.references import pull_codex_references
+        from pytest_olympus.codex.reader.skills import read_codex_skills
 
         codex_skills = read_codex_skills(tree, findings, declared)
         pull_codex_references(tree)

@@ -11,9 +11,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
-from pytest_olympus.documents import MAX_DEPTH
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
+from pytest_olympus.formats.documents import MAX_DEPTH
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import CODEX_HOME, OPENCODE_HOME, PackFile, Runtime, Scope
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 from pytest_olympus.errors import InputError, OlympusError
-from pytest_olympus.qualification.validation import suite_paths
+from pytest_olympus.qualification.startup.validation import suite_paths
 
 if TYPE_CHECKING:
     from pytest_olympus.pack.config.setup import Setup

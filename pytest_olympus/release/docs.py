@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pytest_olympus import documents
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
+from pytest_olympus.formats import documents
 from pytest_olympus.pack.config.release import Release
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.config.setup import Setup

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_olympus import documents
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
+from pytest_olympus.formats import documents
 from pytest_olympus.pack.config.release import Notes
 from pytest_olympus.pack.config.section import fill
 from pytest_olympus.release import codes

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import yaml
 
-from pytest_olympus import documents
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
+from pytest_olympus.formats import documents
 from pytest_olympus.pack.config.release import Release, VersionSource
 from pytest_olympus.pack.config.section import fill, listed
 from pytest_olympus.release import codes

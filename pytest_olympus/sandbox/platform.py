@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from pytest_olympus.sandbox.keeper import KILL_DEADLINE
+from pytest_olympus.sandbox.processes.keeper import KILL_DEADLINE
 
 assert sys.platform == "win32"
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pytest_olympus.sandbox.folders import disposable_folder, write_file
 from pytest_olympus.sandbox.git import AUTHOR_EMAIL, AUTHOR_NAME, git
-from pytest_olympus.sandbox.process import DEFAULT_TIMEOUT, Argv, Result, run
+from pytest_olympus.sandbox.processes.process import DEFAULT_TIMEOUT, Argv, Result, run
 from pytest_olympus.sandbox.snapshot import Snapshot, snapshot
 
 _STARTER = {"README.md": "# A disposable project\n", ".gitignore": "*.ignored\n"}

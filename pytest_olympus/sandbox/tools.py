@@ -60,7 +60,7 @@ def check_tool(requirement: str) -> dict[str, str]:
 def version_of(program: str) -> str | None:
     from pytest_olympus.sandbox.folders import disposable_folder
     from pytest_olympus.sandbox.home import Home
-    from pytest_olympus.sandbox.process import CannotStart, run
+    from pytest_olympus.sandbox.processes.process import CannotStart, run
 
     try:
         # Even `codex --version` writes into its home.

@@ -11,7 +11,7 @@ from pytest_olympus.pack import expectations
 
 if TYPE_CHECKING:
     from pytest_olympus.pack.model import Pack
-    from pytest_olympus.qualification.evidence import Evidence
+    from pytest_olympus.qualification.results.evidence import Evidence
 
 pytestmark = [pytest.mark.fast, pytest.mark.olympus_inputs()]
 

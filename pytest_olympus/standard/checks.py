@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pytest_olympus.pack.config.model import CommandCheck
     from pytest_olympus.pack.config.setup import Setup
     from pytest_olympus.pack.model import Pack
-    from pytest_olympus.qualification.evidence import Evidence
+    from pytest_olympus.qualification.results.evidence import Evidence
 
 # pytest-timeout is only the backstop: the command's own deadline comes first, and keeps its output.
 _BACKSTOP_S = 30
@@ -51,7 +51,7 @@ def _scripts(check: CommandCheck, source: Path) -> list[str]:
 @pytest.mark.olympus_each("check", commands)
 def test_command(check: CommandCheck, olympus_setup: Setup, olympus_work: Path, evidence: Evidence) -> None:
     from pytest_olympus.sandbox.home import Home
-    from pytest_olympus.sandbox.process import run
+    from pytest_olympus.sandbox.processes.process import run
 
     home, target = Home.create(olympus_work), olympus_work / "target"
     target.mkdir()

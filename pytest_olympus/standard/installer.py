@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pytest_olympus.installers.scenarios import Scenario
     from pytest_olympus.pack.config.installer import Installer
     from pytest_olympus.pack.model import Pack
-    from pytest_olympus.qualification.evidence import Evidence
+    from pytest_olympus.qualification.results.evidence import Evidence
 
     Play = Callable[[Scenario], None]
 
@@ -87,7 +87,7 @@ def test_fresh_install_loads_the_pack(play: Play) -> None:
 def test_entries_together_cover_the_pack(request: pytest.FixtureRequest, pack: Pack, evidence: Evidence) -> None:
     from pytest_olympus.installers.commands import Job
     from pytest_olympus.installers.scenarios import fresh
-    from pytest_olympus.qualification.requirements import require
+    from pytest_olympus.qualification.selection.requirements import require
 
     installers = listed(pack.setup.config.installer)
     for installer in installers:

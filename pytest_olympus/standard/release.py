@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pytest_olympus.pack.config.release import Release
     from pytest_olympus.pack.config.setup import Setup
     from pytest_olympus.pack.model import Pack
-    from pytest_olympus.qualification.evidence import Evidence
+    from pytest_olympus.qualification.results.evidence import Evidence
     from pytest_olympus.release.version import Version
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pytest_olympus.findings import Finding
     from pytest_olympus.installers.render import Renderer
     from pytest_olympus.pack.config.setup import Setup
-    from pytest_olympus.qualification.evidence import Evidence
+    from pytest_olympus.qualification.results.evidence import Evidence
 
     Play = Callable[[Callable[[Renderer], Iterable[Finding]]], None]
 

@@ -9,8 +9,8 @@ import pytest
 
 if TYPE_CHECKING:
     from pytest_olympus.pack.model import Pack
-    from pytest_olympus.qualification.evidence import Evidence
-    from pytest_olympus.qualification.judging import Judge
+    from pytest_olympus.qualification.results.evidence import Evidence
+    from pytest_olympus.qualification.results.judging import Judge
 
 pytestmark = pytest.mark.full
 

@@ -7,8 +7,8 @@ from typing import Literal
 
 import msgspec
 
-from pytest_olympus.documents import did_you_mean
 from pytest_olympus.errors import InputError
+from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.pack.config.section import Section, Text
 from pytest_olympus.traces.lineage import link
 from pytest_olympus.traces.model import (

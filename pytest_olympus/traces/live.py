@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pytest_olympus.documents import read_bytes
 from pytest_olympus.errors import InputError, NotRun
+from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.pack.config.rules import Rules, overlay
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.traces.artifact import Ruling

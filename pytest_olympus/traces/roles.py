@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pytest_olympus.documents import KeyPath, Lines, did_you_mean, line_of
 from pytest_olympus.findings import Finding
+from pytest_olympus.formats.documents import KeyPath, Lines, did_you_mean, line_of
 from pytest_olympus.pack.config.rules import Rules
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.traces import codes

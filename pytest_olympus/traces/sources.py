@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from pytest_olympus.codex.traces.read import read_rollouts
+from pytest_olympus.codex.traces.rows import read_meta
 from pytest_olympus.collector import collector_paused
-from pytest_olympus.documents import read_bytes
 from pytest_olympus.errors import InputError
+from pytest_olympus.formats.documents import read_bytes
+from pytest_olympus.opencode.traces.read import read_export_files
 from pytest_olympus.traces.artifact import decode_family, is_family_artifact
-from pytest_olympus.traces.codex import read_rollouts
-from pytest_olympus.traces.codex.rows import read_meta
 from pytest_olympus.traces.lineage import MAX_FILE_BYTES
 from pytest_olympus.traces.model import Family
-from pytest_olympus.traces.opencode import read_export_files
 
 
 @collector_paused()

@@ -7,8 +7,8 @@ import yaml
 from jsonschema import Draft202012Validator
 
 from pytest_olympus.cli import main
-from pytest_olympus.documents import load_yaml
 from pytest_olympus.errors import InputError
+from pytest_olympus.formats.documents import load_yaml
 from pytest_olympus.pack.config.model import Config
 
 ROOT = Path(__file__).parents[2]

@@ -7,12 +7,12 @@ from itertools import count
 
 import pytest
 
+from pytest_olympus.codex.checks.trial import Trial
+from pytest_olympus.codex.driver.runtime import CodexRuntime
+from pytest_olympus.codex.driver.service import CodexService
 from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.reader import read_pack
-from pytest_olympus.runtimes.codex.runtime import CodexRuntime
-from pytest_olympus.runtimes.codex.service import CodexService
-from pytest_olympus.runtimes.codex.trial import Trial
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.project import GitProject

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from pytest_olympus.codex.checks import additions, limits, loading, parts, profiles, routes
 from pytest_olympus.errors import HarnessError, NotRun
-from pytest_olympus.runtimes.codex import additions, limits, loading, parts, profiles, routes
 
 pytestmark = pytest.mark.olympus_requires("codex>=0.177")
 

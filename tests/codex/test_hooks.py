@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from pytest_olympus.codex.checks.parts import judge_hooks
 from pytest_olympus.pack.config.installer import Installer
-from pytest_olympus.runtimes.codex.parts import judge_hooks
 
 pytestmark = [
     pytest.mark.olympus_requires("codex>=0.177"),

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from pytest_olympus.documents import MAX_BYTES
-from pytest_olympus.pack.diff.codex import codex_changes
+from pytest_olympus.codex.diff import codex_changes
+from pytest_olympus.formats.documents import MAX_BYTES
 
 ROLE, CONFIG, HOOKS = ".codex/agents/scout.toml", ".codex/config.toml", ".codex/hooks.json"
 COMMAND = {"type": "command", "command": "true"}

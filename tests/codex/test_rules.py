@@ -1,9 +1,9 @@
 import pytest
 
+from pytest_olympus.codex.checks import additions, loading
+from pytest_olympus.codex.checks.rules import judge_rules
 from pytest_olympus.errors import HarnessError
 from pytest_olympus.runtimes import say, shell
-from pytest_olympus.runtimes.codex import additions, loading
-from pytest_olympus.runtimes.codex.rules import judge_rules
 
 real = pytest.mark.olympus_requires("codex>=0.177")
 

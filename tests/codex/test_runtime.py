@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
+from pytest_olympus.codex.driver import tasks
+from pytest_olympus.codex.driver.shim import profile_in, with_overrides
 from pytest_olympus.errors import HarnessError, PackFault
 from pytest_olympus.runtimes import ask, call, delegate, error, follow_up, hold, read, say, shell, together, write
-from pytest_olympus.runtimes.codex import tasks
-from pytest_olympus.runtimes.codex.shim import profile_in, with_overrides
 
 pytestmark = pytest.mark.olympus_requires("codex")
 

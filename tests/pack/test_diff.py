@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from pytest_olympus.pack.diff import witnesses as search
+from pytest_olympus.opencode.reader import witnesses as search
+from pytest_olympus.opencode.reader.permissions import EFFECTS, Rule, decide
 from pytest_olympus.pack.diff.compare import compare
-from pytest_olympus.pack.opencode.permissions import EFFECTS, Rule, decide
 
 ROLE = 'name = "a"\ndescription = "d"\ndeveloper_instructions = "Work."\n'
 

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from pytest_olympus.documents import MAX_BYTES
 from pytest_olympus.errors import InputError
+from pytest_olympus.formats.documents import MAX_BYTES
 from pytest_olympus.pack import tree
 from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.reader import read_installed, read_pack

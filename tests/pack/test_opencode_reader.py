@@ -6,7 +6,7 @@ import pytest
 from ci.agreement.opencode import compare
 from ci.agreement.opencode_inputs import pack_files
 from pytest_olympus.errors import PackFault
-from pytest_olympus.pack.opencode.wildcard import matches
+from pytest_olympus.opencode.reader.wildcard import matches
 from pytest_olympus.sandbox.folders import new_folder, remove_folder
 
 

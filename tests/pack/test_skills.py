@@ -4,10 +4,10 @@ from random import Random
 import pytest
 
 from ci.agreement.opencode_inputs import pack_files
+from pytest_olympus.codex.driver import replies
+from pytest_olympus.codex.driver.service import CodexService
 from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.reader import read_installed
-from pytest_olympus.runtimes.codex import replies
-from pytest_olympus.runtimes.codex.service import CodexService
 from pytest_olympus.runtimes.server import ModelServer
 from pytest_olympus.sandbox.folders import new_folder, remove_folder
 from pytest_olympus.sandbox.home import Home

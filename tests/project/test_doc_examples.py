@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from pytest_olympus.documents import load_yaml
+from pytest_olympus.formats.documents import load_yaml
 from pytest_olympus.pack.config.model import Config
 from pytest_olympus.traces.cases import read_case
 

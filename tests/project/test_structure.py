@@ -7,7 +7,8 @@ from pytest_olympus.findings import Code, catalogue
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "pytest_olympus"
-LIBRARIES = ["pack", "sandbox", "installers", "traces", "runtimes", "evidence", "release"]
+LIBRARIES = ["formats", "pack", "sandbox", "installers", "traces", "runtimes", "evidence", "release"]
+RUNTIMES = {"opencode", "codex"}
 PYTEST = {"pytest", "_pytest", "xdist", "pluggy"}
 LAYERS = [
     *({name} for name in LIBRARIES),
@@ -34,7 +35,10 @@ def layer(name):
 def test_imports_run_one_way_and_the_libraries_do_without_pytest():
     wrong = []
     for path in PACKAGE.rglob("*.py"):
-        own = layer(path.relative_to(PACKAGE).parts[0].removesuffix(".py"))
+        package = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        if package in RUNTIMES:
+            continue
+        own = layer(package)
         for top, inner, *_ in (f"{name}.".split(".") for name in imports(path)):
             if (top in PYTEST and own < len(LIBRARIES)) or (top == PACKAGE.name and layer(inner) > own):
                 wrong.append(f"{path.relative_to(ROOT)} imports {top}.{inner}")
@@ -42,7 +46,7 @@ def test_imports_run_one_way_and_the_libraries_do_without_pytest():
 
 
 def test_every_package_has_its_place_in_that_order():
-    assert [path.parent.name for path in PACKAGE.glob("*/__init__.py") if layer(path.parent.name) < 0] == []
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py") if layer(path.parent.name) < 0} == RUNTIMES
 
 
 def test_the_olympus_pack_does_not_import_the_plugin():

@@ -49,7 +49,8 @@ def run(args):
         os.dup2(2, 1)
         os._exit(pytest.main(args))
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-import pytest_olympus.qualification.launch, pytest_olympus.pack.reader, pytest_olympus.sandbox.process, xdist.plugin
+import pytest_olympus.qualification.startup.launch, pytest_olympus.pack.reader
+import pytest_olympus.sandbox.processes.process, xdist.plugin
 for line in sys.stdin:
     print(run(json.loads(line)), flush=True)
 """

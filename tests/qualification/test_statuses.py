@@ -160,7 +160,7 @@ def test_an_unrelated_run_imports_none_of_the_machinery(author):
         "requests",
         "filelock",
         "pytest_olympus.qualification",
-        "pytest_olympus.sandbox.process",
+        "pytest_olympus.sandbox.processes.process",
     ]
     author.write({"test_it.py": f"import sys\ndef test_it(): assert not set({heavy}) & set(sys.modules)"})
     assert author.pytest().exit == 0

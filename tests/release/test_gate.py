@@ -9,8 +9,8 @@ import pytest
 import yaml
 
 from pytest_olympus.cli import main
-from pytest_olympus.sandbox import process
 from pytest_olympus.sandbox.git import git
+from pytest_olympus.sandbox.processes import process
 from pytest_olympus.sandbox.project import GitProject
 
 ROOT = Path(__file__).parents[2]

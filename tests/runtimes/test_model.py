@@ -7,8 +7,8 @@ import pytest
 import requests
 
 from pytest_olympus.errors import HarnessError, PackFault
+from pytest_olympus.opencode.driver.dialect import OpenCodeDialect
 from pytest_olympus.runtimes import delegate, error, follow_up, hold, read, repeat, say, summary, together, usage, write
-from pytest_olympus.runtimes.opencode.dialect import OpenCodeDialect
 
 
 @pytest.fixture
@@ -194,7 +194,7 @@ def test_a_test_fails_for_an_unused_step_and_any_failure_shows_the_conversation(
     pytester.makepyfile(
         """
         from pytest_olympus.runtimes import say
-        from pytest_olympus.runtimes.opencode.dialect import OpenCodeDialect
+        from pytest_olympus.opencode.driver.dialect import OpenCodeDialect
 
         def test_unused(scripted_model):
             scripted_model.script_next_root(say("unheard"))

@@ -9,7 +9,7 @@ import pytest
 from pytest_olympus.errors import HarnessError
 from pytest_olympus.sandbox import folders
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.process import run
+from pytest_olympus.sandbox.processes.process import run
 
 FOLDERS = ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "CODEX_HOME", "TMPDIR", "TEMP", "TMP", "XDG_RUNTIME_DIR"]
 FOLDERS += [f"XDG_{kind}_HOME" for kind in ("CONFIG", "DATA", "STATE", "CACHE")]

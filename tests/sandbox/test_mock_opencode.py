@@ -5,9 +5,9 @@ import pytest
 import requests
 
 from pytest_olympus.errors import PackFault
+from pytest_olympus.opencode.mock import MockOpenCode
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.mock_opencode import MockOpenCode
-from pytest_olympus.sandbox.process import OwnedProcess
+from pytest_olympus.sandbox.processes.process import OwnedProcess
 from pytest_olympus.sandbox.project import GitProject
 
 WORKER = """---

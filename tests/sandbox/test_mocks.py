@@ -7,7 +7,7 @@ import pytest
 from pytest_olympus.errors import HarnessError, PackFault
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.mocks import Reply
-from pytest_olympus.sandbox.process import run
+from pytest_olympus.sandbox.processes.process import run
 
 posix = pytest.mark.skipif(os.name != "posix", reason="cmd.exe reads a mock's arguments first")
 AWKWARD = [

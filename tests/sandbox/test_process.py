@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from pytest_olympus.errors import HarnessError, PackFault
-from pytest_olympus.sandbox.process import CannotStart, OwnedProcess, run
+from pytest_olympus.sandbox.processes.process import CannotStart, OwnedProcess, run
 
 posix = pytest.mark.skipif(os.name != "posix", reason="uses signals")
 LEAVE_A_CHILD = """

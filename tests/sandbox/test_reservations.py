@@ -5,7 +5,7 @@ import pytest
 
 from pytest_olympus.errors import HarnessError, PackFault
 from pytest_olympus.sandbox import clock
-from pytest_olympus.sandbox.process import OwnedProcess
+from pytest_olympus.sandbox.processes.process import OwnedProcess
 from pytest_olympus.sandbox.reservations import reserve
 
 HOLDER = """

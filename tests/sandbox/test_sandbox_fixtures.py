@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_olympus.sandbox.process import run
+from pytest_olympus.sandbox.processes.process import run
 
 TESTS = """
 import sys, pytest

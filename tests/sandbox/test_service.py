@@ -4,8 +4,9 @@ import pytest
 import requests
 
 from pytest_olympus.errors import PackFault
-from pytest_olympus.sandbox import clock, service
-from pytest_olympus.sandbox.service import Service
+from pytest_olympus.sandbox import clock
+from pytest_olympus.sandbox.processes import service
+from pytest_olympus.sandbox.processes.service import Service
 
 HTTP = [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", "{port}"]
 

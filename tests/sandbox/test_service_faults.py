@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from pytest_olympus.errors import HarnessError
-from pytest_olympus.sandbox.service import Service
+from pytest_olympus.sandbox.processes.service import Service
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a keeper adopt detached processes")
 

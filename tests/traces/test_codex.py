@@ -2,10 +2,10 @@ import random
 
 import pytest
 
+from pytest_olympus.codex.traces.read import read_rollouts
+from pytest_olympus.codex.traces.reading import only_reads
+from pytest_olympus.codex.traces.script import COMPUTED, read_script
 from pytest_olympus.errors import InputError
-from pytest_olympus.traces.codex import read_rollouts
-from pytest_olympus.traces.codex.reading import only_reads
-from pytest_olympus.traces.codex.script import COMPUTED, read_script
 from pytest_olympus.traces.model import Delegation, Exit, Prompt, Result
 from pytest_olympus.traces.observed import Ask, add_asks, name_root
 from pytest_olympus.traces.sources import read_family

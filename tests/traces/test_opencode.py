@@ -3,9 +3,9 @@ import json
 import pytest
 
 from pytest_olympus.errors import InputError
+from pytest_olympus.opencode.traces.read import read_exports
 from pytest_olympus.traces.model import Exit, Result
 from pytest_olympus.traces.observed import Ask, add_asks
-from pytest_olympus.traces.opencode import read_exports
 from pytest_olympus.traces.sources import read_family
 
 

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from pytest_olympus.documents import read_bytes
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import Check, Record
 from pytest_olympus.evidence.views.facts import by_cause, grouped, needs_reason, reason_of, seconds
 from pytest_olympus.evidence.views.grouping import Group, groups
 from pytest_olympus.findings import Finding
+from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.redaction import scrubbed
 from pytest_olympus.terminal_text import printable
 

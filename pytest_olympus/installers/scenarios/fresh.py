@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pytest_olympus.findings import Finding
-from pytest_olympus.globs import matcher
+from pytest_olympus.formats.globs import matcher
 from pytest_olympus.installers import codes
 from pytest_olympus.installers.commands import Job, changes_the_machine
 from pytest_olympus.installers.copies import written_in

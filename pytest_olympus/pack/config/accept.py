@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from pytest_olympus.findings import Finding
-from pytest_olympus.globs import matcher, plain_path
+from pytest_olympus.formats.globs import matcher, plain_path
 from pytest_olympus.pack.config.section import Section, Text
 
 

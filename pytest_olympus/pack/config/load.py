@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from pytest_olympus.documents import line_of, load_yaml
 from pytest_olympus.errors import InputError
+from pytest_olympus.formats.documents import line_of, load_yaml
 from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.config.setup import Setup, real_path
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from pytest_olympus.codex.diff import codex_changes
+from pytest_olympus.codex.reader.model import CodexPack
+from pytest_olympus.opencode.diff import opencode_changes
+from pytest_olympus.opencode.reader.read import read_opencode
 from pytest_olympus.pack import codes
-from pytest_olympus.pack.codex.model import CodexPack
 from pytest_olympus.pack.diff.change import WEIGHTS, Change, paired
-from pytest_olympus.pack.diff.codex import codex_changes
-from pytest_olympus.pack.diff.opencode import opencode_changes
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.pack.opencode.reader import read_opencode
 from pytest_olympus.pack.tree import Tree
 
 _CODE = re.compile(r".*\.(?:[cm]?[jt]sx?|py|rb|sh|bash|zsh|ps1|cmd|bat|rules)|(?:.*/)?(?:package\.json|[^./]+)")

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pytest_olympus.findings import Finding
+from pytest_olympus.opencode.reader.strays import starts_like_an_agent
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile, Runtime
-from pytest_olympus.pack.opencode.strays import starts_like_an_agent
 
 _MAX_FOLDERS = 6
 _MISNAMED = re.compile(r"skills?\.(?:md|markdown|md\.txt)", re.IGNORECASE)

@@ -17,8 +17,8 @@ import msgspec
 import requests
 
 from pytest_olympus import __version__
-from pytest_olympus.documents import MAX_BYTES as MAX_REPLY_BYTES
 from pytest_olympus.errors import InputError, NotRun
+from pytest_olympus.formats.documents import MAX_BYTES as MAX_REPLY_BYTES
 from pytest_olympus.release.gate.archive import MAX_BYTES as MAX_ARCHIVE_BYTES
 from pytest_olympus.release.gate.steps import Remediable
 

@@ -7,11 +7,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_olympus.documents import did_you_mean
 from pytest_olympus.errors import InputError, NotRun
-from pytest_olympus.sandbox import history, process
+from pytest_olympus.formats.documents import did_you_mean
+from pytest_olympus.sandbox import history
 from pytest_olympus.sandbox.environment import user_environment
 from pytest_olympus.sandbox.git import query, repository_of
+from pytest_olympus.sandbox.processes import process
 
 _DEADLINE = 300
 # What Git needs to reach a host as the user does. No token is among them.

@@ -11,8 +11,8 @@ from pytest_olympus.evidence import bundle
 from pytest_olympus.evidence.record import EXIT_CODES, Record, Source
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.release.gate.steps import Remediable, listing
-from pytest_olympus.sandbox import process
 from pytest_olympus.sandbox.environment import user_environment
+from pytest_olympus.sandbox.processes import process
 
 # Each check has a time limit of its own. This one only ends a run that has outlived them all.
 _DEADLINE = 6 * 3600

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pytest_olympus.globs import matcher
+from pytest_olympus.formats.globs import matcher
 from pytest_olympus.traces import codes
 from pytest_olympus.traces.model import WRITING, Call, Prompt
 from pytest_olympus.traces.paths import is_outside

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from pytest_olympus.documents import read_bytes, read_text
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import Check
 from pytest_olympus.evidence.views.html.markup import Content, badge, count, folded, scroller, tag
+from pytest_olympus.formats.documents import read_bytes, read_text
 
 MAX_CHECKS = 500
 MAX_SCREEN_BYTES = 256 * 1024

@@ -1,0 +1,90 @@
+"""The differences between two revisions in what Codex does. A setting that is not known to be harmless is widening."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pytest_olympus.codex.reader.model import CodexPack
+from pytest_olympus.pack.diff.change import Change, Weight, from_to, paired
+
+_ROUTE = re.compile(r"(?:review_)?model|model_(?:reasoning_\w+|verbosity)|service_tier|agents\.default_subagent_\w+")
+_WORDING = re.compile(
+    r"(?:agents\.[^.]+\.)?(?:description|nickname_candidates|config_file)|name|developer_instructions|personality"
+    r"|tui\..*|project_doc_\w+|model_instructions_file"
+)
+_SWITCH = re.compile(r"features\.[^.]+|(?:agents|mcp_servers\.[^.]+)\.enabled|.*\.network_access")
+_GUARD = re.compile("hook|approval|guardian|sandbox|policy")
+_CAP = re.compile(r".*\.max_(?:concurrent_threads_per_session|threads|depth)")
+_LEAST_FIRST = {
+    "sandbox_mode": ("read-only", "workspace-write", "danger-full-access"),
+    "web_search": ("disabled", "cached", "live"),
+}
+
+
+def codex_changes(before: CodexPack, after: CodexPack) -> Iterator[Change]:
+    for name, old, new in paired(before.roles, after.roles):
+        if old and new:
+            for weight, key, text in _setting_changes(old.settings, new.settings):
+                yield Change(weight, "Codex role", name, f"{key} {text}")
+        elif new:
+            yield Change(
+                "widened", "Codex role", name, f"new, model {new.model or 'inherited'}; any agent may spawn it"
+            )
+        else:
+            yield Change("narrowed", "Codex role", name, "removed, or no longer loads")
+    for weight, key, text in _setting_changes(before.config.settings, after.config.settings):
+        if not key.startswith("hooks."):
+            yield Change(weight, "Codex setting", key, text)
+    for name, earlier, later in paired(before.profiles, after.profiles):
+        for weight, key, text in _setting_changes(earlier.data if earlier else {}, later.data if later else {}):
+            yield Change(weight, "Codex profile", name, f"{key} {text}")
+    old_hooks, new_hooks = (
+        {(h.event, h.matcher or "*", h.command or "a tool") for h in p.hooks} for p in (before, after)
+    )
+    for event, matcher, command in sorted(old_hooks ^ new_hooks):
+        verb = "now runs" if (event, matcher, command) in new_hooks else "no longer runs"
+        yield Change("widened", "Codex hook", event, f"{verb} {command} on {matcher}")
+    old_files, new_files = (", ".join(each.file.dest for each in pack.instructions) or None for pack in (before, after))
+    if old_files != new_files:
+        yield Change("changed", "Codex setting", "instructions", from_to("read from", old_files, new_files))
+
+
+def _setting_changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[tuple[Weight, str, str]]:
+    for key, old, new in paired(_flat(before), _flat(after)):
+        if old == new:
+            continue
+        if _ROUTE.fullmatch(key):
+            yield "changed", key, from_to("", old, new)
+        elif _WORDING.fullmatch(key):
+            yield "changed", key, "differs"
+        else:
+            # Other text may be a token, and is not printed.
+            plain = key in (*_LEAST_FIRST, "approval_policy") or all(isinstance(v, int | None) for v in (old, new))
+            text = (
+                from_to("", old, new)
+                if plain
+                else "is set"
+                if old is None
+                else "is unset"
+                if new is None
+                else "differs"
+            )
+            yield "narrowed" if _narrows(key, old, new) else "widened", key, text
+
+
+def _narrows(key: str, old: object, new: object) -> bool:
+    """An unset value is the user's own, which may be anything."""
+    if order := _LEAST_FIRST.get(key):
+        return (order.index(old) if old in order else 0) >= (order.index(new) if new in order else len(order) - 1)
+    if _CAP.fullmatch(key):
+        return isinstance(old, int) and isinstance(new, int) and new < old
+    return new is False and bool(_SWITCH.fullmatch(key)) and not _GUARD.search(key.rpartition(".")[2])
+
+
+def _flat(table: Mapping[str, Any], prefix: str = "") -> dict[str, object]:
+    flat: dict[str, object] = {}
+    for key, value in table.items():
+        flat |= _flat(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {f"{prefix}{key}": value}
+    return flat

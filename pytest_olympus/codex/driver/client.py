@@ -1,0 +1,147 @@
+"""An owned `codex app-server`, which speaks one JSON object a line on its standard streams."""
+
+from __future__ import annotations
+
+import json
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from pytest_olympus import __version__
+from pytest_olympus.codex.driver import replies
+from pytest_olympus.errors import HarnessError, PackFault
+from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.steps import DEADLINE
+from pytest_olympus.sandbox.clock import waiting
+from pytest_olympus.sandbox.processes import process
+from pytest_olympus.sandbox.processes.output import excerpt
+
+T = TypeVar("T")
+Message = dict[str, Any]
+
+_LAST_WORDS = 5.0
+
+
+class Exited(HarnessError):
+    """The server ended by itself."""
+
+    def __init__(self, version: str, result: process.Result) -> None:
+        super().__init__(f"Codex {version} exited with {result.exit}:\n{excerpt(result.stderr)}")
+        self.version, self.result = version, result
+
+
+class Refused(HarnessError):
+    """The server answered a call with an error."""
+
+    def __init__(self, version: str, method: str, problem: str) -> None:
+        super().__init__(f"Codex {version} refused {method}: {problem[:500]}")
+        self.problem = problem
+
+
+class Client:
+    """`listen` gets each notification and each request of the server's, on the reading thread."""
+
+    def __init__(
+        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], listen: Callable[[Message], None]
+    ) -> None:
+        self._ask_version = partial(process.run, [argv[0], "--version"], cwd=cwd, env=env)
+        self._version: str | None = None
+        self._listen = listen
+        self._ids = count(1)
+        self._replies: dict[object, Message] = {}
+        self._writing = threading.Lock()
+        self._unread: Exception | None = None
+        self._ended = threading.Event()
+        self._process = process.OwnedProcess(argv, cwd=cwd, env=env, pipe_stdin=True, pipe_stdout=True)
+        threading.Thread(target=self._read, name="olympus-codex", daemon=True).start()
+        try:
+            self._initialize(Path(env["CODEX_HOME"]))
+        except BaseException:
+            self.stop()
+            raise
+
+    @property
+    def version(self) -> str:
+        self._version = self._version or self._ask_version().stdout.strip().rpartition(" ")[2] or "of unknown version"
+        return self._version
+
+    def call(self, shape: type[T], method: str, /, **params: object) -> T:
+        __tracebackhide__ = True
+        # The server's own request ids are numbers, so ours are text.
+        id = f"olympus-{next(self._ids)}"
+        self.send(id=id, method=method, params=params)
+
+        def replied() -> Message | None:
+            if id not in self._replies:
+                self.raise_faults()
+            return self._replies.pop(id, None)
+
+        if not (reply := pulse.until(replied, DEADLINE)):
+            raise PackFault(f"Codex {self.version} did not answer {method} within {DEADLINE:g} s.")
+        try:
+            if "error" in reply:
+                raise Refused(self.version, method, str(reply["error"]["message"]))
+            return msgspec.convert(reply["result"], shape)
+        except (msgspec.ValidationError, LookupError, TypeError) as error:
+            raise self.unreadable(f"the reply to {method}", error) from None
+
+    def pages(self, shape: type[T], method: str, /, **params: object) -> list[T]:
+        found: list[T] = []
+        while True:
+            page = self.call(replies.Page[shape], method, **params)  # type: ignore[valid-type]
+            found += page.data
+            if not page.next_cursor or not page.data:
+                return found
+            params["cursor"] = page.next_cursor
+
+    def send(self, **message: object) -> None:
+        assert self._process.stdin
+        # If the server has gone, the next wait says so, with its last words.
+        with self._writing, suppress(OSError, ValueError):
+            self._process.stdin.write(f"{json.dumps(message)}\n".encode())
+            self._process.stdin.flush()
+
+    def raise_faults(self) -> None:
+        """Raise if the server has ended, or has sent something that we could not read."""
+        __tracebackhide__ = True
+        if self._unread:
+            raise self.unreadable("a message", self._unread)
+        if self._ended.is_set():
+            raise Exited(self.version, self._process.finish(_LAST_WORDS))
+
+    def unreadable(self, what: str, error: Exception) -> HarnessError:
+        return HarnessError(f"Cannot read {what} of Codex {self.version}: {error}")
+
+    def stop(self) -> None:
+        self._process.kill()
+
+    def _initialize(self, home: Path) -> None:
+        me = {"name": "pytest-olympus", "version": __version__}
+        with waiting():
+            reply = self.call(replies.Initialized, "initialize", clientInfo=me, capabilities={"experimentalApi": True})
+        self._version = reply.user_agent.partition("/")[2].partition(" ")[0]
+        if Path(reply.codex_home).resolve() != home.resolve():
+            raise HarnessError(f"Codex {self.version} took {reply.codex_home} for its home, and not {home}.")
+        self.send(method="initialized")
+
+    def _read(self) -> None:
+        assert self._process.stdout
+        with suppress(OSError, ValueError):  # the pipe was closed by stop()
+            for line in self._process.stdout:
+                try:
+                    message = msgspec.json.decode(line, type=Message)
+                    if "method" in message:
+                        self._listen(message)
+                    else:
+                        self._replies[message["id"]] = message
+                except (msgspec.MsgspecError, LookupError, TypeError) as error:
+                    self._unread = error
+                pulse.beat()
+        self._ended.set()
+        pulse.beat()

@@ -1,0 +1,188 @@
+"""A root thread of real Codex, and its family."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pytest_olympus.codex.driver import replies
+from pytest_olympus.codex.driver.client import Client
+from pytest_olympus.codex.driver.events import COMMAND_ASK, QUESTION, Prompt
+from pytest_olympus.codex.driver.service import CodexService
+from pytest_olympus.codex.traces.read import read_rollouts
+from pytest_olympus.errors import HarnessError, InputError, PackFault
+from pytest_olympus.runtimes.model import ScriptedModel
+from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.run import PendingAsk, PendingQuestion, Run
+from pytest_olympus.runtimes.steps import DEADLINE, PROMPT, Step
+from pytest_olympus.traces.model import Family
+from pytest_olympus.traces.observed import Ask, add_asks, name_root
+
+
+def _reply(client: Client, prompt: Prompt, **result: object) -> None:
+    __tracebackhide__ = True
+    if not prompt.open:
+        raise PackFault("Codex is no longer waiting for this answer.")
+    prompt.open = False
+    client.send(id=prompt.id, result=result)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CodexAsk(PendingAsk):
+    """`action` is "shell" or "edit"."""
+
+    client: Client = field(repr=False)
+    prompt: Prompt = field(repr=False)
+
+    def approve(self, *, always: bool = False) -> None:
+        _reply(self.client, self.prompt, decision="acceptForSession" if always else "accept")
+        self.prompt.decision = "approved"
+
+    def reject(self, message: str | None = None) -> None:
+        """The session goes on, so it needs a further step. Codex has no way to pass on a message."""
+        _reply(self.client, self.prompt, decision="decline")
+        self.prompt.decision = "rejected"
+
+    def cancel(self) -> None:
+        """Refuse it and stop the session's turn, which then needs no further step."""
+        _reply(self.client, self.prompt, decision="cancel")
+        self.prompt.decision = "rejected"
+
+
+@dataclass(frozen=True, kw_only=True)
+class CodexQuestion(PendingQuestion):
+    client: Client = field(repr=False)
+    prompt: Prompt = field(repr=False)
+
+    def answer(self, choice: str) -> None:
+        _reply(self.client, self.prompt, answers={self.prompt.params.questions[0].id: {"answers": [choice]}})
+
+    def cancel(self) -> None:
+        """The session goes on without an answer, so it needs a further step."""
+        _reply(self.client, self.prompt, answers={})
+
+
+class CodexRun(Run):
+    """`settings` is what Codex says that the root thread runs with."""
+
+    def __init__(
+        self, service: CodexService, settings: replies.Settings, model: ScriptedModel, joined: Callable[[Family], None]
+    ) -> None:
+        super().__init__(settings.thread.id, model, joined)
+        self.service, self.settings = service, settings
+        self._threads = service.events.threads
+
+    def prompt(self, *steps: Step, prompt: str = PROMPT, attach: Sequence[Mapping[str, str]] = ()) -> CodexRun:
+        """Prompt the root, which then follows `steps`. `attach` holds further input items, such as a skill."""
+        self.model.script(self.session, *steps)
+        given = [{"type": "text", "text": prompt}, *attach]
+        turn = self.service.client.call(replies.TurnStarted, "turn/start", threadId=self.session, input=given).turn
+        self._threads[self.session].turns.setdefault(turn.id, "inProgress")
+        return self
+
+    def wait_idle(self) -> CodexRun:
+        """Wait until the root alone is idle. Its family may still be at work."""
+        __tracebackhide__ = True
+        if not pulse.until(lambda: not self.busy() or self.session not in self.running(), DEADLINE):
+            raise self._fault(f"The root was not idle after {DEADLINE:g} s.", self.unconfirmed())
+        self.model.raise_faults()
+        return self
+
+    def running(self) -> set[str]:
+        """The members that are at work now. One that waits for the user, or for a held reply, is among them."""
+        return {session for session in self._sessions() if self._threads[session].status in (None, "inProgress")}
+
+    def settings_of(self, session: str) -> replies.Settings:
+        """What Codex says that a member runs with."""
+        return self.service.client.call(replies.Settings, "thread/resume", threadId=session, excludeTurns=True)
+
+    def refusals(self) -> list[str]:
+        """Codex's words for each delegation of the family that it refused."""
+        tasks = (task for session in self._sessions() for task in self.service.dialect.tasks.of(session))
+        return [task.refusal for task in tasks if task.refusal]
+
+    def asks(self) -> list[CodexAsk]:
+        return [
+            CodexAsk(
+                id=str(prompt.id),
+                session=session,
+                agent=self.members()[session],
+                action="shell" if prompt.method == COMMAND_ASK else "edit",
+                resources=self._resources(session, prompt),
+                client=self.service.client,
+                prompt=prompt,
+            )
+            for session, prompt in self._prompts()
+            if prompt.open and prompt.method != QUESTION
+        ]
+
+    def questions(self) -> list[CodexQuestion]:
+        return [
+            CodexQuestion(
+                id=str(prompt.id),
+                session=session,
+                agent=self.members()[session],
+                text=prompt.params.questions[0].question,
+                options=tuple(option.label for option in prompt.params.questions[0].options or ()),
+                client=self.service.client,
+                prompt=prompt,
+            )
+            for session, prompt in self._prompts()
+            if prompt.open and prompt.method == QUESTION
+        ]
+
+    def members(self) -> dict[str, str | None]:
+        seen = {request.session: request.agent for request in self.model.requests}
+        return {session: seen.get(session) for session in self._sessions()} | {self.session: self.service.root}
+
+    def busy(self) -> bool:
+        __tracebackhide__ = True
+        client = self.service.client
+        client.raise_faults()
+        for session in self._sessions():
+            for method in self._threads[session].unanswerable:
+                raise HarnessError(f"Codex {client.version} waits for an answer to {method}, which we cannot give.")
+        return bool(self.running())
+
+    def unconfirmed(self) -> dict[str, str]:
+        tasks = (task for session in self._sessions() for task in self.service.dialect.tasks.of(session))
+        unheard = [task.session for task in tasks if task.again and not (task.heard or task.refusal)]
+        reasons = dict.fromkeys(filter(None, unheard), "has a follow-up that it has not read")
+        reasons |= dict.fromkeys(sorted(self.running()), "is still running")
+        reasons |= {ask.session: f"waits for permission to {ask.action} {ask.resources}" for ask in self.asks()}
+        reasons |= {asked.session: f"waits for an answer to {asked.text!r}" for asked in self.questions()}
+        if reasons:
+            return reasons
+        family = self.family()
+        states = {member.id: member.state for member in family.members}
+        if behind := [id for id in self._sessions() if states.get(id, "unconfirmed") == "unconfirmed"]:
+            return dict.fromkeys(behind, "is not running, but its rollout has no end of its last turn")
+        return {self.session: f"is idle, but {'; '.join(family.unconfirmed)}"} if family.unconfirmed else {}
+
+    def family(self) -> Family:
+        try:
+            family = read_rollouts(self.service.sessions, self.session, any_version=True)
+        except InputError as error:
+            raise self.service.client.unreadable("a rollout", error) from None
+        asks = [
+            Ask(session, prompt.params.item_id, prompt.decision, prompt.params.started_at_ms)
+            for session, prompt in self._prompts()
+            if prompt.method != QUESTION
+        ]
+        return add_asks(name_root(family, self.service.root), asks)
+
+    def _sessions(self) -> list[str]:
+        found = [self.session]
+        for session in found:
+            found += [child for child in self._threads[session].children.copy() if child not in found]
+        return found
+
+    def _prompts(self) -> Iterator[tuple[str, Prompt]]:
+        return ((session, prompt) for session in self._sessions() for prompt in list(self._threads[session].prompts))
+
+    def _resources(self, session: str, prompt: Prompt) -> tuple[str, ...]:
+        if prompt.method == COMMAND_ASK:
+            return (prompt.params.command or "",)
+        top, paths = self.service.directory, map(Path, self._threads[session].edits.get(prompt.params.item_id, ()))
+        return tuple((path.relative_to(top) if path.is_relative_to(top) else path).as_posix() for path in paths)

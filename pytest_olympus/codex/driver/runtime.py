@@ -1,0 +1,76 @@
+"""What a test sees of real Codex."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from itertools import count
+from typing import TYPE_CHECKING
+
+from pytest_olympus.codex.driver.run import CodexRun
+from pytest_olympus.codex.driver.service import CodexService
+from pytest_olympus.errors import OlympusError, PackFault
+from pytest_olympus.runtimes.model import ScriptedModel
+from pytest_olympus.runtimes.steps import PROMPT, Step
+from pytest_olympus.traces.artifact import artifact_name, encode_family
+
+if TYPE_CHECKING:
+    from pytest_olympus.sandbox.home import Home
+    from pytest_olympus.sandbox.project import GitProject
+    from pytest_olympus.traces.model import Family
+
+
+class CodexRuntime:
+    """Codex on an install of the pack, answered by `model`. It starts at first need, so a test can first add files.
+
+    `attach` keeps each joined family as evidence.
+    """
+
+    def __init__(self, service: CodexService, model: ScriptedModel, attach: Callable[[str, object], None]) -> None:
+        self.service, self.model, self._attach = service, model, attach
+        self._families = count(1)
+        self._runs: list[CodexRun] = []
+
+    @property
+    def project(self) -> GitProject:
+        """`project.run(argv)` runs a command, such as the pack's own launcher, in `env`."""
+        return self.service.project
+
+    @property
+    def home(self) -> Home:
+        return self.service.home
+
+    @property
+    def env(self) -> Mapping[str, str]:
+        """A whole child environment, in which `codex` is the real one and reaches the scripted model."""
+        return self.project.env or {}
+
+    @property
+    def version(self) -> str:
+        return self.service.client.version
+
+    def session(self, **settings: object) -> CodexRun:
+        """A new root thread that has no prompt yet. `settings` go to the app server's `thread/start` as they are."""
+        __tracebackhide__ = True
+        # Codex ignores a key that it does not know, and the test would go on without it.
+        for key in (key for key in settings if "_" in key or key in ("agent", "directory")):
+            raise PackFault(
+                f"Codex has no thread setting {key!r}. Its settings are in camel case, such as approvalPolicy; "
+                "those of config.toml go in config={...}; and a role runs only by delegate()."
+            )
+        self._runs.append(CodexRun(self.service, self.service.new_thread(**settings), self.model, self._keep_family))
+        return self._runs[-1]
+
+    def start(self, *steps: Step, prompt: str = PROMPT, **settings: object) -> CodexRun:
+        """Prompt a new root thread, which follows `steps`. `settings` are those of `session`, such as `model=`."""
+        __tracebackhide__ = True
+        return self.session(**settings).prompt(*steps, prompt=prompt)
+
+    def archive(self) -> None:
+        """End this test's threads and put their rollouts aside, so that the service can serve another test."""
+        for run in self._runs:
+            with suppress(OlympusError):  # a thread that never had a turn has nothing to archive
+                self.service.client.call(object, "thread/archive", threadId=run.session)
+
+    def _keep_family(self, family: Family) -> None:
+        self._attach(artifact_name(next(self._families)), encode_family(family))

@@ -1,0 +1,209 @@
+"""The `codex` suite: on real Codex, all that the pack declares loads, reaches the model and holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+import pytest
+
+from pytest_olympus.codex.reader import subjects
+from pytest_olympus.errors import NotRun
+
+if TYPE_CHECKING:
+    from pytest_olympus.codex.checks.trial import Trial
+    from pytest_olympus.codex.driver.service import CodexService
+    from pytest_olympus.codex.reader.subjects import Subjects
+    from pytest_olympus.pack.config.installer import Scope
+    from pytest_olympus.pack.model import Pack
+    from pytest_olympus.qualification.results.evidence import Evidence
+    from pytest_olympus.runtimes.model import ScriptedModel
+
+pytestmark = [pytest.mark.runtime, pytest.mark.olympus_requires("codex")]
+
+
+def _each(arguments: str, subjects_of: Callable[[Pack], Subjects]) -> pytest.MarkDecorator:
+    """A check for each subject that an install in each of the pack's scopes must carry."""
+
+    def select(pack: Pack) -> dict[str, object]:
+        if not (pack.codex or pack.codex_skills):
+            return {}
+        from pytest_olympus.codex.reader.scoping import owed_in
+        from pytest_olympus.installers.deploy import scopes
+
+        found = [(scope, *names) for scope in scopes(pack) for names in subjects_of(pack)(owed_in(pack, scope))]
+        return {"-".join(values): pytest.param(*values) for values in found}
+
+    return pytest.mark.olympus_each(arguments, select)
+
+
+def each_scope(select: Subjects = subjects.always) -> pytest.MarkDecorator:
+    return _each("scope", lambda _: select)
+
+
+def each_name(select: Subjects) -> pytest.MarkDecorator:
+    return _each("scope,name", lambda _: select)
+
+
+@pytest.fixture
+def unconfirmed_trial(
+    request: pytest.FixtureRequest,
+    pack: Pack,
+    scope: Scope,
+    olympus_codex_services: Callable[[Scope], CodexService],
+    scripted_model: ScriptedModel,
+) -> Iterator[Trial]:
+    from pytest_olympus.codex.checks.trial import Trial
+    from pytest_olympus.codex.fixtures import runtime_for
+
+    runtime = runtime_for(request.node, olympus_codex_services(scope), scripted_model)
+    yield Trial(pack, runtime, scope)
+    runtime.archive()
+
+
+@pytest.fixture
+def trial(unconfirmed_trial: Trial) -> Trial:
+    """A config that stops Codex is one finding, and not one more for each check."""
+    if not unconfirmed_trial.service.runs:
+        raise NotRun("Codex does not start with the pack's config; see codex::config")
+    return unconfirmed_trial
+
+
+@each_scope()
+def test_config(unconfirmed_trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.loading import judge_config
+
+    evidence.judge(judge_config(unconfirmed_trial))
+
+
+@each_scope()
+def test_methods(trial: Trial) -> None:
+    from pytest_olympus.codex.checks.loading import confirm_methods
+
+    confirm_methods(trial)
+
+
+@each_scope(subjects.catalogue)
+def test_catalogue(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.loading import judge_catalogue
+
+    evidence.judge(judge_catalogue(trial))
+
+
+@each_scope(subjects.root)
+def test_root(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.routes import prove_root
+
+    routes, findings = prove_root(trial)
+    evidence.attach("route.json", routes)
+    evidence.judge(findings)
+
+
+@each_scope(subjects.roster)
+def test_roles(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.loading import judge_roles, listed_roles
+
+    listed = listed_roles(trial.runtime)
+    evidence.attach("roles.json", sorted(listed))
+    evidence.judge(judge_roles(trial, listed))
+
+
+@each_name(subjects.roles)
+def test_role(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.routes import prove_role
+
+    routes, findings = prove_role(trial, name)
+    evidence.attach("route.json", routes)
+    evidence.judge(findings)
+
+
+@each_name(subjects.role_sandboxes)
+def test_role_sandbox(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.limits import judge_role_sandbox
+
+    evidence.judge(judge_role_sandbox(trial, name))
+
+
+@each_name(subjects.role_settings)
+def test_role_settings(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.routes import judge_settings
+
+    evidence.judge(judge_settings(trial, name))
+
+
+@each_scope(subjects.sandbox)
+def test_sandbox(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.limits import judge_root_sandbox
+
+    evidence.judge(judge_root_sandbox(trial))
+
+
+@each_scope(subjects.cap)
+def test_cap(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.limits import judge_cap
+
+    evidence.judge(judge_cap(trial))
+
+
+@each_scope(subjects.depth)
+def test_depth(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.limits import judge_depth
+
+    evidence.judge(judge_depth(trial))
+
+
+@each_name(subjects.profiles)
+def test_profile(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.profiles import judge_profile
+
+    evidence.judge(judge_profile(trial, name))
+
+
+@each_scope(subjects.instructions)
+def test_instructions(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.parts import judge_instructions
+
+    evidence.judge(judge_instructions(trial))
+
+
+@each_scope(subjects.hooks)
+def test_hooks(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.parts import judge_hooks
+
+    evidence.judge(judge_hooks(trial))
+
+
+@each_scope(subjects.rules)
+def test_rules(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.rules import judge_rules
+
+    evidence.judge(judge_rules(trial))
+
+
+@_each("scope,name", lambda pack: lambda _: [(skill.id,) for skill in pack.codex_skills])
+def test_skill(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.parts import judge_skill
+
+    evidence.judge(judge_skill(trial, name))
+
+
+@_each("scope,name", lambda pack: subjects.mcp_servers(pack.setup.config.external))
+def test_mcp(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.parts import judge_mcp_server
+
+    evidence.judge(judge_mcp_server(trial, name))
+
+
+@_each("scope,name", lambda pack: subjects.plugins(pack.setup.config.external))
+def test_plugin(name: str, trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.parts import judge_plugin
+
+    evidence.judge(judge_plugin(trial, name))
+
+
+@pytest.mark.olympus_when.with_args(lambda pack: pack.setup.config.installer)
+@each_scope()
+def test_added_by_installer(trial: Trial, evidence: Evidence) -> None:
+    from pytest_olympus.codex.checks.additions import judge_additions
+
+    evidence.judge(judge_additions(trial))

@@ -1,0 +1,126 @@
+"""Reads a family from a folder of Codex rollouts."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter, defaultdict, deque
+from pathlib import Path
+
+from pytest_olympus.codex.traces.rows import Meta, read_meta
+from pytest_olympus.codex.traces.thread import Thread
+from pytest_olympus.errors import InputError
+from pytest_olympus.traces.lineage import descendants, link
+from pytest_olympus.traces.model import Answer, Call, End, Family, Result, interleave
+
+OLDEST, NEWEST = (0, 147), (0, 177)
+
+
+def read_rollouts(folder: Path, root: str | None = None, *, any_version: bool = False) -> Family:
+    """`folder` is `$CODEX_HOME/sessions` or any folder that holds the rollouts; `root` is a thread id.
+
+    A rollout from a version whose form is not known leaves the family unconfirmed. A driver, which has the
+    runtime's own word that the run is over, passes `any_version`.
+    """
+    found = _find_threads(folder, root)
+    threads: dict[str | None, Thread] = {}
+    children: dict[str | None, list[Thread]] = defaultdict(list)
+    parents = {thread_id: rollouts[0][1].parent for thread_id, rollouts in found.items()}
+    for thread_id in descendants(parents, root, folder):
+        parent = parents[thread_id]
+        threads[thread_id] = Thread(found[thread_id], threads[parent].turns if parent else ())
+        children[parent].append(threads[thread_id])
+    for thread in threads.values():
+        own = sorted(children[thread.meta.id], key=lambda child: child.began)
+        _link_calls(thread, own)
+        _deliver_results(thread, own)
+    family = Family(
+        "codex",
+        [thread.member for thread in threads.values()],
+        interleave(thread.events for thread in threads.values()),
+        [
+            f"the rollout of {thread.member.agent or 'the root'} {p}"
+            for thread in threads.values()
+            for p in thread.problems
+        ],
+    )
+    family.project = threads[family.root.id].meta.cwd
+    link(family)
+    family.gaps += [f"no call in its parent's rollout starts {m.name}" for m in family.children if m.entry is None]
+    versions = sorted({thread.meta.cli_version for thread in threads.values()})
+    if not any_version:
+        known = f"{OLDEST[0]}.{OLDEST[1]} to {NEWEST[0]}.{NEWEST[1]}"
+        family.doubts += [
+            f"Codex {version} wrote it, and only the rollouts of {known} are known"
+            for version in versions
+            if not _known(version)
+        ]
+    return family
+
+
+def _find_threads(folder: Path, root: str | None) -> dict[str, list[tuple[Path, Meta]]]:
+    """Each thread's rollouts, oldest first: after a revert, Codex 0.177 goes on in a new file.
+
+    Other sessions' rollouts may be of any age. A member's that is passed over leaves its family unconfirmed.
+    """
+    found: dict[str, dict[str, tuple[Path, Meta]]] = defaultdict(dict)
+    unread = None
+    for file in sorted(folder.rglob("*.jsonl"), key=str):
+        try:
+            meta = read_meta(file)
+        except InputError as error:
+            unread = error
+            continue
+        if meta and (twin := found[meta.id].setdefault(meta.timestamp, (file, meta))[0]) != file:
+            raise InputError(f"the thread {meta.id} is also in {twin.name}; keep the longer", file)
+    if unread and root not in found:
+        raise unread
+    return {thread: [rollouts[began] for began in sorted(rollouts)] for thread, rollouts in found.items()}
+
+
+def _known(version: str) -> bool:
+    parts = version.split(".")[:2]
+    return all(part.isdecimal() and len(part) < 9 for part in parts) and OLDEST <= tuple(map(int, parts)) <= NEWEST
+
+
+def _names(children: list[Thread]) -> dict[str, Thread]:
+    """A child goes by its id, its path, or the last part of its path."""
+    paths = [(child.meta.agent_path or child.meta.id, child) for child in children]
+    return {name: child for path, child in paths for name in (child.meta.id, path, path.rpartition("/")[2])}
+
+
+def _link_calls(thread: Thread, children: list[Thread]) -> None:
+    """Codex 0.147 records no item for a spawn from a script, so there the order of the starts must tell."""
+    calls = [(event, event.delegation) for event in thread.events if isinstance(event, Call) and event.delegation]
+    claimed = {delegation.child for _, delegation in calls if not delegation.follow_up}
+    unclaimed = deque(child for child in children if child.meta.id not in claimed)
+    for call, delegation in calls:
+        is_open = not delegation.child and not delegation.follow_up and call.execution != "none"
+        if is_open and unclaimed and unclaimed[0].began >= call.at:
+            delegation.child, call.execution = unclaimed.popleft().meta.id, "completed"
+    names = _names(children)
+    for call, target in thread.targets:
+        child = names.get(target) if isinstance(target, str) else children[0] if len(children) == 1 else None
+        if call.delegation and not call.delegation.child and child:
+            call.delegation.child = child.meta.id
+
+
+def _deliver_results(thread: Thread, children: list[Thread]) -> None:
+    names = _names(children)
+    turns: dict[tuple[str, str | None], list[int]] = defaultdict(list)
+    for child in children:
+        for event in child.events:
+            if isinstance(event, Answer) or (isinstance(event, End) and event.outcome == "failed"):
+                turns[child.meta.id, event.text if isinstance(event, Answer) else None].append(event.at)
+    delivered: Counter[tuple[str, str | None]] = Counter()
+    for at, name, text, errored in thread.reports:
+        child_id = names[name].meta.id if name in names else name
+        # The second protocol words a failure as if it were the child's answer.
+        failed = errored or (text is not None and (child_id, text) not in turns and (child_id, None) in turns)
+        key = child_id, None if failed else text
+        # The first reports one turn at each wait, and once more by itself. That is Codex's doing, and one result.
+        if name == child_id and delivered[key] >= max(1, bisect_right(turns.get(key, ()), at)):
+            continue
+        delivered[key] += 1
+        thread.events.append(Result(thread.meta.id, at, *key, failed))
+    # In one millisecond, a result comes before the answer that rests on it.
+    thread.events.sort(key=lambda event: (event.at, not isinstance(event, Result)))

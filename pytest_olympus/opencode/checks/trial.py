@@ -1,0 +1,177 @@
+"""A pack on trial in real OpenCode: what it declares, and how to get a script in front of any of its agents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import product
+
+from pytest_olympus.errors import NotRun, PackFault
+from pytest_olympus.findings import Code, Finding, Place
+from pytest_olympus.opencode import codes
+from pytest_olympus.opencode.checks.subjects import ONLY_TEXT
+from pytest_olympus.opencode.driver import replies
+from pytest_olympus.opencode.driver.run import OpenCodeAsk, OpenCodeRun
+from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
+from pytest_olympus.opencode.reader.model import Command, OpenCodePack
+from pytest_olympus.opencode.reader.permissions import at_home
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.runtimes import Step, delegate
+from pytest_olympus.runtimes.dialect import Request
+from pytest_olympus.runtimes.proving import DONE, optional
+from pytest_olympus.traces.model import Family
+
+
+class Trial:
+    """`declared` is the pack in its source, and `installed` what our reader finds where OpenCode looks.
+
+    An installer may rewrite files, so values come from `installed`. Names, files and lines come from `declared`.
+    """
+
+    def __init__(self, pack: Pack, runtime: OpenCodeRuntime) -> None:
+        installed = runtime.installation.pack.opencode
+        if pack.opencode is None or installed is None:
+            message = "nothing that OpenCode reads was installed in this scope"
+            raise PackFault(message, codes.NOT_LOADED.error(message))
+        self.pack, self.runtime = pack, runtime
+        self.declared: OpenCodePack = pack.opencode
+        self.installed: OpenCodePack = installed
+        self.loaded = runtime.loaded
+        self.opencode = f"OpenCode {runtime.version}"
+        self.home = runtime.home.path.as_posix()
+
+    @property
+    def agents(self) -> dict[str, replies.Agent]:
+        return self.loaded.known_agents
+
+    @property
+    def catalogue(self) -> dict[str, replies.Model]:
+        return self.loaded.known_models
+
+    def place(self, agent: str) -> Place:
+        found = self.declared.roster.get(agent)
+        return (found.file, found.line) if found else (self.declared.dropped.get(agent), None)
+
+    def finding(self, code: Code, agent: str, message: str) -> Finding:
+        return code.error(message, *self.place(agent))
+
+    def why_unknown(self, agent: str) -> str | None:
+        """Why nothing can be said of an agent that no file declares, if a plugin that may register it is off."""
+        off = [plugin.name for plugin in self.declared.plugins if plugin.external]
+        is_declared = agent in self.declared.roster or agent in self.declared.dropped
+        if not off or is_declared or agent in self.agents or self.pack.setup.config.external == "run":
+            return None
+        return f"the agent {agent!r} may come from {', '.join(off)}, and npm plugins load only with `external: run`"
+
+    def unknown_agent(self, agent: str, message: str, place: Place) -> Finding:
+        """Raises NotRun if a plugin that is off may register it, unless `external` says to skip that."""
+        why = self.why_unknown(agent)
+        if why is None or all(reference.agent != agent for reference in self.declared.unresolved):
+            return codes.UNKNOWN_AGENT.error(message, *place)
+        if self.pack.setup.config.external is None:
+            raise NotRun(why)
+        return codes.NOT_EXERCISED.warning(why, *place)
+
+    def runnable(self, agent: str) -> bool:
+        """Whether it is loaded, with a model and an effort that exist."""
+        if agent not in self.agents:
+            return False
+        wanted = self.agents[agent].model
+        if wanted is None:
+            return True
+        model = self.catalogue.get(wanted.name)
+        return model is not None and wanted.variant in (None, "default", *(variant.id for variant in model.variants))
+
+    def require_loaded(self, agent: str) -> None:
+        self.require_listed(agent)
+        if agent not in self.installed.roster:
+            raise NotRun(f"No installed file that loads declares {agent!r}, so its rules are unknown.")
+
+    def require_listed(self, agent: str) -> None:
+        if agent not in self.agents:
+            raise NotRun(f"{self.opencode} does not list {agent!r} in the test, so it cannot be run.")
+
+    def require_runnable(self, agent: str) -> None:
+        self.require_listed(agent)
+        if not self.runnable(agent):
+            raise NotRun(f"{self.opencode} lacks the agent's model or effort; see opencode::agent_runs.")
+
+    def decide(self, agent: str, action: str, resource: str) -> replies.Effect:
+        return self.loaded.decide(agent, action, at_home(action, resource, self.home))
+
+    def first_agent(self, suits: Callable[[str], bool], what: str) -> str:
+        """The first agent that suits and can be reached, a root agent if there is one."""
+        for agent in self._usable():
+            with suppress(NotRun):
+                if suits(agent) and self.way_to(agent):
+                    return agent
+        raise NotRun(f"No agent that can be reached, and whose model exists, {what}.")
+
+    def _usable(self) -> Iterator[str]:
+        """The agents that can use tools, less those that OpenCode keeps for itself: roots first, and the pack's own."""
+        for as_child, own in product((False, True), (True, False)):
+            for name, agent in self.agents.items():
+                is_next = (agent.mode == "subagent") == as_child and (name in self.installed.agents) == own
+                if is_next and (as_child or not agent.hidden) and agent.steps != ONLY_TEXT and self.runnable(name):
+                    yield name
+
+    def command_agent(self, command: Command) -> tuple[str, bool]:
+        """The agent that a command runs, and whether it does so in a child."""
+        agent = command.agent or next(iter(self.agents))
+        by_mode = bool(command.agent) and agent in self.agents and self.agents[agent].mode == "subagent"
+        return agent, by_mode if command.subagent is None else command.subagent
+
+    def way_to(self, agent: str) -> list[str] | Command:
+        """A shortest chain of delegations from a root agent, or else a command that starts the agent."""
+        self.require_listed(agent)
+        if self.agents[agent].mode != "subagent":
+            return [agent]
+        chains, seen = [[agent]], {agent}
+        for chain in chains:
+            for caller in self._usable():
+                is_root = self.agents[caller].mode != "subagent"
+                if caller in seen or not (is_root or len(chain) < self.installed.subagent_depth):
+                    continue
+                if self.loaded.decide(caller, "subagent", chain[0]) != "deny":
+                    if is_root:
+                        return [caller, *chain]
+                    seen.add(caller)
+                    chains.append([caller, *chain])
+        for command in self.installed.commands.values():
+            if command.agent == agent and command.model is None:
+                return command
+        stuck = (name for name in self.agents if name != agent and not self.runnable(name))
+        if any(self.loaded.decide(name, "subagent", agent) != "deny" for name in stuck):
+            raise NotRun(f"{self.opencode} lacks the model or effort of its callers; see opencode::agent_runs.")
+        raise NotRun(f"No agent may delegate to {agent!r} and no command starts it, so it cannot be run.")
+
+    def depth_of(self, agent: str) -> int:
+        way = self.way_to(agent)
+        return len(way) - 1 if isinstance(way, list) else int(self.command_agent(way)[1])
+
+    def run_as(self, agent: str, *steps: Step, on_ask: Callable[[OpenCodeAsk], None] | None = None) -> Family:
+        """Have `agent` follow `steps`, reached as a user would reach it. Asks are approved unless `on_ask` is given."""
+        way, script = self.way_to(agent), optional(*steps)
+        if isinstance(way, Command):
+            return self.run_command(way, script, on_ask)
+        for child in reversed(way[1:]):
+            script = optional(delegate(child, script))
+        return self.settle(self.runtime.start(script, agent=way[0]), on_ask)
+
+    def run_command(
+        self, command: Command, script: Step = DONE, on_ask: Callable[[OpenCodeAsk], None] | None = None
+    ) -> Family:
+        root, child = (DONE, script) if self.command_agent(command)[1] else (script, DONE)
+        return self.settle(self.runtime.command(command.name, root, arguments="scripted", child=[child]), on_ask)
+
+    def settle(self, run: OpenCodeRun, on_ask: Callable[[OpenCodeAsk], None] | None = None) -> Family:
+        return run.answering(lambda ask: on_ask(ask) if on_ask and ask.action == "edit" else ask.approve()).join()
+
+    def requests(self, family: Family, agent: str) -> list[Request]:
+        sessions = {member.id for member in family.members}
+        return [request for request in self.runtime.model.requests_of(agent) if request.session in sessions]
+
+
+def why_not(family: Family) -> str:
+    """The runtime's own reason that something did not run."""
+    return next((call.error for call in family.calls if call.error), "it gave no reason")

@@ -1,0 +1,175 @@
+"""The differences between two revisions in what OpenCode does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from pytest_olympus.opencode.reader.model import Agent, Command, OpenCodePack, route_name
+from pytest_olympus.opencode.reader.permissions import ACTIONS, EFFECTS, Effect, Rule
+from pytest_olympus.opencode.reader.wildcard import matches
+from pytest_olympus.opencode.reader.witnesses import TooIntricate, Witness, witnesses
+from pytest_olympus.pack.diff.change import Change, Weight, from_to, paired
+
+_AGENT = "OpenCode agent"
+_SHELL_IN_TEMPLATE = re.compile(r"!`([^`]+)`")
+_COMPARED_BY_EFFECT = {
+    *("agents", "agent", "mode", "commands", "command", "permissions", "permission", "tools"),
+    *("default_agent", "model", "small_model", "plugins", "plugin"),
+}
+_GRANT_NOTHING = {
+    *("instructions", "skills", "compaction", "watcher", "media", "attachment", "tool_output", "warming"),
+    *("username", "timezone", "update", "autoupdate", "snapshots", "snapshot"),
+}
+
+
+def opencode_changes(before: OpenCodePack, after: OpenCodePack) -> Iterator[Change]:
+    rule_changes = cache(_rule_changes)
+    children = {name for name, old, new in paired(before.roster, after.roster) if _is_child(old) != _is_child(new)}
+    for name, old, new in paired(before.roster, after.roster):
+        if old and new:
+            yield from _agent_changes(old, new)
+            if _bare(old.permissions) != _bare(new.permissions):
+                found = rule_changes(old.permissions, new.permissions)
+                yield from (Change(weight, _AGENT, name, text) for weight, text in found)
+            yield from _delegation_changes(name, before, after, children)
+        elif new:
+            may = ", ".join(f"{action} {_most(new.permissions, action)}" for action in ("edit", "shell", "subagent"))
+            yield Change(
+                "widened", _AGENT, name, f"new, mode {new.mode}, model {_route(new) or 'none'}; at most: {may}"
+            )
+        else:
+            why = f"no longer loads: {after.dropped[name]} is broken" if name in after.dropped else "removed"
+            yield Change("narrowed", _AGENT, name, why)
+    policies = ((Rule("tool.use", "*", "allow"), *pack.policies) for pack in (before, after))
+    yield from (Change(weight, "OpenCode policy", "tool.use", text) for weight, text in _rule_changes(*policies))
+    for name, old_command, new_command in paired(before.commands, after.commands):
+        yield from _command_changes(name, old_command, new_command)
+    yield from _setting_changes(before, after)
+    yield from _code_changes(before, after)
+
+
+def _agent_changes(old: Agent, new: Agent) -> Iterator[Change]:
+    if old.mode != new.mode:
+        yield Change(
+            "narrowed" if old.mode == "all" else "widened", _AGENT, new.id, from_to("mode", old.mode, new.mode)
+        )
+    if old.steps != new.steps:
+        fewer = new.steps is not None and (old.steps is None or new.steps < old.steps)
+        yield Change("narrowed" if fewer else "widened", _AGENT, new.id, from_to("step limit", old.steps, new.steps))
+    for what, was, now in (("model", _route(old), _route(new)), ("hidden", old.hidden, new.hidden)):
+        if was != now:
+            yield Change("changed", _AGENT, new.id, from_to(what, was, now))
+    for what, was, now in (("prompt", old.system, new.system), ("description", old.description, new.description)):
+        if (was or "").splitlines() != (now or "").splitlines():
+            yield Change("changed", _AGENT, new.id, f"its {what} differs")
+
+
+def _rule_changes(before: Sequence[Rule], after: Sequence[Rule]) -> list[tuple[Weight, str]]:
+    by_rules: dict[tuple[Rule, Rule], list[Witness]] = {}
+    try:
+        for witness in witnesses(before, after):
+            by_rules.setdefault((witness.before.rule, witness.after.rule), []).append(witness)
+    except TooIntricate:
+        return [("widened", "its rules differ, and overlap in too many ways to compare. Read them as widened")]
+    changes = []
+    for (old, new), found in by_rules.items():
+        named = (*ACTIONS, old.action, new.action)
+        actions = ", ".join(sorted({w.action if w.action in named else "other tools" for w in found}, key=_others_last))
+        text = f'{actions} on "{found[0].resource}": {old.effect} -> {new.effect}. Was {old}, now {new} ({new.place})'
+        changes.append((_weight(old.effect, new.effect), text))
+    return changes
+
+
+def _delegation_changes(name: str, before: OpenCodePack, after: OpenCodePack, children: set[str]) -> Iterator[Change]:
+    """A rule that changed is reported as such. These are the agents that have come within reach, or left it."""
+    for child in sorted(children):
+        old, new = (
+            pack.decide(name, "subagent", child).effect if _is_child(pack.roster.get(child)) else "deny"
+            for pack in (before, after)
+        )
+        if old != new:
+            text = f"can no longer delegate to {child}" if new == "deny" else f"can now delegate to {child} ({new})"
+            yield Change(_weight(old, new), _AGENT, name, text)
+
+
+def _command_changes(name: str, old: Command | None, new: Command | None) -> Iterator[Change]:
+    kind = "OpenCode command"
+    if not new:
+        yield Change("narrowed", kind, name, "removed")
+        return
+    # A command reaches its agent whatever the delegation rules say, and runs its !`...` parts unasked.
+    if not old:
+        yield Change("widened" if new.agent else "changed", kind, name, f"new, for {new.agent or 'the current agent'}")
+    elif old.agent != new.agent:
+        yield Change("widened", kind, name, from_to("agent", old.agent, new.agent))
+    known = _SHELL_IN_TEMPLATE.findall(old.template) if old else []
+    for command in _SHELL_IN_TEMPLATE.findall(new.template):
+        if command not in known:
+            yield Change("widened", kind, name, f"runs the shell command {command}")
+    if old:
+        for what, was, now in (("model", _route(old), _route(new)), ("subagent", old.subagent, new.subagent)):
+            if was != now:
+                yield Change("changed", kind, name, from_to(what, was, now))
+        if old.template.splitlines() != new.template.splitlines():
+            yield Change("changed", kind, name, "its text differs")
+
+
+def _setting_changes(before: OpenCodePack, after: OpenCodePack) -> Iterator[Change]:
+    kind = "OpenCode setting"
+    if before.default_agent != after.default_agent:
+        yield Change("widened", kind, "default_agent", from_to("", before.default_agent, after.default_agent))
+    if before.model != after.model:
+        yield Change("changed", kind, "model", from_to("", before.model, after.model))
+    if before.subagent_depth != after.subagent_depth:
+        weight: Weight = "widened" if after.subagent_depth > before.subagent_depth else "narrowed"
+        yield Change(weight, kind, "subagent_depth", from_to("", before.subagent_depth, after.subagent_depth))
+    for key, old, new in paired(_other_settings(before), _other_settings(after)):
+        if old != new:
+            yield Change("changed" if key in _GRANT_NOTHING else "widened", kind, key, "its value differs")
+
+
+def _other_settings(pack: OpenCodePack) -> dict[str, list[object]]:
+    found: dict[str, list[object]] = {}
+    for key, value in pack.settings:
+        inner = value.items() if key in ("experimental", "mcp") and isinstance(value, dict) else None
+        for name, item in [(f"{key}.{name}", item) for name, item in inner] if inner is not None else [(key, value)]:
+            if name not in (*_COMPARED_BY_EFFECT, "experimental.subagent_depth"):
+                found.setdefault(name, []).append(item)
+    return found
+
+
+def _code_changes(before: OpenCodePack, after: OpenCodePack) -> Iterator[Change]:
+    old, new = ({plugin.name for plugin in pack.plugins} for pack in (before, after))
+    yield from (Change("widened", "OpenCode plugin", name, "new") for name in sorted(new - old))
+    yield from (
+        Change("widened", "OpenCode plugin", name, "removed, with any guard in it") for name in sorted(old - new)
+    )
+
+
+def _most(rules: Sequence[Rule], action: str) -> Effect:
+    """An upper bound on what the rules give for an action."""
+    relevant = [rule for rule in rules if matches(action, rule.action)]
+    start = max(index for index, rule in enumerate(relevant) if rule.resource == "*")
+    return max((rule.effect for rule in relevant[start:]), key=EFFECTS.index)
+
+
+def _weight(before: Effect, after: Effect) -> Weight:
+    return "widened" if EFFECTS.index(after) > EFFECTS.index(before) else "narrowed"
+
+
+def _route(declared: Agent | Command) -> str | None:
+    return route_name(declared.model, declared.variant) or None
+
+
+def _is_child(agent: Agent | None) -> bool:
+    return agent is not None and agent.mode != "primary"
+
+
+def _bare(rules: Sequence[Rule]) -> list[tuple[str, str, str]]:
+    return [rule[:3] for rule in rules]
+
+
+def _others_last(action: str) -> tuple[bool, str]:
+    return " " in action, action

@@ -1,0 +1,117 @@
+"""A pack in a disposable project and home, and the service that loads it when first asked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from pytest_olympus.installers.deploy import deployed_in_scope
+from pytest_olympus.opencode.driver.location import Location
+from pytest_olympus.opencode.driver.pool import ServicePool
+from pytest_olympus.opencode.driver.run import OpenCodeRun
+from pytest_olympus.opencode.driver.service import OpenCodeService
+from pytest_olympus.opencode.driver.wiring import Wiring
+from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.reader import read_installed
+from pytest_olympus.runtimes import say
+from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.sandbox.clock import waiting
+from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.project import GitProject
+
+_MCP_TOOLS_DEADLINE = 10.0
+
+
+class Installation:
+    """Until `service` is first used, a test may change the project and the home.
+
+    The service is a shared one unless the home holds a file, or `private` is set.
+    """
+
+    def __init__(self, project: GitProject, home: Home, pool: ServicePool, *, offline: bool = True) -> None:
+        self.project, self.offline = project, offline
+        self.private = False
+        self.mcp_offered: set[str] = set()
+        self._home, self._pool = home, pool
+        self._owned = ExitStack()
+        self._locations: dict[Path, Location] = {}
+
+    @property
+    def home(self) -> Home:
+        if "service" in vars(self):
+            return self.service.home
+        self.private = True
+        return self._home
+
+    @cached_property
+    def pack(self) -> Pack:
+        """What is installed, as our reader has it. An installer may have rewritten the pack's files."""
+        return read_installed(self.project.path, self._home.env)
+
+    @cached_property
+    def service(self) -> OpenCodeService:
+        wiring = Wiring.of(self.pack.opencode, offline=self.offline)
+        if self.private or any(entry.kind != "folder" for entry in self._home.snapshot().entries.values()):
+            return self._owned.enter_context(OpenCodeService(self._home, self._pool.server, wiring))
+        return self._owned.enter_context(self._pool.lend(wiring))
+
+    def location(self, directory: Path) -> Location:
+        """A folder, loaded and ready for a session."""
+        if directory not in self._locations:
+            location = self._owned.enter_context(self.service.load(directory))
+            self.service.route(location)
+            self._locations[directory] = location
+            self.await_mcp(location)
+        return self._locations[directory]
+
+    def await_mcp(self, location: Location) -> None:
+        """OpenCode 2.2.5 calls a server connected before it offers its tools, and only a request shows when it does."""
+        with waiting():
+            for name, state in location.mcp_servers().items():
+                if state.status == "connected" and self._offers_tools(location, name):
+                    self.mcp_offered.add(name)
+
+    def close(self) -> None:
+        self._owned.close()
+
+    def _offers_tools(self, location: Location, server: str) -> bool:
+        prefix = "".join(letter if letter.isalnum() or letter == "-" else "_" for letter in server) + "_"
+        catalogue = location.models()
+        agents = [agent.id for agent in location.agents().values() if not agent.model or agent.model.name in catalogue]
+        named = [
+            (agent, rule["action"])
+            for agent, listed in location.agents().items()
+            for rule in listed.permissions
+            if agent in agents and rule["action"].startswith(prefix)
+        ]
+        tries = [*((agent, prefix + "tool") for agent in agents), *named]
+        user = next((agent for agent, tool in tries if location.decide(agent, tool, "*") != "deny"), None)
+
+        def offered() -> bool:
+            with self._pool.server.playing() as model:
+                run = OpenCodeRun(location, location.new_session(user), model, lambda _: None)
+                run.prompt(say("Ready.")).join()
+                run.delete()
+                # By default a server's tools are listed in the instructions, to be called through `execute`.
+                listed = f"\n- {prefix[:-1]} ("
+                return any(
+                    listed in request.instructions or any(tool.startswith(prefix) for tool in request.tools)
+                    for request in model.requests
+                )
+
+        return bool(user and pulse.until(offered, _MCP_TOOLS_DEADLINE))
+
+
+@contextmanager
+def installed(
+    pack: Pack, scratch: Path, project: GitProject, home: Home, pool: ServicePool, scope: Scope | None = None
+) -> Iterator[Installation]:
+    """Install the pack, by its own installer if it has one, in `scope` or else in its usual one."""
+    with (
+        deployed_in_scope(pack, scratch, project.path, home, "opencode", scope),
+        closing(Installation(project, home, pool, offline=pack.setup.config.external != "run")) as installation,
+    ):
+        yield installation

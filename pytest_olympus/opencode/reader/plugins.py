@@ -1,0 +1,119 @@
+"""The plugins that OpenCode would try to load: those in a plugins folder, and those that a config names."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from dataclasses import replace
+
+from pytest_olympus.errors import InputError
+from pytest_olympus.findings import Finding
+from pytest_olympus.formats.documents import read_bytes
+from pytest_olympus.opencode.reader.config_file import ConfigFile
+from pytest_olympus.opencode.reader.model import Plugin
+from pytest_olympus.opencode.reader.references import locate
+from pytest_olympus.pack import codes
+from pytest_olympus.pack.files import PackFile, Scope
+from pytest_olympus.pack.tree import Tree
+
+_SCRIPT = r"\.(?:[cm]?[jt]s|[jt]sx)"
+_SERVER_ENTRY = re.compile(rf"(?:index|server|server/index){_SCRIPT}|package\.json")
+_TUI_ENTRY = re.compile(rf"(?:tui|tui/index){_SCRIPT}")
+_REACHES_AGENTS = re.compile(rb"\bagent\s*\.\s*transform\b|\bpermission\s*\.\s*hook\b")
+_DEFAULT_EXPORT = re.compile(rb"export\s+default\b|\bdefault\s*[,}]|\bexports\b")
+_EXPORTED = re.compile(rb"^export default\s+([^\n]{1,200})", re.MULTILINE)
+_FUNCTION = rb"(?:async\b|function\b|\([^()\n]{0,200}\)\s*=>)"
+
+
+def folder_plugins(tree: Tree, scope: Scope, folder: str, findings: list[Finding], declared: list[str]) -> list[Plugin]:
+    by_entry: dict[str, list[PackFile]] = {}
+    for plugins in (f"{folder}/plugin", f"{folder}/plugins"):
+        for file in tree.under(scope, plugins):
+            by_entry.setdefault(f"{plugins}/{file.dest[len(plugins) + 1 :].partition('/')[0]}", []).append(file)
+    found = []
+    for dest, files in by_entry.items():
+        if plugin := _file_plugin(files[0]) if files[0].dest == dest else _folder_plugin(files, dest):
+            declared.append(plugin.name)
+            if files[0].dest != dest or _may_load(files[0], findings):
+                found.append(plugin)
+    return found
+
+
+def configured_plugins(config: ConfigFile, tree: Tree, findings: list[Finding]) -> list[Plugin]:
+    source, found = config.source, []
+    for target, line in config.plugins:
+        if target.startswith(("-", "opencode.")) or not target:
+            continue
+        if not target.startswith(("./", "../", "/", "file://")):
+            found.append(Plugin(target, source.name, line, source.scope))
+            continue
+        place = locate(tree, target.removeprefix("file://"), source.scope, posixpath.dirname(source.dest))
+        files = tree.pull(*place, "opencode") if place else []
+        if place and tree.get(*place):
+            # A file in a plugins folder loads from there all the same.
+            loads = posixpath.basename(posixpath.dirname(place[1])) in ("plugin", "plugins")
+            report = codes.PLUGIN_DROPPED.warning if loads else codes.PLUGIN_DROPPED.error
+            findings.append(report(f"{target} is a file, and OpenCode takes only a folder here", source.name, line))
+        elif place and files and (plugin := _folder_plugin(files, place[1])):
+            found.append(replace(plugin, file=source.name, line=line))
+        else:
+            found += [Plugin(target, source.name, line, *place)] if place and tree.built_later else []
+            message = f"the pack has no plugin folder at {target}. A relative path starts at this file"
+            report = codes.REFERENCE_MISSING.error if config.is_certain(target) else codes.REFERENCE_MISSING.warning
+            findings.append(report(message, source.name, line))
+    return found
+
+
+def _file_plugin(file: PackFile) -> Plugin | None:
+    if not file.dest.endswith((".js", ".ts")):
+        return None
+    return Plugin(file.name, file.name, None, file.scope, file.dest, changes_agents=_changes_agents([file]))
+
+
+def _changes_agents(files: list[PackFile]) -> bool:
+    try:
+        return any(
+            _REACHES_AGENTS.search(read_bytes(file.path)) for file in files if re.search(f"{_SCRIPT}$", file.dest)
+        )
+    except InputError:
+        return True
+
+
+def _folder_plugin(files: list[PackFile], dest: str) -> Plugin | None:
+    inside = {file.dest.removeprefix(f"{dest}/"): file for file in files}
+    server = [name for name in inside if _SERVER_ENTRY.fullmatch(name)]
+    tui = [name for name in inside if _TUI_ENTRY.fullmatch(name)]
+    if not server and not tui:
+        return None
+    entry = (server or tui)[0]
+    name = inside[entry].name.removesuffix(entry).rstrip("/") or entry
+    runs = bool(server) and not (tui and server == ["package.json"])
+    return Plugin(name, inside[entry].name, None, files[0].scope, dest, runs, runs and _changes_agents(files))
+
+
+def _may_load(file: PackFile, findings: list[Finding]) -> bool:
+    try:
+        code = read_bytes(file.path)
+    except InputError:
+        return True  # A bundle may well be past our limit, and the runtime will judge it.
+    if not _DEFAULT_EXPORT.search(code):
+        problem, line = "it has no default export", 1
+    elif export := _exported_function(code):
+        problem, line = "its default export is a function", code.count(b"\n", 0, export.start()) + 1
+    else:
+        return True
+    message = f"{problem}, so it fails to load, as V1 plugins do. Export {{id, setup}} as the default"
+    findings.append(codes.PLUGIN_DROPPED.error(message, file.name, line))
+    return False
+
+
+def _exported_function(code: bytes) -> re.Match[bytes] | None:
+    """The default export, if the text leaves no doubt that it is a function. A second one may be in a string."""
+    exports = list(_EXPORTED.finditer(code))
+    if len(exports) != 1:
+        return None
+    value = exports[0][1].strip().removesuffix(b";")
+    if re.fullmatch(rb"\w+", value):
+        declared = rb"^(?:export )?(?:const %b(?:: \w+)? = %b|(?:async )?function %b\b)" % (value, _FUNCTION, value)
+        return exports[0] if re.search(declared, code, re.MULTILINE) else None
+    return exports[0] if re.match(_FUNCTION, value) else None

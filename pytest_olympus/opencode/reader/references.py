@@ -1,0 +1,107 @@
+"""Finds the files that an OpenCode config refers to, and makes them part of the pack."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from itertools import islice
+
+from pytest_olympus.errors import InputError
+from pytest_olympus.findings import Finding
+from pytest_olympus.formats.documents import MAX_BYTES, read_bytes
+from pytest_olympus.opencode.reader.frontmatter import decode
+from pytest_olympus.opencode.reader.values import trim
+from pytest_olympus.opencode.reader.yaml_dialect import PastLimit
+from pytest_olympus.pack import codes
+from pytest_olympus.pack.files import PackFile, Scope
+from pytest_olympus.pack.tree import Tree
+
+_ENV = re.compile(r"\{env:[^}\n]{1,256}\}")
+_FILE = re.compile(r"\{file:([^}\n]{1,1024})\}")
+_IN_PROMPT = re.compile(r'"(?:prompt|system|template)"\s*:\s*"(?:[^"\\]|\\.)*$')
+_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_MAX_EXPANDED = 16 * MAX_BYTES
+
+
+def locate(tree: Tree, path: str, scope: Scope, folder: str) -> tuple[Scope, str] | None:
+    """Where a path leads from a folder. None for an absolute path outside the pack."""
+    if path.startswith("~/"):
+        return "home", posixpath.normpath(path[2:])
+    if posixpath.isabs(path) or re.match(r"[A-Za-z]:[\\/]", path):
+        return tree.dest_of(path)
+    return scope, posixpath.normpath(posixpath.join(folder, path))
+
+
+def substitute(text: str, config: PackFile, tree: Tree, findings: list[Finding], *, blank: bool = True) -> str:
+    """Fill in `{file:PATH}` and `{env:NAME}`. What only the user's machine has is made `blank`, or left as it is."""
+    lines, size = text.split("\n"), len(text)
+
+    def content(match: re.Match[str]) -> str:
+        nonlocal size
+        place = locate(tree, match[1], config.scope, posixpath.dirname(config.dest))
+        if place and tree.pull(*place, "opencode") and (file := tree.get(*place)):
+            try:
+                filled = json.dumps(trim(decode(read_bytes(file.path))))[1:-1]
+            except InputError as error:
+                findings.append(codes.FILE_REFUSED.error(error.problem, file.name))
+                return ""
+            if (size := size + len(filled)) > _MAX_EXPANDED:
+                raise PastLimit(
+                    f"with its files filled in, it is past the limit of {_MAX_EXPANDED:,} bytes", line=number
+                )
+            return filled
+        if _IN_PROMPT.search(match.string, max(0, match.start() - 4096), match.start()) and not from_env:
+            message = f"the pack has no {match[1]}, so the prompt loads without it. A relative path starts at this file"
+            findings.append(codes.REFERENCE_MISSING.error(message, config.name, number))
+        else:
+            message = f"the pack has no {match[1]}, so the value is empty unless the user has that file"
+            findings.append(codes.REFERENCE_MISSING.warning(message, config.name, number))
+        return "" if blank else match[0]
+
+    for number, line in enumerate(lines, 1):
+        lines[number - 1] = _ENV.sub("", line) if blank else line
+        from_env = "{file:{env:" in line
+        if not line.lstrip().startswith("//"):
+            lines[number - 1] = _FILE.sub(content, lines[number - 1])
+    return "\n".join(lines)
+
+
+def instruction_files(pattern: str, config: PackFile, line: int, tree: Tree, findings: list[Finding]) -> list[PackFile]:
+    """The matches of an `instructions` entry, which is relative to the project wherever the config lies."""
+    place = locate(tree, pattern, "project", "")
+    if place and (files := _matches(tree, *place)):
+        return files
+    beside = locate(tree, pattern, config.scope, posixpath.dirname(config.dest))
+    if beside and beside != place and _matches(tree, *beside):
+        right = f"~/{beside[1]}" if config.scope == "home" else beside[1]
+        message = f"{pattern} is looked for in the project, not beside this file, so it does not load. Write {right}"
+        findings.append(codes.REFERENCE_MISSING.error(message, config.name, line))
+    else:
+        certain = place and tree.on_disk(*place) and not any(mark in pattern for mark in "*?[{")
+        report = codes.REFERENCE_MISSING.error if certain else codes.REFERENCE_MISSING.warning
+        findings.append(report(f"no file of the pack matches the instructions {pattern}", config.name, line))
+    return []
+
+
+def _matches(tree: Tree, scope: Scope, pattern: str) -> list[PackFile]:
+    found = []
+    for plain in islice(_without_braces(pattern), 256):
+        places = [place for path in tree.glob_at(scope, plain) if (place := tree.dest_of(str(path)))]
+        # What `files` maps is not on disk at its place.
+        places = places or [(scope, file.dest) for file in tree.under(scope, "") if fnmatchcase(file.dest, plain)]
+        for place in places:
+            if plain.endswith("**") or tree.get(*place) or ((path := tree.on_disk(*place)) and not path.is_dir()):
+                found += tree.pull(*place, "opencode")
+    return found
+
+
+def _without_braces(pattern: str) -> Iterator[str]:
+    braces = _BRACES.search(pattern) if pattern.count("{") < 16 else None
+    if not braces:
+        yield pattern
+        return
+    for choice in braces[1].split(","):
+        yield from _without_braces(pattern[: braces.start()] + choice + pattern[braces.end() :])

@@ -1,0 +1,1 @@
+"""Reads session families from OpenCode's exports."""

@@ -1,0 +1,1 @@
+"""What came of each check, and of the run."""

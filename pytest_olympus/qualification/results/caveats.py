@@ -1,0 +1,36 @@
+"""What a reader should know beside the verdict."""
+
+from __future__ import annotations
+
+from pytest_olympus.evidence.record import Check
+from pytest_olympus.findings import Finding, catalogue
+from pytest_olympus.formats.documents import did_you_mean
+from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.qualification.codes import ACCEPT_UNUSED
+
+_SCRIPTED = "The scripted model shows how the runtime treats the pack. That does not prove how a live model would act."
+_OFFLINE = "No real runtime or model ran, so this does not prove how a live model would act."
+
+
+def limits_of(checks: list[Check]) -> list[str]:
+    ran = any(check.evidence_class == "RUNTIME" and check.status != "NOT RUN" for check in checks)
+    return [_SCRIPTED if ran else _OFFLINE]
+
+
+def unused_accepts(checks: list[Check], whole_suites: list[str], setup: Setup) -> list[Finding]:
+    used = {index for check in checks for finding in check.findings for index in setup.accepted.matching(finding)}
+    unused = [(index, entry) for index, entry in enumerate(setup.config.accept) if index not in used]
+    if not unused:
+        return []
+    codes = catalogue()
+    ran_in_full = set(whole_suites) - {check.suite for check in checks if check.status in ("NOT RUN", "ERROR")}
+    warnings = []
+    for index, entry in unused:
+        place = setup.place("accept", index)
+        if entry.code in codes and codes[entry.code].suite in ran_in_full:
+            warnings.append(
+                ACCEPT_UNUSED.warning(f"No finding matches this entry for {entry.code}. Remove it.", *place)
+            )
+        elif entry.code not in codes and ((hint := did_you_mean(entry.code, codes)) or not setup.config.suites):
+            warnings.append(ACCEPT_UNUSED.warning(f"No standard suite reports {entry.code!r}.{hint}", *place))
+    return warnings

@@ -1,0 +1,45 @@
+"""Profiles are marker expressions."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import cache
+
+from _pytest.mark.expression import Expression
+
+from pytest_olympus.errors import InputError
+from pytest_olympus.formats.documents import did_you_mean, line_of
+from pytest_olympus.pack.config.setup import Setup
+
+BUILT_IN = {"FAST": "fast", "FULL": "fast or full", "RUNTIME": "runtime"}
+MARKERS = ("fast", "full", "runtime")
+
+
+def profiles_of(setup: Setup) -> dict[str, str]:
+    """The expression of each profile, by its name in capitals."""
+    profiles = dict(BUILT_IN)
+    for name, expression in setup.config.profiles.items():
+        line = line_of(setup.lines, ["profiles", name])
+        if name.upper() in profiles:
+            raise InputError(f"profiles: {name.upper()} is already defined; choose another name", setup.file, line)
+        try:
+            _compiled(expression)
+        except SyntaxError as error:
+            raise InputError(f"profiles.{name}: not a marker expression: {error.msg}", setup.file, line) from None
+        profiles[name.upper()] = expression
+    return profiles
+
+
+def known_profile(name: str, setup: Setup) -> str:
+    profiles = profiles_of(setup)
+    if name.upper() not in profiles:
+        hint = did_you_mean(name.upper(), profiles)
+        raise InputError(f"Unknown profile {name!r}.{hint} The profiles are {', '.join(profiles)}.")
+    return name.upper()
+
+
+def selects(expression: str, markers: Collection[str]) -> bool:
+    return _compiled(expression).evaluate(lambda name, /, **_: name in markers)
+
+
+_compiled = cache(Expression.compile)

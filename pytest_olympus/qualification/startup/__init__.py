@@ -1,0 +1,1 @@
+"""From the options of a run to a pytest session of its own."""

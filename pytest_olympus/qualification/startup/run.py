@@ -1,0 +1,170 @@
+"""One run on the controller: survey the source, run or reuse the checks, and finish the record."""
+
+from __future__ import annotations
+
+import platform
+import sys
+import time
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from pytest_olympus import __version__
+from pytest_olympus.errors import HarnessError, NotRun, PackFault
+from pytest_olympus.evidence import bundle as bundles
+from pytest_olympus.evidence.authority import authority_of
+from pytest_olympus.evidence.fingerprint import Contents
+from pytest_olympus.evidence.record import Check, Platform, Record, Source, Times, status_of, verdict_of
+from pytest_olympus.evidence.views import html, markdown
+from pytest_olympus.qualification.messages import Brief, Plan
+from pytest_olympus.qualification.results.caveats import limits_of, unused_accepts
+from pytest_olympus.qualification.results.ledger import Ledger
+from pytest_olympus.qualification.results.write_guard import WriteGuard
+from pytest_olympus.qualification.selection.reuse import Keys, Recorded
+from pytest_olympus.qualification.startup import session
+from pytest_olympus.qualification.startup.handover import Request
+from pytest_olympus.qualification.startup.remote import describe_checkout
+from pytest_olympus.qualification.subject import Subject
+from pytest_olympus.redaction import scrubbed
+from pytest_olympus.terminal_text import printable
+
+
+class Refused(Exception):
+    """pytest has refused an option, and has already said why."""
+
+
+class Run:
+    def __init__(
+        self, request: Request, subject: Subject, bundle: bundles.Bundle, record: Record, memo: Path | None
+    ) -> None:
+        self.notes: dict[str, str] = {}
+        """Where a failed check's work folder is, by check id. It is for this terminal, not for the record."""
+        self._request, self._subject, self._bundle, self._record = request, subject, bundle, record
+        self._guard = WriteGuard(subject, request.outputs)
+        self._contents = Contents(self._guard.before, memo)
+        self._keys = Keys(subject, self._contents, asks_runtimes=record.scope.profile not in ("FAST", "FULL"))
+        self._ledger = Ledger(subject, bundle)
+        self._plan = Plan(suites=request.suites or ([] if request.changed else None))
+
+    def execute(self, recorded: Recorded) -> None:
+        record = self._record
+        self._describe()
+        passes = recorded.passes(self._keys)
+        is_whole = not (self._request.suites or self._request.changed or self._request.narrowed)
+        earlier = recorded.whole_run(record.scope.profile, self._keys) if is_whole else None
+        if earlier and all(check.id in passes for check in earlier.checks):
+            record.scope, record.authority, record.warnings = earlier.scope, earlier.authority, earlier.warnings
+            record.checks = [self._reuse(*passes[check.id]) for check in earlier.checks]
+            record.limits, record.inputs = earlier.limits, earlier.inputs
+        else:
+            record.checks = self._build() or self._run_checks(passes)
+            self._summarise()
+        self._finish()
+
+    def _describe(self) -> None:
+        record, contents, setup = self._record, self._contents, self._subject.setup
+        survey = contents.survey
+        dirty = bool(contents.uncommitted) if survey.in_git else None
+        folder = printable(survey.name_of(setup.source))
+        record.source = Source(survey.commit, self._request.ref, dirty, contents.fingerprint, folder, setup.digest)
+        record.platform = Platform(sys.platform, platform.release(), platform.machine())
+        record.tools = {
+            "pytest-olympus": __version__,
+            "pytest": pytest.__version__,
+            "python": platform.python_version(),
+        }
+
+    def _build(self) -> list[Check]:
+        """`prepare`, and the installer of an installed layout, run first. If they fail, that is the run's one check."""
+        try:
+            self._record.authority = authority_of(self._subject.pack)
+        except (PackFault, NotRun, HarnessError) as error:
+            return [Check("run::prepare", "run", status_of(error), scrubbed(str(error)), "SYNTHETIC")]
+        return []
+
+    def _run_checks(self, passes: dict[str, tuple[Check, Record, Path]]) -> list[Check]:
+        ledger = self._ledger
+        brief = self._brief({name: check.inputs.depends for name, (check, *_) in passes.items() if check.inputs})
+        arguments = [*session.arguments(brief, self._subject.setup), *self._request.args]
+        if self._request.needs_timeout_plugin:
+            arguments.append("-ptimeout")
+        try:
+            if pytest.main(arguments, plugins=[ledger]) == pytest.ExitCode.USAGE_ERROR and not ledger.settled:
+                raise Refused
+        except (Refused, KeyboardInterrupt) as error:
+            if isinstance(error, Refused) and not ledger.outcomes:
+                raise
+        except BaseException as error:  # a conftest's hook can raise anything, SystemExit(0) included
+            ledger.broke("pytest", f"pytest itself failed: {error!r}")
+        plan = self._plan = ledger.plan or self._plan
+        checks = ledger.checks(
+            {planned.id: self._reuse(*passes[planned.id]) for planned in plan.checks if planned.reused}
+        )
+        for planned, check in zip(plan.checks, checks, strict=False):
+            if planned.node in ledger.kept_folders:
+                self.notes[check.id] = ledger.kept_folders[planned.node]
+            # What a remote worker has installed is not known here.
+            if check.status != "NOT RUN" and not check.ran_on:
+                check.inputs = self._keys.inputs(planned.depends)
+        self._record.tools |= ledger.tools
+        return checks
+
+    def _brief(self, reusable: dict[str, list[str]]) -> Brief:
+        request, subject, setup = self._request, self._subject, self._subject.setup
+        brief = Brief(
+            str(request.cwd),
+            str(subject.scratch),
+            str(setup.source),
+            str(setup.file) if setup.file else None,
+            subject.builds,
+        )
+        brief.profile, brief.suites, brief.reusable = self._record.scope.profile, request.suites, reusable
+        if request.changed:
+            from pytest_olympus.qualification.selection.changes import changes_since
+
+            brief.changes = changes_since(request.changed, self._contents, subject)
+        if request.remote:
+            brief.checkout = describe_checkout(setup, self._contents, by_ref=request.ref is not None)
+        return brief
+
+    def _reuse(self, check: Check, record: Record, folder: Path) -> Check:
+        self._record.tools = record.tools | self._record.tools
+        artifacts = [
+            self._bundle.add(check.id, artifact.path.rpartition("/")[2], (folder / artifact.path).read_bytes())
+            for artifact in check.artifacts
+        ]
+        return msgspec.structs.replace(check, reused=True, times=Times(), artifacts=artifacts)
+
+    def _summarise(self) -> None:
+        record, plan, scope = self._record, self._plan, self._record.scope
+        scope.suites, scope.required, scope.not_configured = plan.suites, plan.required, plan.not_configured
+        scope.changed_since, scope.reasons = self._request.changed, plan.reasons
+        scope.complete = plan.suites is None and self._ledger.plan is not None
+        record.warnings = unused_accepts(record.checks, plan.whole_suites, self._subject.setup)
+        record.limits = limits_of(record.checks)
+        record.inputs = self._keys.inputs(["source"])
+
+    def _finish(self) -> None:
+        record = self._record
+        record.checks += self._guard.verdict(self._ledger.outcomes.values())
+        if any(check.suite == "run" for check in record.checks):
+            # Whatever went wrong with the run itself may have touched any result.
+            record.inputs = None
+            for check in record.checks:
+                check.inputs = None if check.held else check.inputs
+        nothing_changed = self._request.changed and self._ledger.plan and not record.checks
+        record.verdict = "PASS" if nothing_changed else verdict_of(record.checks)
+        worked = [check.times.technical_execution_s for check in record.checks]
+        observed = [seconds for seconds in worked if seconds is not None]
+        elapsed = time.perf_counter() - self._request.began
+        record.times, record.finished = Times(round(sum(observed), 6) if observed else None, round(elapsed, 6)), True
+        views = {bundles.SUMMARY: markdown.render(record), bundles.PAGE: html.render(record, self._bundle.folder)}
+        if junit := self._request.junit:
+            from pytest_olympus.qualification.results.junit import complete
+
+            reported = {outcome.check.id for outcome in self._ledger.outcomes.values()}
+            complete(junit, [check for check in record.checks if check.id not in reported])
+            if junit.is_relative_to(self._bundle.folder):
+                views[junit.relative_to(self._bundle.folder).as_posix()] = junit.read_text(encoding="utf-8")
+        self._bundle.finish(record, views)

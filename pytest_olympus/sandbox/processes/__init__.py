@@ -1,0 +1,1 @@
+"""Owned processes and services."""
