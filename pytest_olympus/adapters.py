@@ -1,0 +1,73 @@
+"""All that shared code may ask of a runtime, and the registry of the runtimes.
+
+Every pytest run imports this module and each runtime's `adapter`, so they hold plain facts and import nothing heavy.
+The rest of a runtime's package is imported when it is first needed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+
+_BUILT_IN = ("pytest_olympus.opencode", "pytest_olympus.codex")
+
+
+class Adapter:
+    """One runtime. Its package has a subclass in `adapter.py`, with one instance named `ADAPTER`."""
+
+    package: str
+    name: str
+    """Its name in olympus.yaml, in reports and in traces, and the name of its standard suite."""
+    title: str
+    """Its name in a sentence."""
+    program: str
+    install_command: str
+    tested_version: str
+    """The release that the reader imitates and that mocks claim to be. All versions are in the package's `versions`."""
+
+    project_folder: str
+    """Its config folder in a project."""
+    home_folder: str
+    """Its config folder in a home."""
+    home_variables: Mapping[str, str] = {}
+    """Variables that a disposable home must set, each to a folder in that home."""
+    inherited: tuple[str, ...] = ()
+    """What it would take from the folders above a project."""
+
+    @property
+    def fixtures_module(self) -> str:
+        return f"{self.package}.fixtures"
+
+    @property
+    def suite_module(self) -> str:
+        return f"{self.package}.suite"
+
+    @property
+    def code_modules(self) -> tuple[str, ...]:
+        return (f"{self.package}.codes",)
+
+    @property
+    def runtime_fixture(self) -> str:
+        """The fixture that gives a test the real program."""
+        return f"{self.name}_runtime"
+
+
+def adapters() -> list[Adapter]:
+    """Every runtime, in the order in which they are read and shown."""
+    return list(_registry().values())
+
+
+def adapter_for(name: str) -> Adapter:
+    return _registry()[name]
+
+
+def register(adapter: Adapter) -> None:
+    """Add a runtime. This must happen before pytest loads our plugin, as it does in a module named with `-p`."""
+    _registry()[adapter.name] = adapter
+
+
+@cache
+def _registry() -> dict[str, Adapter]:
+    built_in = [import_module(f"{package}.adapter").ADAPTER for package in _BUILT_IN]
+    return {adapter.name: adapter for adapter in built_in}
