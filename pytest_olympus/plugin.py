@@ -52,7 +52,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     group = parser.getgroup("olympus", "qualifying agent packs")
     for name, metavar, text, more in _OPTIONS:
         group.addoption(f"--olympus-{name}", metavar=metavar, help=text, **more)
-    group.addoption("--olympus-brief", help="==SUPPRESS==")
+    group.addoption("--olympus-spec", help="==SUPPRESS==")
     config = pluginmanager.get_plugin("pytestconfig")
     if isinstance(config, pytest.Config) and any(arg.startswith("--olympus-") for arg in config.invocation_params.args):
         # pytest enforces the pack's `required_plugins` before any later hook of ours is called.
@@ -62,7 +62,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None]:
     given = early_config.known_args_namespace
-    if given.olympus_brief:
+    if given.olympus_spec:
         from pytest_olympus.qualification.startup.session import enter
 
         with enter(early_config):

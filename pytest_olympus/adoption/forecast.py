@@ -16,7 +16,7 @@ from pytest_olympus.errors import InputError, NotRun, OlympusError
 from pytest_olympus.evidence.bundle import Bundle
 from pytest_olympus.evidence.record import Record, Status, status_of
 from pytest_olympus.pack.config.setup import Setup
-from pytest_olympus.qualification.messages import Brief
+from pytest_olympus.qualification.messages import RunSpec
 from pytest_olympus.qualification.results.ledger import Ledger
 from pytest_olympus.qualification.selection.collection import CANDIDATE
 from pytest_olympus.qualification.selection.requirements import refs_in, require
@@ -61,9 +61,9 @@ def _collect(subject: Subject) -> Forecast:
     setup, scratch = subject.setup, subject.scratch
     (bundle := scratch / "bundle").mkdir()
     ledger, reader = Ledger(subject, Bundle(bundle, Record())), _MarkerReader()
-    brief = Brief(str(Path.cwd()), str(scratch), str(setup.source), str(setup.file) if setup.file else None, False)
+    spec = RunSpec(str(Path.cwd()), str(scratch), str(setup.source), str(setup.file) if setup.file else None, False)
     with redirect_stdout(io.StringIO()), redirect_stderr(said := io.StringIO()):
-        pytest.main([*own_session.arguments(brief, setup), "--collect-only", "-qq"], plugins=[ledger, reader])
+        pytest.main([*own_session.arguments(spec, setup), "--collect-only", "-qq"], plugins=[ledger, reader])
     if ledger.plan is None and not ledger.settled:
         raise InputError(f"the checks could not be collected: {said.getvalue().strip()}")
     for check in [*(ledger.plan.settled if ledger.plan else ()), *ledger.settled.values()]:

@@ -67,7 +67,7 @@ class Check(msgspec.Struct):
         return self.status in ("PASS", "ACCEPTED")
 
 
-class Scope(msgspec.Struct):
+class RunScope(msgspec.Struct):
     """`complete` is true only for a whole profile. `required` lists the profile's checks, also in a suite run."""
 
     profile: str | None = None
@@ -124,7 +124,7 @@ class Record(msgspec.Struct):
     verdict: Verdict = "FAIL"
     finished: bool = False
     started: str | None = None
-    scope: Scope = msgspec.field(default_factory=Scope)
+    scope: RunScope = msgspec.field(default_factory=RunScope)
     source: Source = msgspec.field(default_factory=Source)
     platform: Platform = msgspec.field(default_factory=Platform)
     tools: dict[str, str] = {}

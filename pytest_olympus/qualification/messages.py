@@ -26,7 +26,7 @@ class Checkout(msgspec.Struct):
     by_ref: bool
 
 
-class Brief(msgspec.Struct):
+class RunSpec(msgspec.Struct):
     """What to run. It travels as an argument, since a worker needs it before it loads conftests."""
 
     cwd: str
@@ -46,7 +46,7 @@ class Brief(msgspec.Struct):
         return json.dumps(msgspec.to_builtins(self))
 
     @classmethod
-    def decode(cls, text: str) -> Brief:
+    def decode(cls, text: str) -> RunSpec:
         return msgspec.convert(json.loads(text), cls)
 
 
@@ -89,8 +89,8 @@ class Outcome(msgspec.Struct):
     """The reason says it all, so pytest's own section on the failure is left out."""
 
 
-class Farewell(msgspec.Struct):
-    """A worker's last word: its plan, and what changed in its own checkout."""
+class WorkerReport(msgspec.Struct):
+    """What a worker sends as it ends: its plan, and what changed in its own checkout."""
 
     plan: Plan | None
     settled: list[Check] = []

@@ -6,13 +6,13 @@ import pytest
 
 from pytest_olympus.errors import PackFault
 from pytest_olympus.pack.config.setup import Setup
-from pytest_olympus.qualification.messages import Brief
+from pytest_olympus.qualification.messages import RunSpec
 from pytest_olympus.sandbox.git import GitError, query
 
 
 @pytest.mark.fast
 def test_git_diff_check(olympus_setup: Setup, pytestconfig: pytest.Config) -> None:
-    changes = Brief.decode(pytestconfig.option.olympus_brief).changes
+    changes = RunSpec.decode(pytestconfig.option.olympus_spec).changes
     assert changes
     source = olympus_setup.source
     # A file saved with CRLF is as good as one saved with LF.

@@ -3,13 +3,13 @@ from pathlib import Path
 import pytest
 
 from pytest_olympus.errors import HarnessError, NotRun, PackFault
-from pytest_olympus.evidence.record import Check, Platform, Record, Scope, verdict_of
+from pytest_olympus.evidence.record import Check, Platform, Record, RunScope, verdict_of
 from pytest_olympus.release.gate.tally import tally, unless_failed
 
 
 def run_of(*checks, platform="linux", profile="FULL", required=("a", "b"), **scope):
     checks = [Check(each, "suite", "PASS") if isinstance(each, str) else each for each in checks]
-    scope = Scope(profile, required=list(required), **scope)
+    scope = RunScope(profile, required=list(required), **scope)
     return Record(verdict=verdict_of(checks), scope=scope, platform=Platform(platform), checks=checks)
 
 
@@ -82,4 +82,4 @@ def test_a_failed_run_names_its_checks_and_who_is_at_fault(status, fault):
 
 def test_a_failed_run_with_no_failed_check_still_fails():
     with pytest.raises(PackFault, match="FULL FAIL"):
-        unless_failed(Record(scope=Scope("FULL"), checks=[Check("a", "suite", "PASS")]), Path("shard"))
+        unless_failed(Record(scope=RunScope("FULL"), checks=[Check("a", "suite", "PASS")]), Path("shard"))

@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_olympus.evidence.bundle import Bundle
-from pytest_olympus.evidence.record import Authority, Check, Platform, Record, Scope, Source, Times
+from pytest_olympus.evidence.record import Authority, Check, Platform, Record, RunScope, Source, Times
 from pytest_olympus.findings import Finding
 from pytest_olympus.traces.artifact import Ruling, Violation, encode_family
 from pytest_olympus.traces.model import Answer, Call, Delegation, End, Family, Member, Prompt, Result
@@ -51,7 +51,7 @@ def record_with(tmp_path):
         ]
         return Record(
             finished=True,
-            scope=Scope("FULL", complete=True),
+            scope=RunScope("FULL", complete=True),
             source=Source("0123456789abcdef", text, False),
             platform=Platform("linux"),
             tools={text: "2.2.5"},

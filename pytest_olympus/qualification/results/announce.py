@@ -15,7 +15,7 @@ from pytest_olympus.evidence.record import Record
 from pytest_olympus.evidence.views.annotations import render as annotate
 from pytest_olympus.evidence.views.terminal import Terminal
 from pytest_olympus.pack.config.setup import Setup, relative_name
-from pytest_olympus.qualification.startup.handover import Request
+from pytest_olympus.qualification.startup.request import Request
 
 
 def announce(record: Record, request: Request, setup: Setup, folder: Path, notes: dict[str, str]) -> None:

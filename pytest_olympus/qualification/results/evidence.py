@@ -17,7 +17,7 @@ from pytest_olympus.sandbox import clock
 
 MAX_ARTIFACT_BYTES = 16 * 1024 * 1024
 
-Ground = Literal["SYNTHETIC", "RUNTIME", "MOCK", "LIVE"]
+EvidenceKind = Literal["SYNTHETIC", "RUNTIME", "MOCK", "LIVE"]
 
 
 class Found(PackFault):
@@ -30,7 +30,7 @@ class Evidence:
         self.findings: dict[Finding, bool] = {}
         """Each finding, and whether an `accept` entry matches it."""
         self.artifacts: list[tuple[str, bytes]] = []
-        self.grounds: set[Ground] = set()
+        self.kinds: set[EvidenceKind] = set()
 
     def attach(self, name: str, data: object) -> None:
         """Keep bytes, text or JSON data in the bundle, less secrets. Past 16 MiB only the start and end are kept."""
@@ -67,6 +67,6 @@ class Evidence:
         self.findings |= {finding: finding in subject_of(self._config).setup.accepted for finding in given}
         return [finding for finding in given if not (finding.warning or self.findings[finding])]
 
-    def rests_on(self, ground: Ground) -> None:
+    def rests_on(self, kind: EvidenceKind) -> None:
         """For fixtures: what kind of evidence the check that uses them can give."""
-        self.grounds.add(ground)
+        self.kinds.add(kind)

@@ -11,7 +11,7 @@ import pytest
 
 from pytest_olympus.evidence.bundle import Bundle
 from pytest_olympus.evidence.record import Check
-from pytest_olympus.qualification.messages import Farewell, Outcome, Plan, Planned
+from pytest_olympus.qualification.messages import Outcome, Plan, Planned, WorkerReport
 from pytest_olympus.qualification.results.outcomes import RANK
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.redaction import redact, scrubbed
@@ -142,9 +142,9 @@ class Ledger:
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any, error: object) -> None:
         if packed := getattr(node, "workeroutput", {}).get("olympus"):
-            farewell = msgspec.msgpack.decode(packed, type=Farewell)
-            self._workers_plan = self._workers_plan or farewell.plan
-            self.settled |= {check.id: check for check in farewell.settled}
+            report = msgspec.msgpack.decode(packed, type=WorkerReport)
+            self._workers_plan = self._workers_plan or report.plan
+            self.settled |= {check.id: check for check in report.settled}
         elif error:
             self._lost_workers.append(f"worker {node.gateway.id} was lost: {error}")
 

@@ -189,9 +189,11 @@ def _leaves(error: BaseException) -> list[BaseException]:
 def _evidence_class(check: Candidate, evidence: Evidence) -> EvidenceClass:
     if check.is_command:
         return check.profile_class
-    if "RUNTIME" in evidence.grounds and "runtime" in check.markers and "MOCK" not in evidence.grounds:
+    if "RUNTIME" in evidence.kinds and "runtime" in check.markers and "MOCK" not in evidence.kinds:
         return "RUNTIME"
-    return "LIVE" if evidence.grounds == {"LIVE"} else "SYNTHETIC" if evidence.grounds else "STATIC"
+    if evidence.kinds == {"LIVE"}:
+        return "LIVE"
+    return "SYNTHETIC" if evidence.kinds else "STATIC"
 
 
 def _cleaned(finding: Finding) -> Finding:

@@ -9,11 +9,11 @@ import pytest
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import Check, Status
-from pytest_olympus.qualification.messages import Brief, Plan, Planned
+from pytest_olympus.qualification.messages import Plan, Planned, RunSpec
 from pytest_olympus.qualification.selection import checks
 from pytest_olympus.qualification.selection.checks import Candidate
+from pytest_olympus.qualification.selection.narrowing import narrow
 from pytest_olympus.qualification.selection.profiles import MARKERS, profiles_of, selects
-from pytest_olympus.qualification.selection.scope import in_scope
 from pytest_olympus.qualification.selection.standard_suites import SUITES, StandardModule, standard_modules
 from pytest_olympus.qualification.startup.validation import test_files
 from pytest_olympus.qualification.subject import Subject
@@ -26,9 +26,9 @@ _UNBUILT = "the pack exists only after `prepare` or its installer has run, which
 
 
 class Collection:
-    def __init__(self, subject: Subject, brief: Brief, suites: list[str]) -> None:
+    def __init__(self, subject: Subject, spec: RunSpec, suites: list[str]) -> None:
         self.plan: Plan | None = None
-        self._subject, self._brief, self._suites = subject, brief, [Path(suite) for suite in suites]
+        self._subject, self._spec, self._suites = subject, spec, [Path(suite) for suite in suites]
         self._modules: list[StandardModule] = []
         self._items: list[pytest.Item] = []
         self._seen: set[Path] = set()
@@ -51,7 +51,7 @@ class Collection:
         except SystemExit as error:
             report = pytest.CollectReport(collector.nodeid, "failed", f"{error!r} during collection", [])
         if isinstance(collector, pytest.Session) and report.passed:
-            self._modules = standard_modules(collector, self._standard_suites(), self._brief.profile)
+            self._modules = standard_modules(collector, self._standard_suites(), self._spec.profile)
             report.result[:0] = self._modules
         if report.failed:
             self._settle_file(collector, "ERROR", f"could not be collected:\n{report.longreprtext}")
@@ -82,45 +82,54 @@ class Collection:
         items[:] = [item for item in items if item.nodeid in running]
 
     def _standard_suites(self) -> list[str]:
-        suites = [suite for suite in SUITES if suite != "changes" or self._brief.changes]
+        suites = [suite for suite in SUITES if suite != "changes" or self._spec.changes]
         if self._subject.is_unbuilt:
             self._settled["agents"] = Check("agents::built", "agents", "NOT RUN", _UNBUILT)
             suites.remove("agents")
         return suites
 
     def _plan(self, kept: list[pytest.Item]) -> Plan:
-        brief, setup = self._brief, self._subject.setup
+        spec, setup = self._spec, self._subject.setup
         found = checks.candidates(list(dict.fromkeys([*self._items, *kept])), setup, self._suites)
         self._settle_the_unreachable(found)
-        expression = profiles_of(setup)[brief.profile] if brief.profile else None
+        expression = profiles_of(setup)[spec.profile] if spec.profile else None
         required = [check for check in found if expression is None or selects(expression, check.markers)]
         settled = list(filter(self._is_named, self._settled.values()))
-        chosen, suites, reasons = in_scope(found, required, brief, self._subject, knows_all=not settled)
+        chosen, suites, reasons = narrow(found, required, spec, self._subject, knows_all=not settled)
         plan = Plan(settled=settled, suites=suites, reasons=reasons)
-        if brief.profile:  # what could not be collected is owed too, or shards would add up to a pass without it
+        if spec.profile:  # what could not be collected is owed too, or shards would add up to a pass without it
             plan.required = [check.id for check in required if not check.is_diff_check]
             plan.required += [check.id for check in self._settled.values()]
         remaining = set(kept)
         for check in chosen:
             check.item.stash[CANDIDATE] = check
-            planned = Planned(
-                check.id, check.suite, check.item.nodeid, check.profile_class, check.depends, check.only_on
-            )
-            if check.item not in remaining:
-                planned.left_out = "left out by -k, -m, --deselect or a conftest"
-            elif not check.is_diff_check:  # its result depends on the base, which is in no key
-                planned.reused = brief.reusable.get(check.id) == planned.depends
-            plan.checks.append(planned)
-        offered = dict.fromkeys(module.name for module in self._modules if module.has_checks_in_profile)
-        configured = {check.item.nodeid.partition("::")[0] for check in found if check.is_standard}
-        plan.not_configured = [name for name in offered if name not in configured and name not in ("checks", "changes")]
-        partial = {check.suite for check in found if CANDIDATE not in check.item.stash}
-        partial |= {module.name for module in self._modules if module.has_checks_outside_profile}
-        plan.whole_suites = sorted({check.suite for check in chosen} - partial)
+            plan.checks.append(self._planned(check, is_kept=check.item in remaining))
+        plan.not_configured = self._not_configured(found)
+        plan.whole_suites = self._whole_suites(found, chosen)
         return plan
 
+    def _planned(self, check: Candidate, *, is_kept: bool) -> Planned:
+        planned = Planned(check.id, check.suite, check.item.nodeid, check.profile_class, check.depends, check.only_on)
+        if not is_kept:
+            planned.left_out = "left out by -k, -m, --deselect or a conftest"
+        elif not check.is_diff_check:  # its result depends on the base, which is in no key
+            planned.reused = self._spec.reusable.get(check.id) == planned.depends
+        return planned
+
+    def _not_configured(self, found: list[Candidate]) -> list[str]:
+        """The standard suites that have checks for this profile, and made none for this pack."""
+        configured = {check.item.nodeid.partition("::")[0] for check in found if check.is_standard}
+        configured |= {"checks", "changes"}
+        offered = [module.name for module in self._modules if module.has_checks_in_profile]
+        return [name for name in offered if name not in configured]
+
+    def _whole_suites(self, found: list[Candidate], chosen: list[Candidate]) -> list[str]:
+        partial = {check.suite for check in found if CANDIDATE not in check.item.stash}
+        partial |= {module.name for module in self._modules if module.has_checks_outside_profile}
+        return sorted({check.suite for check in chosen} - partial)
+
     def _is_named(self, settled: Check) -> bool:
-        names = self._brief.suites
+        names = self._spec.suites
         if not names or settled.id in self._in_any_suite or settled.id in names:
             return True
         # A file that was not collected may hold any check of its suite.

@@ -20,7 +20,7 @@ from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.results.announce import announce
 from pytest_olympus.qualification.selection.profiles import known_profile
 from pytest_olympus.qualification.selection.reuse import Recorded
-from pytest_olympus.qualification.startup.handover import Request
+from pytest_olympus.qualification.startup.request import Request
 from pytest_olympus.qualification.startup.run import Refused, Run
 from pytest_olympus.qualification.startup.validation import validate
 from pytest_olympus.qualification.subject import Subject

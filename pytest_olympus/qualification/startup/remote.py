@@ -11,7 +11,7 @@ from pytest_olympus.evidence.record import Check
 from pytest_olympus.evidence.source import survey
 from pytest_olympus.pack.config.load import read_setup
 from pytest_olympus.pack.config.setup import Setup
-from pytest_olympus.qualification.messages import Brief, Checkout
+from pytest_olympus.qualification.messages import Checkout, RunSpec
 from pytest_olympus.qualification.results.write_guard import WriteGuard
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.sandbox.folders import disposable_folder
@@ -35,20 +35,20 @@ def describe_checkout(setup: Setup, contents: Contents, *, by_ref: bool) -> Chec
 class OwnCheckout:
     """On a remote worker: the repository in which it was started, under its own write guard."""
 
-    def __init__(self, cwd: Path, brief: Brief) -> None:
+    def __init__(self, cwd: Path, spec: RunSpec) -> None:
         top = repository_of(cwd)
-        if brief.checkout is None or top is None:
+        if spec.checkout is None or top is None:
             raise InputError("it must start in a Git checkout of the pack; give --tx a chdir=", cwd)
         with ExitStack() as owned:
             self._scratch = owned.enter_context(disposable_folder("run"))
-            self._open(top, brief, brief.checkout)
+            self._open(top, spec, spec.checkout)
             self._owned = owned.pop_all()
 
     def close(self) -> list[Check]:
         with self._owned:
             return self._guard.verdict()
 
-    def _open(self, top: Path, brief: Brief, wanted: Checkout) -> None:
+    def _open(self, top: Path, spec: RunSpec, wanted: Checkout) -> None:
         if wanted.by_ref:
             top = clone(top, wanted.commit, self._scratch / "ref")
         found = Contents(survey(top))
@@ -57,5 +57,5 @@ class OwnCheckout:
         if found.uncommitted:
             raise InputError(f"its checkout is not clean: {min(found.uncommitted)} differs from the commit", top)
         setup = read_setup((top / wanted.source).resolve(), top / wanted.file if wanted.file else None)
-        self.subject = Subject(self._scratch, setup, qualifying=True, builds=brief.builds)
+        self.subject = Subject(self._scratch, setup, qualifying=True, builds=spec.builds)
         self._guard = WriteGuard(self.subject)

@@ -17,14 +17,14 @@ from pytest_olympus.evidence.authority import authority_of
 from pytest_olympus.evidence.fingerprint import Contents
 from pytest_olympus.evidence.record import Check, Platform, Record, Source, Times, status_of, verdict_of
 from pytest_olympus.evidence.views import html, markdown
-from pytest_olympus.qualification.messages import Brief, Plan
+from pytest_olympus.qualification.messages import Plan, RunSpec
 from pytest_olympus.qualification.results.caveats import limits_of, unused_accepts
 from pytest_olympus.qualification.results.ledger import Ledger
 from pytest_olympus.qualification.results.write_guard import WriteGuard
 from pytest_olympus.qualification.selection.reuse import Keys, Recorded
 from pytest_olympus.qualification.startup import session
-from pytest_olympus.qualification.startup.handover import Request
 from pytest_olympus.qualification.startup.remote import describe_checkout
+from pytest_olympus.qualification.startup.request import Request
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.redaction import scrubbed
 from pytest_olympus.terminal_text import printable
@@ -85,8 +85,8 @@ class Run:
 
     def _run_checks(self, passes: dict[str, tuple[Check, Record, Path]]) -> list[Check]:
         ledger = self._ledger
-        brief = self._brief({name: check.inputs.depends for name, (check, *_) in passes.items() if check.inputs})
-        arguments = [*session.arguments(brief, self._subject.setup), *self._request.args]
+        spec = self._spec({name: check.inputs.depends for name, (check, *_) in passes.items() if check.inputs})
+        arguments = [*session.arguments(spec, self._subject.setup), *self._request.args]
         if self._request.needs_timeout_plugin:
             arguments.append("-ptimeout")
         try:
@@ -110,23 +110,23 @@ class Run:
         self._record.tools |= ledger.tools
         return checks
 
-    def _brief(self, reusable: dict[str, list[str]]) -> Brief:
+    def _spec(self, reusable: dict[str, list[str]]) -> RunSpec:
         request, subject, setup = self._request, self._subject, self._subject.setup
-        brief = Brief(
+        spec = RunSpec(
             str(request.cwd),
             str(subject.scratch),
             str(setup.source),
             str(setup.file) if setup.file else None,
             subject.builds,
         )
-        brief.profile, brief.suites, brief.reusable = self._record.scope.profile, request.suites, reusable
+        spec.profile, spec.suites, spec.reusable = self._record.scope.profile, request.suites, reusable
         if request.changed:
             from pytest_olympus.qualification.selection.changes import changes_since
 
-            brief.changes = changes_since(request.changed, self._contents, subject)
+            spec.changes = changes_since(request.changed, self._contents, subject)
         if request.remote:
-            brief.checkout = describe_checkout(setup, self._contents, by_ref=request.ref is not None)
-        return brief
+            spec.checkout = describe_checkout(setup, self._contents, by_ref=request.ref is not None)
+        return spec
 
     def _reuse(self, check: Check, record: Record, folder: Path) -> Check:
         self._record.tools = record.tools | self._record.tools

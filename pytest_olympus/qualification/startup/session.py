@@ -16,7 +16,7 @@ from _pytest.config import ConftestImportFailure
 from pytest_olympus.errors import OlympusError
 from pytest_olympus.pack.config.load import read_setup
 from pytest_olympus.pack.config.setup import Setup
-from pytest_olympus.qualification.messages import Brief, Farewell
+from pytest_olympus.qualification.messages import RunSpec, WorkerReport
 from pytest_olympus.qualification.results.captured import bound_capture
 from pytest_olympus.qualification.results.ledger import Ledger
 from pytest_olympus.qualification.results.outcomes import Outcomes
@@ -26,11 +26,11 @@ from pytest_olympus.qualification.startup.validation import suite_paths, test_fi
 from pytest_olympus.qualification.subject import SUBJECT, Subject
 
 
-def arguments(brief: Brief, setup: Setup) -> list[str]:
+def arguments(spec: RunSpec, setup: Setup) -> list[str]:
     """What makes the session ours. None of it names a file, so it also serves a worker on another machine."""
     loose = _loose_files(setup)
     return [
-        f"--olympus-brief={brief.encode()}",
+        f"--olympus-spec={spec.encode()}",
         f"--config-file={os.devnull}",
         "-pno:cacheprovider",
         "--continue-on-collection-errors",
@@ -56,18 +56,18 @@ def _loose_files(setup: Setup) -> set[Path]:
 def enter(config: pytest.Config) -> Iterator[None]:
     """Point pytest at the pack's suites. The block is pytest's loading of their conftests."""
     given = config.known_args_namespace
-    brief = Brief.decode(given.olympus_brief)
+    spec = RunSpec.decode(given.olympus_spec)
     ledger = next((plugin for plugin in config.invocation_params.plugins or () if isinstance(plugin, Ledger)), None)
-    role = ledger or _Worker(config, brief)
+    role = ledger or _Worker(config, spec)
     subject = config.stash[SUBJECT] = role.subject
     suites = [str(path) for path in suite_paths(subject.setup)]
     if given.importmode == "importlib":  # a test can still import the modules beside it
         sys.path += sorted({str(file.parent) for file in _loose_files(subject.setup)})
     config._rootpath = subject.setup.base
     given.file_or_dir, given.noconftest, given.confcutdir = suites, not suites, str(subject.setup.base)
-    role.collection = Collection(subject, brief, suites)
+    role.collection = Collection(subject, spec, suites)
     config.pluginmanager.register(role.collection)
-    config.pluginmanager.register(Outcomes(subject, is_remote=str(subject.scratch) != brief.scratch))
+    config.pluginmanager.register(Outcomes(subject, is_remote=str(subject.scratch) != spec.scratch))
     if not ledger:
         config.pluginmanager.register(role)
     try:
@@ -86,16 +86,16 @@ def enter(config: pytest.Config) -> Iterator[None]:
 class _Worker:
     collection: Collection
 
-    def __init__(self, config: pytest.Config, brief: Brief) -> None:
+    def __init__(self, config: pytest.Config, spec: RunSpec) -> None:
         self._own: OwnCheckout | None = None
         self._refusal: str | None = None
         cwd = config.invocation_params.dir
-        if str(cwd) == brief.cwd and os.path.isdir(brief.scratch):
-            setup = read_setup(Path(brief.source), Path(brief.file) if brief.file else None)
-            self.subject = Subject(Path(brief.scratch), setup, qualifying=True, builds=brief.builds)
+        if str(cwd) == spec.cwd and os.path.isdir(spec.scratch):
+            setup = read_setup(Path(spec.source), Path(spec.file) if spec.file else None)
+            self.subject = Subject(Path(spec.scratch), setup, qualifying=True, builds=spec.builds)
             return
         try:
-            self._own = OwnCheckout(cwd, brief)
+            self._own = OwnCheckout(cwd, spec)
         except OlympusError as error:
             # Raised now, it would look like a crash, and xdist would start the worker again and again.
             self._refusal = f"a remote worker was refused: {error}"
@@ -117,5 +117,5 @@ class _Worker:
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        farewell = Farewell(self.collection.plan, self._own.close() if self._own else [])
-        session.config.workeroutput["olympus"] = msgspec.msgpack.encode(farewell)  # type: ignore[attr-defined]
+        report = WorkerReport(self.collection.plan, self._own.close() if self._own else [])
+        session.config.workeroutput["olympus"] = msgspec.msgpack.encode(report)  # type: ignore[attr-defined]

@@ -6,7 +6,7 @@ from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.formats.globs import matcher
 from pytest_olympus.pack.config.setup import Setup
-from pytest_olympus.qualification.messages import Brief, Changes
+from pytest_olympus.qualification.messages import Changes, RunSpec
 from pytest_olympus.qualification.selection.checks import Candidate
 from pytest_olympus.qualification.selection.standard_suites import SUITES
 from pytest_olympus.qualification.startup.validation import suite_paths
@@ -14,20 +14,20 @@ from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.terminal_text import printable
 
 
-def in_scope(
-    found: list[Candidate], required: list[Candidate], brief: Brief, subject: Subject, *, knows_all: bool
+def narrow(
+    found: list[Candidate], required: list[Candidate], spec: RunSpec, subject: Subject, *, knows_all: bool
 ) -> tuple[list[Candidate], list[str] | None, dict[str, str]]:
     """The checks to run, the names of the scope (None for a whole profile), and why each suite was picked.
 
     Unless collection `knows_all` the checks that a name could mean, no name is refused.
     """
-    chosen, names, reasons = required, brief.suites, dict[str, str]()
+    chosen, names, reasons = required, spec.suites, dict[str, str]()
     if names and knows_all:
-        _refuse_unknown(names, found, brief.profile)
+        _refuse_unknown(names, found, spec.profile)
     if names:
         chosen = [check for check in chosen if not _names_of(check).isdisjoint(names)]
-    if brief.changes:
-        chosen, reasons = _affected(found, chosen, brief.changes, subject)
+    if spec.changes:
+        chosen, reasons = _affected(found, chosen, spec.changes, subject)
         names = list(reasons)
     return chosen, names, reasons
 
