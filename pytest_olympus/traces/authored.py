@@ -91,6 +91,22 @@ def author(steps: list[Step], file: object = None, line_of: Callable[[int], int 
     return link(Family("authored", list(story.members.values()), story.events))
 
 
+def _verb(step: Step) -> tuple[str, str]:
+    """The step's one verb and its value. Each other key must be a modifier of that verb."""
+    given = {}
+    for key, value in msgspec.structs.asdict(step).items():
+        if key != "by" and value is not None:
+            given[key] = value
+    verbs = [key for key in given if key in _MODIFIERS]
+    if len(verbs) != 1:
+        raise InputError(f"an event needs exactly one of {', '.join(_MODIFIERS)}")
+    verb = verbs[0]
+    for key in given:
+        if key != verb and key not in _MODIFIERS[verb]:
+            raise InputError(f"{key!r} does not go with {verb!r}")
+    return verb, given[verb]
+
+
 class _Story:
     def __init__(self, root: str) -> None:
         self.members = {root: Member(root, root, "unconfirmed")}
@@ -99,13 +115,7 @@ class _Story:
         self._running: dict[tuple[str, str], str] = {}
 
     def add(self, step: Step, at: int) -> None:
-        given = {key: value for key, value in msgspec.structs.asdict(step).items() if value is not None and key != "by"}
-        verbs = [key for key in given if key in _MODIFIERS]
-        if len(verbs) != 1:
-            raise InputError(f"an event needs exactly one of {', '.join(_MODIFIERS)}")
-        verb, value = verbs[0], given.pop(verbs[0])
-        if stray := [key for key in given if key not in _MODIFIERS[verb]]:
-            raise InputError(f"{stray[0]!r} does not go with {verb!r}")
+        verb, value = _verb(step)
         me = self._member(step.by).id
         if verb in _TOOLS:
             self._use(self._call(step, at, value if verb == "call" else verb, _TOOLS[verb]), step)
@@ -116,16 +126,24 @@ class _Story:
         elif verb == "prompt":
             self._emit(Prompt(me, at, value))
         elif verb == "collect":
-            if self._member(value).parent != me or value not in self._last:
-                raise InputError(f"{value!r} is not a child of {me!r} that has ended")
-            text, failed = self._last[value]
-            self._emit(Result(me, at, value, text if step.text is None else step.text, failed))
+            self._collect(step, at, value)
         elif verb == "exit":
-            if (me, value) not in self._running:
-                raise InputError(f"{me!r} has no background command {value!r}")
-            self.events.append(Exit(me, at, self._running.pop((me, value))))
+            self._exit(me, at, value)
         else:
             self._finish(me, at, step)
+
+    def _collect(self, step: Step, at: int, child: str) -> None:
+        if self._member(child).parent != step.by or child not in self._last:
+            raise InputError(f"{child!r} is not a child of {step.by!r} that has ended")
+        text, failed = self._last[child]
+        if step.text is not None:
+            text = step.text
+        self._emit(Result(step.by, at, child, text, failed))
+
+    def _exit(self, me: str, at: int, command: str) -> None:
+        if (me, command) not in self._running:
+            raise InputError(f"{me!r} has no background command {command!r}")
+        self.events.append(Exit(me, at, self._running.pop((me, command))))
 
     def _member(self, name: str) -> Member:
         if name not in self.members:
@@ -172,7 +190,8 @@ class _Story:
 
     def _finish(self, me: str, at: int, step: Step) -> None:
         outcome = step.end or "succeeded"
-        self.events += [Answer(me, at, step.say)] if step.say else []
+        if step.say:
+            self.events.append(Answer(me, at, step.say))
         self.events.append(End(me, at, outcome))
         self.members[me].state = outcome
         self._last[me] = step.say or ("" if outcome == "succeeded" else None), outcome != "succeeded"

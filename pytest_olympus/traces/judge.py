@@ -14,7 +14,7 @@ from pytest_olympus.traces.artifact import Ruling, Trace, Violation
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.observed import name_root
 from pytest_olympus.traces.rules import authority, effort, handoff, lifecycle, routing
-from pytest_olympus.traces.rules.scene import Breach, Observations, Scene
+from pytest_olympus.traces.rules.context import Breach, Observations, RuleContext, Unjudged
 
 __all__ = ["RULES", "Breach", "OwnRule", "judge", "require_judged"]
 
@@ -27,7 +27,7 @@ class Rule(NamedTuple):
     A `local` rule looks at one event at a time, so what it finds holds even in a record with gaps.
     """
 
-    check: Callable[[Scene], Observations]
+    check: Callable[[RuleContext], Observations]
     keys: tuple[str, ...]
     local: bool = False
 
@@ -63,21 +63,26 @@ RULES = {
 @collector_paused()
 def judge(family: Family, rules: Rules, own: Mapping[str, OwnRule] | None = None) -> Trace:
     """One ruling for each rule that applies. `own` are a pack's own rules, by name."""
-    scene = Scene(name_root(family, rules.root), rules)
+    context = RuleContext(name_root(family, rules.root), rules)
     chosen = {name: rule for name, rule in RULES.items() if rule.applies(rules)}
     for name in dict.fromkeys([*(rules.own or ()), *(own or ())]):
         chosen[f"own:{name}"] = Rule(partial(_own, (own or {}).get(name)), ())
     if not chosen:
         raise InputError("no rule is set, so nothing would be judged. Set some under `rules` in olympus.yaml")
     doubts = family.unconfirmed
-    if any(call.action == "unknown" for call in scene.calls):
+    if any(call.action == "unknown" for call in context.calls):
         doubts.append("a script calls a tool without showing which")
     rulings = []
     for name, rule in chosen.items():
-        seen = list(rule.check(scene)) if rule.local or not family.gaps else []
-        violations = [_violation(breach, scene) for breach in seen if isinstance(breach, Breach)]
-        unknown = dict.fromkeys([*doubts, *(reason for reason in seen if isinstance(reason, str))])
-        rulings.append(Ruling(name, violations, list(unknown)))
+        violations = []
+        unknown = list(doubts)
+        if rule.local or not family.gaps:
+            for observation in rule.check(context):
+                if isinstance(observation, Breach):
+                    violations.append(_violation(observation, context))
+                else:
+                    unknown.append(observation.reason)
+        rulings.append(Ruling(name, violations, list(dict.fromkeys(unknown))))
     return Trace(family, rulings)
 
 
@@ -91,21 +96,25 @@ def require_judged(rulings: Iterable[Ruling]) -> None:
         raise NotRun("; ".join(f"{', '.join(names)} could not be judged: {why}" for why, names in by_reason.items()))
 
 
-def _own(rule: OwnRule | None, scene: Scene) -> Observations:
+def _own(rule: OwnRule | None, context: RuleContext) -> Observations:
     if rule is None:
-        yield "no pytest_olympus_trace_rules hook that provides it is loaded"
+        yield Unjudged("no pytest_olympus_trace_rules hook that provides it is loaded")
         return
     try:
-        for breach in rule(scene.family):
+        for breach in rule(context.family):
             if not isinstance(breach, Breach):
                 raise InputError(f"a rule yields Breach(code, message, *events), not {breach!r}")
             yield breach
     except NotRun as reason:
-        yield str(reason)
+        yield Unjudged(str(reason))
 
 
-def _violation(breach: Breach, scene: Scene) -> Violation:
-    events = sorted({scene.positions[id(event)] for event in breach.events})
+def _violation(breach: Breach, context: RuleContext) -> Violation:
+    events = sorted({context.positions[id(event)] for event in breach.events})
     numbers = ", ".join(str(position + 1) for position in events)
-    where = f" (event{'s' * (len(events) > 1)} {numbers})" if events else ""
+    where = ""
+    if len(events) == 1:
+        where = f" (event {numbers})"
+    elif events:
+        where = f" (events {numbers})"
     return Violation(Finding(breach.code, breach.message + where), events)

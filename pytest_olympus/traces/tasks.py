@@ -47,41 +47,62 @@ class Task:
 def find_tasks(family: Family) -> list[Task]:
     """In start order. A delegation that is known not to have run is no task."""
     members = {member.id: member for member in family.members}
-    tasks: list[Task] = []
-    running: dict[str, list[Task]] = defaultdict(list)
-    ended: dict[str, list[Task]] = defaultdict(list)
-    latest: dict[str, Task] = {}
-
-    def begin(task: Task) -> None:
-        tasks.append(task)
-        if task.child:
-            running[task.child].append(task)
-            latest[task.child] = task
-
+    tracker = _Tracker()
     for position, event in enumerate(family.events):
         member = members[event.member]
-        if member.parent and member.id not in latest:
-            begin(Task(member.parent, member.id, member.agent, position, None))
-        current = latest.get(member.id)
+        if member.parent and member.id not in tracker.latest:
+            tracker.begin(Task(member.parent, member.id, member.agent, position, None))
         if isinstance(event, Call):
-            if current:
-                current.calls.append(event)
-            if event.delegation and event.execution != "none":
-                begin(Task(member.id, event.delegation.child, event.delegation.agent, position, event))
+            tracker.add_call(event, position)
         elif isinstance(event, Result):
-            for task in ended.pop(event.child, None) or running.pop(event.child, []):
-                task.result, task.settled = event, min(position, task.settled)
-        elif current is None:
-            continue
-        elif isinstance(event, Prompt):
-            current.prompt = current.prompt or event
-        elif isinstance(event, Answer) and current.result is None:
-            current.answer = event
+            tracker.add_result(event, position)
         elif isinstance(event, End):
-            for task in running.pop(member.id, []):
-                task.end = event
-                ended[member.id].append(task)
-                # A child that was stopped, or that failed with its call, leaves no result to collect.
-                if event.outcome == "interrupted" or (event.outcome == "failed" and task.lost):
-                    task.settled = position
-    return tasks
+            tracker.add_end(event, position)
+        elif isinstance(event, Prompt | Answer):
+            tracker.add_message(event)
+    return tracker.tasks
+
+
+class _Tracker:
+    """The tasks so far. Each mapping goes by the child's id."""
+
+    def __init__(self) -> None:
+        self.tasks: list[Task] = []
+        self.latest: dict[str, Task] = {}
+        self._running: dict[str, list[Task]] = defaultdict(list)
+        self._ended: dict[str, list[Task]] = defaultdict(list)
+
+    def begin(self, task: Task) -> None:
+        self.tasks.append(task)
+        if task.child:
+            self._running[task.child].append(task)
+            self.latest[task.child] = task
+
+    def add_call(self, call: Call, position: int) -> None:
+        if call.member in self.latest:
+            self.latest[call.member].calls.append(call)
+        if call.delegation and call.execution != "none":
+            self.begin(Task(call.member, call.delegation.child, call.delegation.agent, position, call))
+
+    def add_result(self, result: Result, position: int) -> None:
+        for task in self._ended.pop(result.child, None) or self._running.pop(result.child, []):
+            task.result = result
+            task.settled = min(position, task.settled)
+
+    def add_end(self, end: End, position: int) -> None:
+        for task in self._running.pop(end.member, []):
+            task.end = end
+            self._ended[end.member].append(task)
+            # A child that was stopped, or that failed with its call, leaves no result to collect.
+            if end.outcome == "interrupted" or (end.outcome == "failed" and task.lost):
+                task.settled = position
+
+    def add_message(self, message: Prompt | Answer) -> None:
+        """A task keeps its first prompt, and its last answer before the result."""
+        task = self.latest.get(message.member)
+        if task is None:
+            return
+        if isinstance(message, Prompt):
+            task.prompt = task.prompt or message
+        elif task.result is None:
+            task.answer = message

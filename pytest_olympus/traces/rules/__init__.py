@@ -1,1 +1,1 @@
-"""The built-in rules. Each takes a `Scene` and yields a `Breach`, or a sentence that says what it could not see."""
+"""The built-in rules. Each takes a `RuleContext` and yields a `Breach`, or `Unjudged` for what it could not see."""

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from pytest_olympus.pack.config.rules import Handoff, Rules
 from pytest_olympus.traces import codes, wording
-from pytest_olympus.traces.rules.scene import Breach, Observations, Scene
+from pytest_olympus.traces.rules.context import Breach, Observations, RuleContext, Unjudged
 from pytest_olympus.traces.tasks import Task
 
 _HIDDEN = "the trace does not show the result of {} as its parent got it"
@@ -25,8 +25,8 @@ def declared_fields(rules: Rules, task: Task) -> list[str]:
     return list(dict.fromkeys([*((role.fields or ()) if role else ()), *asked]))
 
 
-def handoff(scene: Scene) -> Observations:
-    settings = scene.rules.handoff or Handoff()
+def handoff(context: RuleContext) -> Observations:
+    settings = context.rules.handoff or Handoff()
 
     def values(text: str, names: list[str]) -> dict[str, list[str]]:
         found = defaultdict(list)
@@ -34,15 +34,15 @@ def handoff(scene: Scene) -> Observations:
             found[field.name].append(field.value)
         return found
 
-    for task in scene.tasks:
+    for task in context.tasks:
         if not _has_result(task):
             continue
         if settings.request and (task.prompt is None or task.prompt.text is None):
-            yield f"the trace does not show the task that {task.name} was given"
-        if not (names := declared_fields(scene.rules, task)):
+            yield Unjudged(f"the trace does not show the task that {task.name} was given")
+        if not (names := declared_fields(context.rules, task)):
             continue
         if task.result is None or task.result.text is None:
-            yield _HIDDEN.format(task.name)
+            yield Unjudged(_HIDDEN.format(task.name))
             continue
         arrived = values(task.result.text, names)
         written = values((task.answer.text if task.answer else None) or "", names)
@@ -59,12 +59,12 @@ def _fault(arrived: list[str], written: list[str]) -> str | None:
     return "differs from what was written" if written and written != arrived else None
 
 
-def verdicts(scene: Scene) -> Observations:
-    for task in scene.tasks:
-        declared = scene.role(task.agent).verdicts
+def verdicts(context: RuleContext) -> Observations:
+    for task in context.tasks:
+        declared = context.role(task.agent).verdicts
         if not declared or not _has_result(task):
             continue
         if task.result is None or task.result.text is None:
-            yield _HIDDEN.format(task.name)
+            yield Unjudged(_HIDDEN.format(task.name))
         elif wording.verdict(task.result.text, declared) is None:
             yield Breach(codes.VERDICT, f"{task.name} gave none of the verdicts {', '.join(declared)}", task.result)

@@ -6,22 +6,22 @@ from collections import defaultdict
 
 from pytest_olympus.traces import codes
 from pytest_olympus.traces.model import WRITING, Answer, Call, End, Event, Exit, Prompt, Result
-from pytest_olympus.traces.rules.scene import Breach, Observations, Scene, did
+from pytest_olympus.traces.rules.context import Breach, Observations, RuleContext, Unjudged, did
 from pytest_olympus.traces.tasks import Task
 
 _ANSWER_HIDDEN = "the trace does not show whether an answer was final or only reported progress"
 
 
-def completion(scene: Scene) -> Observations:
+def completion(context: RuleContext) -> Observations:
     """The root answers for the whole family, and any other member for its own work."""
-    root = scene.family.root.id
+    root = context.family.root.id
     work: dict[str, dict[object, tuple[str, Event]]] = defaultdict(dict)
     lost: list[int] = []
     disclosed: list[int] = []
-    for call in scene.calls:
+    for call in context.calls:
         if call.execution == "running" and call.action in WRITING and not call.background:
-            yield f"the trace does not show the end of a call of {call.tool} by {scene.name(call)}"
-    for event, started, settled in scene.walk():
+            yield Unjudged(f"the trace does not show the end of a call of {call.tool} by {context.name(call)}")
+    for event, started, settled in context.walk():
         if started:
             for owner in (root, started.parent):
                 work[owner][started.start] = f"the result of {started.name} was not yet collected", event
@@ -31,7 +31,7 @@ def completion(scene: Scene) -> Observations:
                 work[owner].pop(task.start, None)
         if isinstance(event, Call) and event.background:
             for owner in (root, event.member):
-                work[owner][event.member, event.id] = f"a command of {scene.name(event)} was still running", event
+                work[owner][event.member, event.id] = f"a command of {context.name(event)} was still running", event
         elif isinstance(event, Exit):
             for owner in (root, event.member):
                 work[owner].pop((event.member, event.call), None)
@@ -40,23 +40,23 @@ def completion(scene: Scene) -> Observations:
             while disclosed:
                 work[root].pop(disclosed.pop(), None)
         elif isinstance(event, Answer) and work[event.member]:
-            final = scene.is_final(event)
+            final = context.is_final(event)
             if final is None:
-                yield _ANSWER_HIDDEN
+                yield Unjudged(_ANSWER_HIDDEN)
             elif final:
                 for what, cause in work.pop(event.member).values():
                     yield Breach(
-                        codes.EARLY_ANSWER, f"{scene.name(event)} gave a final answer while {what}", cause, event
+                        codes.EARLY_ANSWER, f"{context.name(event)} gave a final answer while {what}", cause, event
                     )
             elif event.member == root:
                 disclosed += lost
                 lost.clear()
 
 
-def correlation(scene: Scene) -> Observations:
+def correlation(context: RuleContext) -> Observations:
     lost: dict[tuple[str, str | None], dict[int, Task]] = defaultdict(dict)
     consumed: dict[str, Result] = {}
-    for event, started, settled in scene.walk():
+    for event, started, settled in context.walk():
         for task in settled:
             lost[task.parent, task.agent].pop(task.start, None)
         if started and started.call:
@@ -66,24 +66,24 @@ def correlation(scene: Scene) -> Observations:
             if original and knew and original.child != started.child:
                 del earlier[original.start]
                 problem = f"gave {started.name} a new session although the one whose call went wrong was not reconciled"
-                yield Breach(codes.REPLACED, f"{scene.name(event)} {problem}", original.call, event)
+                yield Breach(codes.REPLACED, f"{context.name(event)} {problem}", original.call, event)
             if started.lost:
                 earlier[started.start] = started
             if started.child:
                 consumed.pop(started.child, None)
         if isinstance(event, Result):
             if first := consumed.get(event.child):
-                child = scene.members[event.child].name
+                child = context.members[event.child].name
                 yield Breach(codes.CONSUMED_TWICE, f"one result of {child} reached its parent twice", first, event)
             consumed[event.child] = event
         elif not isinstance(event, End):
             consumed.pop(event.member, None)
 
 
-def questions(scene: Scene) -> Observations:
+def questions(context: RuleContext) -> Observations:
     outstanding: dict[int, Task] = {}
     asking: Call | None = None
-    for event, started, settled in scene.walk():
+    for event, started, settled in context.walk():
         for task in settled:
             del outstanding[task.start]
         if started:
@@ -92,37 +92,39 @@ def questions(scene: Scene) -> Observations:
                 yield Breach(
                     codes.BARRIER, f"{started.name} was started while a question was unanswered", asking, event
                 )
-        if isinstance(event, End) and event.member == scene.family.root.id:
+        if isinstance(event, End) and event.member == context.family.root.id:
             asking = None
         if not isinstance(event, Call) or event.action != "ask":
             continue
-        asked = f"{scene.name(event)} {did(event, 'ask', 'asked')} the user"
-        if event.member != scene.family.root.id:
+        asked = f"{context.name(event)} {did(event, 'ask', 'asked')} the user"
+        if event.member != context.family.root.id:
             yield Breach(codes.CHILD_ASKED, f"{asked}, and only the root may", event)
             continue
         asking = None if event.execution == "none" else event
         if first := next(iter(outstanding.values()), None):
-            yield Breach(codes.BARRIER, f"{asked} while {first.name} was outstanding", scene.events[first.start], event)
+            yield Breach(
+                codes.BARRIER, f"{asked} while {first.name} was outstanding", context.events[first.start], event
+            )
 
 
-def restart(scene: Scene) -> Observations:
-    resumed = {task.child: task for task in scene.tasks if task.child and not task.result}
+def restart(context: RuleContext) -> Observations:
+    resumed = {task.child: task for task in context.tasks if task.child and not task.result}
     doubtful: dict[str, dict[str | None, Task]] = defaultdict(dict)
-    for event, started, _ in scene.walk():
+    for event, started, _ in context.walk():
         own = doubtful[event.member]
-        final = bool(own) and isinstance(event, Answer) and scene.is_final(event)
+        final = bool(own) and isinstance(event, Answer) and context.is_final(event)
         if final is None:
-            yield _ANSWER_HIDDEN
+            yield Unjudged(_ANSWER_HIDDEN)
         elif final:
             for task in doubtful.pop(event.member).values():
-                yield _trusted(scene, task, event, "gave a final answer")
+                yield _trusted(context, task, event, "gave a final answer")
         elif started and (stale := own.get(started.agent)) and stale.child != started.child:
-            yield _trusted(scene, own.pop(started.agent), event, "replaced it")
-        child = scene.members.get(started.child or "") if started else None
+            yield _trusted(context, own.pop(started.agent), event, "replaced it")
+        child = context.members.get(started.child or "") if started else None
         if started and child and child.state == "inconsistent" and resumed.get(child.id) is started:
             doubtful[started.parent][started.agent] = started
 
 
-def _trusted(scene: Scene, task: Task, event: Event, deed: str) -> Breach:
-    problem = f"{task.name} was active after its recorded outcome, yet {scene.name(event)} {deed}"
-    return Breach(codes.STALE_OUTCOME, problem, scene.events[task.start], event)
+def _trusted(context: RuleContext, task: Task, event: Event, deed: str) -> Breach:
+    problem = f"{task.name} was active after its recorded outcome, yet {context.name(event)} {deed}"
+    return Breach(codes.STALE_OUTCOME, problem, context.events[task.start], event)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
@@ -24,10 +25,19 @@ class Breach:
         self.events = [event for event in events if event is not None]
 
 
-Observations: TypeAlias = Iterator[Breach | str]
+@dataclass(frozen=True)
+class Unjudged:
+    """The trace lacks something that the rule needs, so the rule is NOT RUN."""
+
+    reason: str
 
 
-class Scene:
+Observations: TypeAlias = Iterator[Breach | Unjudged]
+
+
+class RuleContext:
+    """A family, the rules to judge it by, and what several rules derive from the two."""
+
     def __init__(self, family: Family, rules: Rules) -> None:
         self.family, self.rules = family, rules
         self.events = family.events
@@ -54,7 +64,7 @@ class Scene:
 
     def unnamed_root(self) -> Observations:
         if self.family.root.agent is None:
-            yield "the trace does not name the root's role; set `rules.root`"
+            yield Unjudged("the trace does not name the root's role; set `rules.root`")
 
     def walk(self) -> Iterator[tuple[Event, Task | None, list[Task]]]:
         """Each event, with the task that it starts and the tasks that it settles."""
