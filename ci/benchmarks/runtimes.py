@@ -17,7 +17,7 @@ from typing import Any
 from ci.benchmarks.bare_model import BareModel
 from ci.benchmarks.measure import Row, medians
 from pytest_olympus.opencode.checks import running
-from pytest_olympus.opencode.checks.trial import Trial
+from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.driver.installation import Installation
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
@@ -149,7 +149,7 @@ def peak_megabytes(work: Path, pool: ServicePool) -> float:
                 pool.server.playing() as model,
                 closing(OpenCodeRuntime(installation, model, lambda *_: None)) as runtime,
             ):
-                if findings := list(running.agent(Trial(pack, runtime), name)):
+                if findings := list(running.agent(OpenCodeContext(pack, runtime), name)):
                     raise RuntimeError(str(findings[0]))
                 peak = max(peak, installation.service.memory())
     return peak / 1e6

@@ -11,13 +11,14 @@ from pytest_olympus.codex.reader import subjects
 from pytest_olympus.errors import NotRun
 
 if TYPE_CHECKING:
-    from pytest_olympus.codex.checks.trial import Trial
-    from pytest_olympus.codex.driver.service import CodexService
+    from pytest_olympus.codex.checks.context import CodexContext
+    from pytest_olympus.codex.checks.installations import CodexInstallations
     from pytest_olympus.codex.reader.subjects import Subjects
     from pytest_olympus.pack.config.installer import Scope
     from pytest_olympus.pack.model import Pack
     from pytest_olympus.qualification.results.evidence import Evidence
     from pytest_olympus.runtimes.model import ScriptedModel
+    from pytest_olympus.runtimes.server import ModelServer
 
 pytestmark = [pytest.mark.runtime, pytest.mark.olympus_requires("codex")]
 
@@ -45,165 +46,172 @@ def each_name(select: Subjects) -> pytest.MarkDecorator:
     return _each("scope,name", lambda _: select)
 
 
-@pytest.fixture
-def unconfirmed_trial(
-    request: pytest.FixtureRequest,
-    pack: Pack,
-    scope: Scope,
-    olympus_codex_services: Callable[[Scope], CodexService],
-    scripted_model: ScriptedModel,
-) -> Iterator[Trial]:
-    from pytest_olympus.codex.checks.trial import Trial
-    from pytest_olympus.codex.fixtures import runtime_for
+@pytest.fixture(scope="module")
+def installations(
+    pytestconfig: pytest.Config, pack: Pack, olympus_model_server: ModelServer
+) -> Iterator[CodexInstallations]:
+    """They end with the suite, since an idle Codex still uses CPU."""
+    from contextlib import closing
 
-    runtime = runtime_for(request.node, olympus_codex_services(scope), scripted_model)
-    yield Trial(pack, runtime, scope)
-    runtime.archive()
+    from pytest_olympus.codex.checks.installations import CodexInstallations
+    from pytest_olympus.qualification.subject import subject_of
+
+    with closing(CodexInstallations(pack, subject_of(pytestconfig).scratch, olympus_model_server)) as made:
+        yield made
 
 
 @pytest.fixture
-def trial(unconfirmed_trial: Trial) -> Trial:
+def unconfirmed_context(
+    scope: Scope, installations: CodexInstallations, scripted_model: ScriptedModel, evidence: Evidence
+) -> Iterator[CodexContext]:
+    with installations.context(scope, scripted_model, evidence.attach) as context:
+        evidence.rests_on("RUNTIME")
+        yield context
+
+
+@pytest.fixture
+def context(unconfirmed_context: CodexContext) -> CodexContext:
     """A config that stops Codex is one finding, and not one more for each check."""
-    if not unconfirmed_trial.service.runs:
+    if not unconfirmed_context.service.runs:
         raise NotRun("Codex does not start with the pack's config; see codex::config")
-    return unconfirmed_trial
+    return unconfirmed_context
 
 
 @each_scope()
-def test_config(unconfirmed_trial: Trial, evidence: Evidence) -> None:
+def test_config(unconfirmed_context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.loading import judge_config
 
-    evidence.judge(judge_config(unconfirmed_trial))
+    evidence.judge(judge_config(unconfirmed_context))
 
 
 @each_scope()
-def test_methods(trial: Trial) -> None:
+def test_methods(context: CodexContext) -> None:
     from pytest_olympus.codex.checks.loading import confirm_methods
 
-    confirm_methods(trial)
+    confirm_methods(context)
 
 
 @each_scope(subjects.catalogue)
-def test_catalogue(trial: Trial, evidence: Evidence) -> None:
+def test_catalogue(context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.loading import judge_catalogue
 
-    evidence.judge(judge_catalogue(trial))
+    evidence.judge(judge_catalogue(context))
 
 
 @each_scope(subjects.root)
-def test_root(trial: Trial, evidence: Evidence) -> None:
+def test_root(context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.routes import prove_root
 
-    routes, findings = prove_root(trial)
+    routes, findings = prove_root(context)
     evidence.attach("route.json", routes)
     evidence.judge(findings)
 
 
 @each_scope(subjects.roster)
-def test_roles(trial: Trial, evidence: Evidence) -> None:
+def test_roles(context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.loading import judge_roles, listed_roles
 
-    listed = listed_roles(trial.runtime)
+    listed = listed_roles(context.runtime)
     evidence.attach("roles.json", sorted(listed))
-    evidence.judge(judge_roles(trial, listed))
+    evidence.judge(judge_roles(context, listed))
 
 
 @each_name(subjects.roles)
-def test_role(name: str, trial: Trial, evidence: Evidence) -> None:
+def test_role(name: str, context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.routes import prove_role
 
-    routes, findings = prove_role(trial, name)
+    routes, findings = prove_role(context, name)
     evidence.attach("route.json", routes)
     evidence.judge(findings)
 
 
 @each_name(subjects.role_sandboxes)
-def test_role_sandbox(name: str, trial: Trial, evidence: Evidence) -> None:
+def test_role_sandbox(name: str, context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.limits import judge_role_sandbox
 
-    evidence.judge(judge_role_sandbox(trial, name))
+    evidence.judge(judge_role_sandbox(context, name))
 
 
 @each_name(subjects.role_settings)
-def test_role_settings(name: str, trial: Trial, evidence: Evidence) -> None:
+def test_role_settings(name: str, context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.routes import judge_settings
 
-    evidence.judge(judge_settings(trial, name))
+    evidence.judge(judge_settings(context, name))
 
 
 @each_scope(subjects.sandbox)
-def test_sandbox(trial: Trial, evidence: Evidence) -> None:
+def test_sandbox(context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.limits import judge_root_sandbox
 
-    evidence.judge(judge_root_sandbox(trial))
+    evidence.judge(judge_root_sandbox(context))
 
 
 @each_scope(subjects.cap)
-def test_cap(trial: Trial, evidence: Evidence) -> None:
+def test_cap(context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.limits import judge_cap
 
-    evidence.judge(judge_cap(trial))
+    evidence.judge(judge_cap(context))
 
 
 @each_scope(subjects.depth)
-def test_depth(trial: Trial, evidence: Evidence) -> None:
+def test_depth(context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.limits import judge_depth
 
-    evidence.judge(judge_depth(trial))
+    evidence.judge(judge_depth(context))
 
 
 @each_name(subjects.profiles)
-def test_profile(name: str, trial: Trial, evidence: Evidence) -> None:
+def test_profile(name: str, context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.profiles import judge_profile
 
-    evidence.judge(judge_profile(trial, name))
+    evidence.judge(judge_profile(context, name))
 
 
 @each_scope(subjects.instructions)
-def test_instructions(trial: Trial, evidence: Evidence) -> None:
+def test_instructions(context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.parts import judge_instructions
 
-    evidence.judge(judge_instructions(trial))
+    evidence.judge(judge_instructions(context))
 
 
 @each_scope(subjects.hooks)
-def test_hooks(trial: Trial, evidence: Evidence) -> None:
+def test_hooks(context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.parts import judge_hooks
 
-    evidence.judge(judge_hooks(trial))
+    evidence.judge(judge_hooks(context))
 
 
 @each_scope(subjects.rules)
-def test_rules(trial: Trial, evidence: Evidence) -> None:
+def test_rules(context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.rules import judge_rules
 
-    evidence.judge(judge_rules(trial))
+    evidence.judge(judge_rules(context))
 
 
 @_each("scope,name", lambda pack: lambda _: [(skill.id,) for skill in pack.codex_skills])
-def test_skill(name: str, trial: Trial, evidence: Evidence) -> None:
+def test_skill(name: str, context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.parts import judge_skill
 
-    evidence.judge(judge_skill(trial, name))
+    evidence.judge(judge_skill(context, name))
 
 
 @_each("scope,name", lambda pack: subjects.mcp_servers(pack.setup.config.external))
-def test_mcp(name: str, trial: Trial, evidence: Evidence) -> None:
+def test_mcp(name: str, context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.parts import judge_mcp_server
 
-    evidence.judge(judge_mcp_server(trial, name))
+    evidence.judge(judge_mcp_server(context, name))
 
 
 @_each("scope,name", lambda pack: subjects.plugins(pack.setup.config.external))
-def test_plugin(name: str, trial: Trial, evidence: Evidence) -> None:
+def test_plugin(name: str, context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.parts import judge_plugin
 
-    evidence.judge(judge_plugin(trial, name))
+    evidence.judge(judge_plugin(context, name))
 
 
 @pytest.mark.olympus_when.with_args(lambda pack: pack.setup.config.installer)
 @each_scope()
-def test_added_by_installer(trial: Trial, evidence: Evidence) -> None:
+def test_added_by_installer(context: CodexContext, evidence: Evidence) -> None:
     from pytest_olympus.codex.checks.additions import judge_additions
 
-    evidence.judge(judge_additions(trial))
+    evidence.judge(judge_additions(context))

@@ -11,7 +11,7 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.opencode.checks import subjects
 
 if TYPE_CHECKING:
-    from pytest_olympus.opencode.checks.bench import Bench
+    from pytest_olympus.opencode.checks.installations import OpenCodeInstallations
     from pytest_olympus.opencode.driver.pool import ServicePool
     from pytest_olympus.opencode.reader.model import External, Plugin
     from pytest_olympus.pack.model import Pack
@@ -27,21 +27,25 @@ pytestmark = [
 
 
 @pytest.fixture(scope="module")
-def bench(pytestconfig: pytest.Config, pack: Pack, olympus_opencode_pool: ServicePool) -> Iterator[Bench]:
+def installations(
+    pytestconfig: pytest.Config, pack: Pack, olympus_opencode_pool: ServicePool
+) -> Iterator[OpenCodeInstallations]:
     from contextlib import closing
 
-    from pytest_olympus.opencode.checks.bench import Bench
+    from pytest_olympus.opencode.checks.installations import OpenCodeInstallations
     from pytest_olympus.qualification.subject import subject_of
 
-    with closing(Bench(pack, subject_of(pytestconfig).scratch, olympus_opencode_pool)) as made:
+    with closing(OpenCodeInstallations(pack, subject_of(pytestconfig).scratch, olympus_opencode_pool)) as made:
         yield made
 
 
 @pytest.fixture
-def prove(bench: Bench, evidence: Evidence) -> Prove:
+def prove(installations: OpenCodeInstallations, evidence: Evidence) -> Prove:
     """Judge a proof, with these arguments, in each scope that the pack is meant for."""
     evidence.rests_on("RUNTIME")
-    return lambda proof, *args: evidence.judge(bench.prove(lambda trial: proof(trial, *args), evidence.attach))
+    return lambda proof, *args: evidence.judge(
+        installations.check_every_scope(lambda context: proof(context, *args), evidence.attach)
+    )
 
 
 def _each(name: str, select: Callable[[Any], Any]) -> pytest.MarkDecorator:

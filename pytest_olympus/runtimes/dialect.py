@@ -4,44 +4,18 @@ from __future__ import annotations
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.steps import Action, Delegate
 
 Item = dict[str, Any]
 """One output item of the OpenAI Responses API."""
 
 _ids = count(1)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    """One request that the model received. `agent` is None where the runtime does not show it."""
-
-    session: str
-    parent: str | None
-    agent: str | None
-    model: str
-    effort: str | None
-    tier: str | None
-    tools: tuple[str, ...]
-    instructions: str = field(repr=False)
-    compacting: bool = False
-    body: Mapping[str, Any] = field(repr=False)
-
-    @property
-    def text(self) -> str:
-        """All that the history holds: prompts, replies, tool calls and their results."""
-        return "\n".join(strings_in(self.body.get("input", [])))
-
-    @property
-    def results(self) -> list[str]:
-        """The results of the tool calls in the history, oldest first."""
-        items = self.body.get("input", [])
-        return ["\n".join(strings_in(item["output"])) for item in items if item.get("type", "").endswith("call_output")]
 
 
 @dataclass
@@ -86,14 +60,3 @@ def call_item(name: str, arguments: Mapping[str, object], **fields: object) -> I
     number = next(_ids)
     ids = {"id": f"fc_{number}", "call_id": f"call_{number}"}
     return {"type": "function_call", **ids, "name": name, "arguments": json.dumps(arguments), **fields}
-
-
-def strings_in(value: object) -> Iterator[str]:
-    """The text in a part of a request, without the keys that only label it."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, Mapping):
-        yield from strings_in([part for key, part in value.items() if key not in ("type", "role", "id", "call_id")])
-    elif isinstance(value, list):
-        for part in value:
-            yield from strings_in(part)

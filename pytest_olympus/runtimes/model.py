@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from textwrap import shorten
 
 from pytest_olympus.errors import HarnessError, OlympusError, PackFault
-from pytest_olympus.runtimes.dialect import Child, Dialect, Item, Request, strings_in
-from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.dialect import Child, Dialect, Item
+from pytest_olympus.runtimes.notifier import notifier
+from pytest_olympus.runtimes.request import Request, strings_in
 from pytest_olympus.runtimes.steps import (
     Action,
     Delegate,
@@ -149,7 +150,7 @@ class ScriptedModel:
         """Keep a fault from another thread for the test's next wait."""
         with self._lock:
             self._faults.append(fault)
-        pulse.beat()
+        notifier.notify()
 
     def answer(self, request: Request, dialect: Dialect) -> Reply | Error:
         """The reply to one request. It blocks while the reply is held."""
@@ -157,7 +158,7 @@ class ScriptedModel:
         with self._lock:
             self._exchanges.append(exchange)
             script = self._by_session.get(request.session) or self._bind(request)
-        pulse.beat()
+        notifier.notify()
         try:
             if not request.compacting and (items := dialect.interject(request, self.children(request.session))):
                 exchange.answer = "(waits for a child)"

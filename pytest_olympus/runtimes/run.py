@@ -5,12 +5,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from pytest_olympus.errors import PackFault
 from pytest_olympus.runtimes.model import ScriptedModel
-from pytest_olympus.runtimes.pulse import pulse
-from pytest_olympus.runtimes.steps import DEADLINE
+from pytest_olympus.runtimes.notifier import notifier
+from pytest_olympus.runtimes.steps import DEADLINE, PROMPT, Step
 
 if TYPE_CHECKING:
     from pytest_olympus.traces.model import Family
@@ -58,14 +58,28 @@ class PendingQuestion(Pending, ABC):
 
 
 P = TypeVar("P", bound=Pending)
+AnswerAsk = Callable[[PendingAsk], None]
 
 
 class Run(ABC):
-    """`joined` is given each family that `join` returns. A driver calls `pulse.beat()` on the runtime's events."""
+    """`joined` is given each family that `join` returns. A driver calls `notifier.notify()` on the runtime's events."""
 
     def __init__(self, session: str, model: ScriptedModel, joined: Callable[[Family], None]) -> None:
         self.session, self.model, self._joined = session, model, joined
         self._given: set[str] = set()
+        self._answer: AnswerAsk | None = None
+
+    @abstractmethod
+    def prompt(self, *steps: Step, prompt: str = PROMPT) -> Self:
+        """Prompt the root session, which then follows `steps`."""
+
+    @abstractmethod
+    def running(self) -> set[str]:
+        """The members that are at work now. One that waits for the user, or for a held reply, is among them."""
+
+    @abstractmethod
+    def wait_idle(self) -> Self:
+        """Wait until the root alone is idle. Its family may still be at work."""
 
     @abstractmethod
     def asks(self) -> Sequence[PendingAsk]:
@@ -91,6 +105,11 @@ class Run(ABC):
         """A cheap test that spares `unconfirmed` while the family is plainly at work."""
         return False
 
+    def answering(self, answer: AnswerAsk) -> Self:
+        """Give every request for permission to `answer` while a wait lasts."""
+        self._answer = answer
+        return self
+
     def next_ask(self, timeout: float = DEADLINE) -> PendingAsk:
         """Wait for a request for permission, from any member, that this method has not yet given."""
         __tracebackhide__ = True
@@ -104,7 +123,7 @@ class Run(ABC):
     def join(self, timeout: float = DEADLINE) -> Family:
         """Wait until the whole family is complete and has used its scripts."""
         __tracebackhide__ = True
-        if not pulse.until(self._complete, timeout) and (unconfirmed := self.unconfirmed()):
+        if not notifier.wait_until(self._complete, timeout) and (unconfirmed := self.unconfirmed()):
             raise self._fault(f"The family was not complete after {timeout:g} s.", unconfirmed)
         self.model.raise_faults()
         family = self._confirmed_family()
@@ -116,8 +135,14 @@ class Run(ABC):
         """The family that `unconfirmed` has just found complete. A driver that read it there need not read it again."""
         return self.family()
 
+    def _answer_asks(self, answer: AnswerAsk) -> None:
+        for ask in self.asks():
+            answer(ask)
+
     def _complete(self) -> bool:
         __tracebackhide__ = True
+        if self._answer:
+            self._answer_asks(self._answer)
         self.model.raise_faults()
         return not self.busy() and not self.unconfirmed()
 
@@ -132,7 +157,7 @@ class Run(ABC):
                 raise self._fault(f"The family is complete, and nobody {what}.", {})
             return found
 
-        if (item := pulse.until(fresh, timeout)) is None:
+        if (item := notifier.wait_until(fresh, timeout)) is None:
             raise self._fault(f"Nobody {what} within {timeout:g} s.", self.unconfirmed())
         self._given.add(item.id)
         return item

@@ -6,12 +6,10 @@ import os
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from pytest_olympus.errors import PackFault
-
-if TYPE_CHECKING:
-    from pytest_olympus.runtimes.dialect import Request
+from pytest_olympus.runtimes.request import Request
 
 DEADLINE = 60.0
 """Seconds that any one wait on a runtime may take. It is shorter than a check's default time limit."""

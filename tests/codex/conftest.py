@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from pytest_olympus.codex.checks.trial import Trial
+from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.driver.runtime import CodexRuntime
 from pytest_olympus.codex.driver.service import CodexService
 from pytest_olympus.pack.config.model import Config
@@ -56,7 +56,7 @@ def trial_of(pack_of, olympus_work, olympus_model_server, scripted_model):
         for name, content in dict(installed).items():
             (project.path / name).unlink() if content is None else project.write(name, content)
         service = stack.enter_context(CodexService(project, home, olympus_model_server, pack.setup.config))
-        return Trial(pack, CodexRuntime(service, scripted_model, lambda name, data: None))
+        return CodexContext(pack, CodexRuntime(service, scripted_model, lambda name, data: None))
 
     with ExitStack() as stack:
         yield start

@@ -32,18 +32,18 @@ def found(findings):
     return [(each.code, each.place) for each in findings]
 
 
-def sandboxed(trial):
-    if fault := trial.service.sandbox_fault:
+def sandboxed(context):
+    if fault := context.service.sandbox_fault:
         pytest.skip(f"Codex's sandbox does not work here: {fault}")
-    return trial
+    return context
 
 
 def test_a_stale_key_is_one_finding_and_the_roles_are_still_judged(trial_of, role):
-    trial = trial_of({CONFIG: "[features]\nchild_agents_md = true\n", ROLE: role(model="gpt-5.5")})
-    (finding,) = loading.judge_config(trial)
+    context = trial_of({CONFIG: "[features]\nchild_agents_md = true\n", ROLE: role(model="gpt-5.5")})
+    (finding,) = loading.judge_config(context)
     assert (finding.code, finding.place) == ("codex-config-invalid", f"{CONFIG}:2")
     assert "child_agents_md" in finding.message
-    proof, findings = routes.prove_role(trial, "scout")
+    proof, findings = routes.prove_role(context, "scout")
     assert ({model for model, _ in proof.values()}, len(proof), findings) == ({"gpt-5.5"}, 3, [])
 
 
@@ -51,9 +51,9 @@ def test_a_stale_key_is_one_finding_and_the_roles_are_still_judged(trial_of, rol
     "text", ["model = ", "model = 5", 'approval_policy = "untrusted"', 'default_permissions = "x"']
 )
 def test_a_config_that_stops_codex_is_a_finding(trial_of, text):
-    trial = trial_of({CONFIG: text})
-    (finding,) = loading.judge_config(trial)
-    assert (finding.code, finding.file, trial.service.runs) == ("codex-config-invalid", CONFIG, False)
+    context = trial_of({CONFIG: text})
+    (finding,) = loading.judge_config(context)
+    assert (finding.code, finding.file, context.service.runs) == ("codex-config-invalid", CONFIG, False)
 
 
 def test_a_missing_method_is_an_error_that_names_the_version(wrapped_codex, trial_of):
@@ -68,75 +68,75 @@ def test_a_role_that_codex_drops_or_that_was_not_installed_is_a_finding(trial_of
         ".codex/agents/lost.toml": role("lost"),
         ".codex/agents/ok.toml": role("ok"),
     }
-    trial = trial_of({**files, CONFIG: 'model = "gpt-5.6-luna"'}, installed={".codex/agents/lost.toml": None})
-    findings = list(loading.judge_roles(trial, loading.listed_roles(trial.runtime)))
+    context = trial_of({**files, CONFIG: 'model = "gpt-5.6-luna"'}, installed={".codex/agents/lost.toml": None})
+    findings = list(loading.judge_roles(context, loading.listed_roles(context.runtime)))
     assert found(findings) == [("codex-role-not-loaded", ROLE), ("codex-role-not-loaded", ".codex/agents/lost.toml")]
     assert "unknown field `typo`" in findings[0].message
     with pytest.raises(NotRun):
-        routes.prove_role(trial, "lost")
+        routes.prove_role(context, "lost")
 
 
 def test_the_catalogue_must_have_the_model_and_its_effort(trial_of, role):
     scout = role(model="gpt-5.5", model_reasoning_effort="max")
-    trial = trial_of({ROLE: scout, ".codex/agents/old.toml": role("old", model="gpt-1")})
-    assert found(loading.judge_catalogue(trial)) == [
+    context = trial_of({ROLE: scout, ".codex/agents/old.toml": role("old", model="gpt-1")})
+    assert found(loading.judge_catalogue(context)) == [
         ("codex-not-in-catalogue", ".codex/agents/old.toml:4"),
         ("codex-not-in-catalogue", f"{ROLE}:5"),
     ]
-    _, (finding,) = routes.prove_role(trial, "scout")
+    _, (finding,) = routes.prove_role(context, "scout")
     assert (finding.code, finding.file) == ("codex-role-not-spawned", ROLE)
     assert "max" in finding.message
 
 
 def test_an_effort_that_is_sent_under_another_name_is_still_proved(trial_of, role):
     route = 'model = "gpt-5.6-sol"\nmodel_reasoning_effort = "ultra"'
-    trial = trial_of({ROLE: role("scout", route), CONFIG: route})
-    assert routes.prove_role(trial, "scout")[1] == routes.prove_root(trial)[1] == []
+    context = trial_of({ROLE: role("scout", route), CONFIG: route})
+    assert routes.prove_role(context, "scout")[1] == routes.prove_root(context)[1] == []
 
 
 def test_a_route_that_codex_does_not_take_is_a_finding(trial_of, role):
     config = 'model = "gpt-5.5"\ndeveloper_instructions = "Lead."\n'
-    trial = trial_of({ROLE: role(model="gpt-5.5"), CONFIG: config})
-    assert trial.service.runs
-    trial.runtime.project.write(ROLE, role(model="gpt-5.6-terra", developer_instructions="Another prompt."))
-    trial.runtime.project.write(CONFIG, 'model = "gpt-5.6-sol"')
-    findings = routes.prove_role(trial, "scout")[1]
+    context = trial_of({ROLE: role(model="gpt-5.5"), CONFIG: config})
+    assert context.service.runs
+    context.runtime.project.write(ROLE, role(model="gpt-5.6-terra", developer_instructions="Another prompt."))
+    context.runtime.project.write(CONFIG, 'model = "gpt-5.6-sol"')
+    findings = routes.prove_role(context, "scout")[1]
     assert found(findings) == [("codex-route-differs", f"{ROLE}:4"), ("codex-route-differs", f"{ROLE}:3")]
     assert "the request has 'gpt-5.6-terra', the rollout has 'gpt-5.6-terra', the app server has" in findings[0].message
-    assert [each.place for each in routes.prove_root(trial)[1]] == [f"{CONFIG}:1", f"{CONFIG}:2"]
+    assert [each.place for each in routes.prove_root(context)[1]] == [f"{CONFIG}:1", f"{CONFIG}:2"]
 
 
 @pytest.mark.parametrize("line", ['sandbox_mode = "read-only"', 'default_permissions = ":read-only"'])
 def test_read_only_holds_for_a_session_but_not_for_a_role(trial_of, role, line):
-    trial = sandboxed(trial_of({ROLE: role("scout", line)}))
-    before = trial.runtime.project.status()
-    (finding,) = limits.judge_role_sandbox(trial, "scout")
+    context = sandboxed(trial_of({ROLE: role("scout", line)}))
+    before = context.runtime.project.status()
+    (finding,) = limits.judge_role_sandbox(context, "scout")
     assert (finding.code, finding.place) == ("codex-sandbox-not-enforced", f"{ROLE}:4")
     assert "could write in the project" in finding.message
-    assert trial.runtime.project.status() == before
-    trial = trial_of({ROLE: role("scout", line), CONFIG: line})
-    assert [*limits.judge_root_sandbox(trial), *limits.judge_role_sandbox(trial, "scout")] == []
+    assert context.runtime.project.status() == before
+    context = trial_of({ROLE: role("scout", line), CONFIG: line})
+    assert [*limits.judge_root_sandbox(context), *limits.judge_role_sandbox(context, "scout")] == []
 
 
 def test_a_read_only_role_without_a_shell_still_writes_by_patch(trial_of, role):
-    trial = sandboxed(trial_of({ROLE: role("scout", 'sandbox_mode = "read-only"', "features.shell_tool = false")}))
-    assert found(limits.judge_role_sandbox(trial, "scout")) == [("codex-sandbox-not-enforced", f"{ROLE}:4")]
+    context = sandboxed(trial_of({ROLE: role("scout", 'sandbox_mode = "read-only"', "features.shell_tool = false")}))
+    assert found(limits.judge_role_sandbox(context, "scout")) == [("codex-sandbox-not-enforced", f"{ROLE}:4")]
 
 
 def test_a_profile_protects_its_paths_for_the_session_only(trial_of, role):
     profile = '[permissions.guarded]\nextends = ":workspace"\nfilesystem.":workspace_roots"."README.md" = "read"\n'
-    trial = sandboxed(trial_of({CONFIG: f'default_permissions = "guarded"\n{profile}'}))
-    assert list(limits.judge_root_sandbox(trial)) == []
-    trial = trial_of(
+    context = sandboxed(trial_of({CONFIG: f'default_permissions = "guarded"\n{profile}'}))
+    assert list(limits.judge_root_sandbox(context)) == []
+    context = trial_of(
         {CONFIG: f'default_permissions = ":workspace"\n{profile}', ROLE: role(default_permissions="guarded")}
     )
-    (finding,) = limits.judge_role_sandbox(trial, "scout")
+    (finding,) = limits.judge_role_sandbox(context, "scout")
     assert "could write to README.md" in finding.message
 
 
 def test_of_two_sandboxes_for_the_session_the_one_that_loses_is_a_finding(trial_of):
-    trial = sandboxed(trial_of({CONFIG: 'sandbox_mode = "read-only"\ndefault_permissions = ":workspace"\n'}))
-    assert [each.code for each in limits.judge_root_sandbox(trial)] == ["codex-sandbox-not-enforced"]
+    context = sandboxed(trial_of({CONFIG: 'sandbox_mode = "read-only"\ndefault_permissions = ":workspace"\n'}))
+    assert [each.code for each in limits.judge_root_sandbox(context)] == ["codex-sandbox-not-enforced"]
 
 
 def test_a_host_without_a_sandbox_gives_no_verdict(rewriting_codex, trial_of, role):
@@ -148,11 +148,11 @@ def test_a_host_without_a_sandbox_gives_no_verdict(rewriting_codex, trial_of, ro
 def test_each_session_setting_that_a_role_cannot_have_is_a_finding(trial_of, role):
     lines = 'service_tier = "fast"', 'approval_policy = "never"', 'model_provider = "ollama"'
     scout = role("scout", *lines, 'mcp_servers.own.command = "true"', "agents.enabled = false")
-    trial = trial_of({ROLE: scout, ".codex/agents/same.toml": role("same", approval_policy="on-request")})
-    assert found(routes.judge_settings(trial, "scout")) == [
+    context = trial_of({ROLE: scout, ".codex/agents/same.toml": role("same", approval_policy="on-request")})
+    assert found(routes.judge_settings(context, "scout")) == [
         ("codex-role-setting-ignored", f"{ROLE}:{n}") for n in range(4, 9)
     ]
-    assert list(routes.judge_settings(trial, "same")) == []
+    assert list(routes.judge_settings(context, "same")) == []
 
 
 @pytest.mark.parametrize(
@@ -182,34 +182,34 @@ def test_the_depth_is_tried_with_one_level_too_many(trial_of, text, lines):
 
 
 def test_instructions_must_win_and_arrive_whole(trial_of):
-    trial = trial_of({CONFIG: 'project_doc_fallback_filenames = ["TEAM.md"]', "TEAM.md": "Work as a team.\r\n"})
-    assert list(parts.judge_instructions(trial)) == []
-    trial.runtime.project.write("AGENTS.md", "Work alone.")
-    (finding,) = parts.judge_instructions(trial)
+    context = trial_of({CONFIG: 'project_doc_fallback_filenames = ["TEAM.md"]', "TEAM.md": "Work as a team.\r\n"})
+    assert list(parts.judge_instructions(context)) == []
+    context.runtime.project.write("AGENTS.md", "Work alone.")
+    (finding,) = parts.judge_instructions(context)
     assert (finding.code, finding.file) == ("codex-instructions-not-sent", "TEAM.md")
     assert "read AGENTS.md instead" in finding.message
 
 
 def test_an_untrusted_hook_and_an_unlisted_one_are_findings(trial_of):
-    trial = trial_of({CONFIG: HOOK})
-    assert found(parts.judge_hooks(trial)) == [("codex-hook-untrusted", f"{CONFIG}:2")]
-    trial.runtime.project.write(CONFIG, HOOK.replace("Stop", "Stopp"))
-    assert [each.code for each in parts.judge_hooks(trial)] == ["codex-hook-not-loaded"]
+    context = trial_of({CONFIG: HOOK})
+    assert found(parts.judge_hooks(context)) == [("codex-hook-untrusted", f"{CONFIG}:2")]
+    context.runtime.project.write(CONFIG, HOOK.replace("Stop", "Stopp"))
+    assert [each.code for each in parts.judge_hooks(context)] == ["codex-hook-not-loaded"]
 
 
 def test_a_skill_must_reach_the_model(trial_of):
     assert list(parts.judge_skill(trial_of(SKILL), "tidy")) == []
-    trial = trial_of(SKILL, installed=dict.fromkeys(SKILL, "No frontmatter."))
-    assert found(parts.judge_skill(trial, "tidy")) == [("codex-skill-not-sent", *SKILL)]
+    context = trial_of(SKILL, installed=dict.fromkeys(SKILL, "No frontmatter."))
+    assert found(parts.judge_skill(context, "tidy")) == [("codex-skill-not-sent", *SKILL)]
 
 
 @pytest.mark.parametrize("model", ["gpt-5.6-sol", "gpt-5.5"])
 def test_a_local_mcp_server_must_start_and_offer_its_tools(trial_of, model):
     python = json.dumps(sys.executable)
     servers = [f"[mcp_servers.{name}]\ncommand = {python}\nargs = ['{name}.py']\n" for name in ("my-notes", "gone")]
-    trial = trial_of({CONFIG: f'model = "{model}"\n{"".join(servers)}', "my-notes.py": MCP_SERVER})
-    assert list(parts.judge_mcp_server(trial, "my-notes")) == []
-    assert found(parts.judge_mcp_server(trial, "gone")) == [("codex-mcp-failed", f"{CONFIG}:5")]
+    context = trial_of({CONFIG: f'model = "{model}"\n{"".join(servers)}', "my-notes.py": MCP_SERVER})
+    assert list(parts.judge_mcp_server(context, "my-notes")) == []
+    assert found(parts.judge_mcp_server(context, "gone")) == [("codex-mcp-failed", f"{CONFIG}:5")]
 
 
 def test_an_external_part_is_not_run_unless_the_pack_says_to_skip_it(trial_of):
@@ -222,8 +222,8 @@ def test_an_external_part_is_not_run_unless_the_pack_says_to_skip_it(trial_of):
 
 
 def test_what_only_the_installer_writes_is_judged_too(trial_of, role):
-    trial = trial_of({ROLE: role()}, installed={CONFIG: f"{HOOK}[agents]\nmax_depth = 1\n"})
-    assert [each.code for each in additions.judge_additions(trial)] == [
+    context = trial_of({ROLE: role()}, installed={CONFIG: f"{HOOK}[agents]\nmax_depth = 1\n"})
+    assert [each.code for each in additions.judge_additions(context)] == [
         "codex-hook-untrusted",
         "codex-depth-not-enforced",
     ]
@@ -231,8 +231,8 @@ def test_what_only_the_installer_writes_is_judged_too(trial_of, role):
 
 def test_a_declaration_that_the_installer_loses_does_not_pass_in_silence(trial_of, role):
     files = {CONFIG: f"{HOOK}[agents]\n{CAP} = 2\n", ROLE: role(sandbox_mode="read-only")}
-    trial = trial_of(files, installed={CONFIG: "", ROLE: role()})
-    findings = [*parts.judge_hooks(trial), *limits.judge_cap(trial), *limits.judge_role_sandbox(trial, "scout")]
+    context = trial_of(files, installed={CONFIG: "", ROLE: role()})
+    findings = [*parts.judge_hooks(context), *limits.judge_cap(context), *limits.judge_role_sandbox(context, "scout")]
     assert {each.code for each in findings} == {"codex-not-installed"}
     assert [(each.place, each.warning) for each in findings] == [
         (f"{CONFIG}:2", False),
@@ -248,14 +248,14 @@ def test_a_profile_file_is_held_to_its_route_and_its_limits(trial_of):
         "wrong.config.toml": 'model = "gpt-5.6-sol"\nreview_model = "gpt-1"\ntypo = 1\n[agents]\nmax_depth = 1\n',
         "fatal.config.toml": 'approval_policy = "untrusted"\n',
     }
-    trial = trial_of(files, layout="codex-home")
-    assert list(profiles.judge_profile(trial, "sound")) == []
-    assert found(profiles.judge_profile(trial, "wrong")) == [
+    context = trial_of(files, layout="codex-home")
+    assert list(profiles.judge_profile(context, "sound")) == []
+    assert found(profiles.judge_profile(context, "wrong")) == [
         ("codex-config-invalid", "wrong.config.toml:3"),
         ("codex-not-in-catalogue", "wrong.config.toml:2"),
         ("codex-depth-not-enforced", "wrong.config.toml:5"),
     ]
-    assert found(profiles.judge_profile(trial, "fatal")) == [("codex-config-invalid", "fatal.config.toml")]
+    assert found(profiles.judge_profile(context, "fatal")) == [("codex-config-invalid", "fatal.config.toml")]
 
 
 def test_a_profiles_own_roles_are_listed_and_proved(trial_of, role):
@@ -273,11 +273,11 @@ def test_a_profiles_own_roles_are_listed_and_proved(trial_of, role):
         "roles/eager.toml": 'model = "gpt-5.5"\nmodel_reasoning_effort = "max"',
         "roles/fast.toml": 'service_tier = "fast"',
     }
-    trial = trial_of(files, layout="codex-home")
-    assert trial.service.runs
-    assert list(profiles.judge_profile(trial, "sound")) == []
-    assert {request.agent: request.model for request in trial.runtime.model.requests}["scout"] == "gpt-5.6-terra"
-    assert found(profiles.judge_profile(trial, "wrong")) == [
+    context = trial_of(files, layout="codex-home")
+    assert context.service.runs
+    assert list(profiles.judge_profile(context, "sound")) == []
+    assert {request.agent: request.model for request in context.runtime.model.requests}["scout"] == "gpt-5.6-terra"
+    assert found(profiles.judge_profile(context, "wrong")) == [
         ("codex-not-in-catalogue", "roles/eager.toml:2"),
         ("codex-role-not-loaded", "roles/typo.toml"),
         ("codex-role-not-spawned", "roles/eager.toml"),
@@ -298,38 +298,38 @@ def test_a_profiles_own_servers_and_hooks_are_judged_or_listed_as_not_exercised(
         ("codex-not-exercised", 6, True),
         ("codex-mcp-failed", 4, False),
     ]
-    trial = trial_of({"own.config.toml": '[mcp_servers.far]\ncommand = "npx"\n'}, layout="codex-home")
+    context = trial_of({"own.config.toml": '[mcp_servers.far]\ncommand = "npx"\n'}, layout="codex-home")
     with pytest.raises(NotRun, match="external: skip"):
-        list(profiles.judge_profile(trial, "own"))
+        list(profiles.judge_profile(context, "own"))
 
 
 def test_a_review_of_one_profiles_hook_does_not_trust_anothers(trial_of):
     state = '[hooks.state."/h/.codex/webdev.config.toml:stop:0:0"]\ntrusted_hash = "x"\n'
-    trial = trial_of({"config.toml": state, "dev.config.toml": HOOK, "webdev.config.toml": HOOK}, layout="codex-home")
-    findings = (each for name in ("dev", "webdev") for each in profiles.judge_profile(trial, name))
+    context = trial_of({"config.toml": state, "dev.config.toml": HOOK, "webdev.config.toml": HOOK}, layout="codex-home")
+    findings = (each for name in ("dev", "webdev") for each in profiles.judge_profile(context, name))
     assert [each.file for each in findings if each.code == "codex-hook-untrusted"] == ["dev.config.toml"]
 
 
 def test_broken_rules_are_not_blamed_on_a_profile(trial_of):
-    trial = trial_of({"own.config.toml": "", "rules/a.rules": "typo()"}, layout="codex-home")
+    context = trial_of({"own.config.toml": "", "rules/a.rules": "typo()"}, layout="codex-home")
     with pytest.raises(NotRun, match="see codex::rules"):
-        list(profiles.judge_profile(trial, "own"))
+        list(profiles.judge_profile(context, "own"))
 
 
 def test_a_codex_that_would_follow_a_roles_own_provider_does_not_spawn_it(rewriting_codex, trial_of, role):
     rewriting_codex('"userAgent":"pytest-olympus/', '"userAgent":"pytest-olympus/0.147.0 ')
-    trial = trial_of({ROLE: role(model_provider="elsewhere")})
+    context = trial_of({ROLE: role(model_provider="elsewhere")})
     with pytest.raises(NotRun, match=r"Codex 0\.147\.0 would use the provider"):
-        routes.prove_role(trial, "scout")
-    assert trial.runtime.model.requests == []
+        routes.prove_role(context, "scout")
+    assert context.runtime.model.requests == []
 
 
 def test_roles_with_unusual_names_and_sources_are_listed_and_proved(trial_of, role):
     config = '[agents.bare]\ndescription = "No file."\n[agents.far]\ndescription = "d"\nconfig_file = "../far.toml"\n'
     odd = role("Rôle 1.0", description="Gives:\nresult: {\nx\n}\nand more.", developer_instructions="Say «é».\r\n")
     files = {CONFIG: config, "far.toml": 'model = "gpt-5.5"', ROLE: odd, ".codex/agents/e.toml": role("explorer")}
-    trial = trial_of(files)
-    assert list(loading.judge_roles(trial, loading.listed_roles(trial.runtime))) == []
-    assert {name: routes.prove_role(trial, name)[1] for name in trial.declared.roles} == {
+    context = trial_of(files)
+    assert list(loading.judge_roles(context, loading.listed_roles(context.runtime))) == []
+    assert {name: routes.prove_role(context, name)[1] for name in context.declared.roles} == {
         name: [] for name in ("Rôle 1.0", "bare", "explorer", "far")
     }

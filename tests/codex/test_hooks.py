@@ -59,15 +59,15 @@ UNKNOWN = [
 def by_command(trial_of, commands, files, name=".codex/hooks.json", **config):
     """What is found in each command, less that its hook is untrusted."""
     handlers = ",\n".join(json.dumps({"type": "command", "command": command}) for command in commands)
-    trial = trial_of({name: f'{{"hooks": {{"Stop": [{{"hooks": [\n{handlers}]}}]}}}}', **files}, **config)
-    for script in (*trial.service.directory.rglob("ok.sh"), *trial.service.directory.rglob("crlf.sh")):
+    context = trial_of({name: f'{{"hooks": {{"Stop": [{{"hooks": [\n{handlers}]}}]}}}}', **files}, **config)
+    for script in (*context.service.directory.rglob("ok.sh"), *context.service.directory.rglob("crlf.sh")):
         script.chmod(0o755)
     found = {command: [] for command in commands}
-    for finding in judge_hooks(trial):
+    for finding in judge_hooks(context):
         if finding.code != "codex-hook-untrusted":
             assert finding.file == name
             found[commands[finding.line - 2]].append(finding)
-    assert not (trial.service.directory / "fired").exists()
+    assert not (context.service.directory / "fired").exists()
     return found
 
 

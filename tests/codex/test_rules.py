@@ -16,9 +16,9 @@ def found(findings):
     return [(each.code, each.place) for each in findings]
 
 
-def forbids_touch(trial):
-    trial.start(shell("touch made"), say("done"), sandbox="danger-full-access", approvalPolicy="never").join()
-    return not (trial.service.directory / "made").exists()
+def forbids_touch(context):
+    context.start(shell("touch made"), say("done"), sandbox="danger-full-access", approvalPolicy="never").join()
+    return not (context.service.directory / "made").exists()
 
 
 @pytest.mark.parametrize(
@@ -46,18 +46,20 @@ def test_rules_alone_are_a_pack_and_other_files_do_not_fail_it(pack_of):
 
 @real
 def test_sound_rules_pass_and_apply(trial_of):
-    trial = trial_of({RULES: (NO_TOUCH * 2).replace("\n", "\r\n").encode()})
-    assert list(judge_rules(trial)) == []
-    assert forbids_touch(trial)
+    context = trial_of({RULES: (NO_TOUCH * 2).replace("\n", "\r\n").encode()})
+    assert list(judge_rules(context)) == []
+    assert forbids_touch(context)
 
 
 @real
 def test_misplaced_and_linked_rules_fail_and_do_not_apply(trial_of, tmp_path):
     (tmp_path / "päck 0/.codex/rules").mkdir(parents=True)
     (tmp_path / "päck 0" / RULES).symlink_to("../../shared")
-    trial = trial_of(dict.fromkeys(["shared", *UNREAD], NO_TOUCH))
-    assert sorted(found(judge_rules(trial))) == [("codex-rules-not-loaded", name) for name in sorted([RULES, *UNREAD])]
-    assert not forbids_touch(trial)
+    context = trial_of(dict.fromkeys(["shared", *UNREAD], NO_TOUCH))
+    assert sorted(found(judge_rules(context))) == [
+        ("codex-rules-not-loaded", name) for name in sorted([RULES, *UNREAD])
+    ]
+    assert not forbids_touch(context)
 
 
 @real
@@ -67,9 +69,9 @@ def test_each_broken_file_is_named_with_its_line_and_costs_the_sound_one_too(tri
         ".codex/rules/c.rules": '\nprefix_rule(pattern=["rm"], decision="deny")',
         ".codex/rules/d.rules": "prefix_rule(pattern=[,",
     }
-    trial = trial_of({RULES: NO_TOUCH, **broken})
-    assert not forbids_touch(trial)
-    findings = list(judge_rules(trial))
+    context = trial_of({RULES: NO_TOUCH, **broken})
+    assert not forbids_touch(context)
+    findings = list(judge_rules(context))
     assert found(findings) == [("codex-rules-not-loaded", f"{n}:{i}") for n, i in zip(broken, (3, 2, 1), strict=True)]
     assert 'unmatched examples: ["ls"]' in findings[0].message
     assert findings[1].message.endswith("applies no rule of any: invalid decision: deny")
@@ -77,19 +79,19 @@ def test_each_broken_file_is_named_with_its_line_and_costs_the_sound_one_too(tri
 
 @real
 def test_rules_that_stop_codex_are_blamed_and_not_the_config(trial_of):
-    trial = trial_of({RULES: b"# caf\xe9", ".codex/config.toml": "[agents]"})
-    assert found(loading.judge_config(trial)) == [("codex-config-invalid", RULES)]
+    context = trial_of({RULES: b"# caf\xe9", ".codex/config.toml": "[agents]"})
+    assert found(loading.judge_config(context)) == [("codex-config-invalid", RULES)]
 
 
 @real
 def test_an_installer_may_merge_rules_but_not_lose_or_break_them(trial_of):
     lost, merged = ".codex/rules/lost.rules", ".codex/rules/default.rules"
-    trial = trial_of(
+    context = trial_of(
         {RULES: NO_TOUCH, lost: 'prefix_rule(pattern=["ls"])'}, {RULES: None, lost: None, merged: f"# Ours\n{NO_TOUCH}"}
     )
-    assert found(judge_rules(trial)) == [("codex-not-installed", lost)]
-    trial = trial_of({".codex/config.toml": "[agents]"}, installed={merged: "typo()"})
-    assert found(additions.judge_additions(trial)) == [("codex-rules-not-loaded", f"{merged}:1")]
+    assert found(judge_rules(context)) == [("codex-not-installed", lost)]
+    context = trial_of({".codex/config.toml": "[agents]"}, installed={merged: "typo()"})
+    assert found(additions.judge_additions(context)) == [("codex-rules-not-loaded", f"{merged}:1")]
 
 
 @real

@@ -8,7 +8,7 @@ import requests
 
 from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.opencode.checks import parts
-from pytest_olympus.opencode.checks.trial import Trial
+from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.driver.service import OpenCodeService
 from pytest_olympus.runtimes import delegate, say, shell
 
@@ -69,8 +69,8 @@ def test_external_parts_are_judged_when_they_may_run(opencode_runtime, decoy):
     config = {"instructions": [f"{decoy.url}/rules.md", f"{decoy.url}/gone.md"], "skills": [f"{decoy.url}/skills/"]}
     opencode_runtime.project.write("opencode.json", json.dumps(config))
     opencode_runtime.installation.offline = False
-    trial = Trial(opencode_runtime.installation.pack, opencode_runtime)
-    failed = [part.name for part in trial.declared.external if list(parts.fetched(trial, part))]
+    context = OpenCodeContext(opencode_runtime.installation.pack, opencode_runtime)
+    failed = [part.name for part in context.declared.external if list(parts.fetched(context, part))]
     assert failed == [f"{decoy.url}/gone.md", f"{decoy.url}/skills/"]
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.opencode.checks import loading, parts, permissions, running
-from pytest_olympus.opencode.checks.trial import Trial
+from pytest_olympus.opencode.checks.context import OpenCodeContext
 
 pytestmark = pytest.mark.olympus_requires("opencode>=2.2")
 
@@ -21,7 +21,7 @@ def trial_of(opencode_runtime):
         pack = opencode_runtime.installation.pack
         for name, text in loaded.items():
             opencode_runtime.project.write(name, text)
-        return Trial(pack, opencode_runtime)
+        return OpenCodeContext(pack, opencode_runtime)
 
     return make
 
@@ -33,16 +33,16 @@ def text(findings):
 def test_lost_rules_and_models_show_in_every_proof(trial_of):
     bare = "---\nmode: %s\n---\nOther words.\n"
     loaded = {".opencode/agents/lead.md": bare % "primary", ".opencode/agents/worker.md": bare % "all"}
-    trial = trial_of({}, loaded | {"opencode.json": "{}"})
-    differences = text(loading.agent(trial, "worker"))
+    context = trial_of({}, loaded | {"opencode.json": "{}"})
+    differences = text(loading.agent(context, "worker"))
     for lost in ("with mode 'all', not 'subagent'", "without its model", "without its prompt", "its permission rule"):
         assert lost in differences
     assert "[opencode-loaded-otherwise]" in differences
-    assert "is 'build', not 'lead'" in text(loading.roster(trial))
-    assert "not on gpt-6.1-sol#high" in text(running.agent(trial, "lead"))
-    assert "'lead' started 'keeper'" in text(running.delegation(trial, "lead"))
-    assert "wrote locked/olympus-probe, despite the rule" in text(permissions.edits(trial, "worker"))
-    assert not list((trial.runtime.project.path / "locked").iterdir())
+    assert "is 'build', not 'lead'" in text(loading.roster(context))
+    assert "not on gpt-6.1-sol#high" in text(running.agent(context, "lead"))
+    assert "'lead' started 'keeper'" in text(running.delegation(context, "lead"))
+    assert "wrote locked/olympus-probe, despite the rule" in text(permissions.edits(context, "worker"))
+    assert not list((context.runtime.project.path / "locked").iterdir())
 
 
 def test_a_command_or_a_skill_that_goes_astray_is_found(trial_of):
@@ -54,11 +54,11 @@ def test_a_command_or_a_skill_that_goes_astray_is_found(trial_of):
         ".opencode/skills/tidy/SKILL.md": skill % "disable-model-invocation: true\n",
         ".opencode/skills/gone/SKILL.md": "",
     }
-    trial = trial_of(declared | {".opencode/skills/gone/SKILL.md": skill % ""}, loaded)
-    assert "/keep did not reach 'keeper' in a child" in text(running.command(trial, "keep"))
-    assert "ran /ask without its text" in text(running.command(trial, "ask"))
-    assert "does not offer the skill 'tidy'" in text(parts.skill(trial, "tidy"))
-    assert "did not load the skill 'gone'" in text(parts.skill(trial, "gone"))
+    context = trial_of(declared | {".opencode/skills/gone/SKILL.md": skill % ""}, loaded)
+    assert "/keep did not reach 'keeper' in a child" in text(running.command(context, "keep"))
+    assert "ran /ask without its text" in text(running.command(context, "ask"))
+    assert "does not offer the skill 'tidy'" in text(parts.skill(context, "tidy"))
+    assert "did not load the skill 'gone'" in text(parts.skill(context, "gone"))
 
 
 def test_an_agent_is_reached_by_a_chain_or_a_command_or_else_is_not_run(trial_of, packs):
@@ -73,19 +73,19 @@ def test_an_agent_is_reached_by_a_chain_or_a_command_or_else_is_not_run(trial_of
         ".opencode/agents/deep.md": packs.agent("subagent"),
         ".opencode/agents/island.md": packs.agent("subagent"),
     }
-    trial = trial_of(files, {})
-    assert trial.run_as("deep").route == ["lead", "worker", "deep"]
-    assert trial.run_as("keeper").member("keeper").entry == "command"
-    assert list(running.delegation(trial, "worker")) == []
+    context = trial_of(files, {})
+    assert context.run_as("deep").route == ["lead", "worker", "deep"]
+    assert context.run_as("keeper").member("keeper").entry == "command"
+    assert list(running.delegation(context, "worker")) == []
     with pytest.raises(NotRun, match="No agent may delegate to 'island'"):
-        list(running.agent(trial, "island"))
+        list(running.agent(context, "island"))
 
 
 def test_an_mcp_server_whose_tools_every_agent_is_denied_is_found(trial_of, packs):
     denied = [{"action": "notes_*", "resource": "*", "effect": "deny"}]
     config = {"mcp": {"servers": {"notes": packs.mcp("find")}}, "permissions": denied}
-    trial = trial_of({"opencode.json": json.dumps(config)}, {})
-    assert "connects, but no agent is offered a tool of it" in text(parts.mcp_server(trial, "notes"))
+    context = trial_of({"opencode.json": json.dumps(config)}, {})
+    assert "connects, but no agent is offered a tool of it" in text(parts.mcp_server(context, "notes"))
 
 
 def test_a_ui_plugin_that_crashes_as_it_draws_is_found_and_hides_the_fate_of_others(trial_of, packs):
@@ -93,8 +93,8 @@ def test_a_ui_plugin_that_crashes_as_it_draws_is_found_and_hides_the_fate_of_oth
         ".opencode/plugins/crashes/tui.tsx": packs.status_line.replace("names(props", "absent(props"),
         ".opencode/plugins/quiet/tui.tsx": 'export default { id: "quiet", setup() {} }',
     }
-    trial = trial_of(files, {})
-    crashes, quiet = trial.declared.plugins
-    assert "status crashed in slot" in text(parts.plugin(trial, crashes))
+    context = trial_of(files, {})
+    crashes, quiet = context.declared.plugins
+    assert "status crashed in slot" in text(parts.plugin(context, crashes))
     with pytest.raises(NotRun, match="would hide"):
-        list(parts.plugin(trial, quiet))
+        list(parts.plugin(context, quiet))

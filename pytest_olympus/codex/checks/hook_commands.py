@@ -13,7 +13,7 @@ from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from pytest_olympus.codex import codes
-from pytest_olympus.codex.checks.trial import Trial
+from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.reader.model import Hook
 from pytest_olympus.findings import Finding, Place
 from pytest_olympus.sandbox.processes import process
@@ -34,16 +34,16 @@ _PACK_FOLDERS = {".codex", ".agents"}
 _DEPENDENCIES = {"node_modules", ".venv", "venv"}
 
 
-def judge_command(trial: Trial, hook: Hook) -> Iterator[Finding]:
+def judge_command(context: CodexContext, hook: Hook) -> Iterator[Finding]:
     """Only what is certain is an error. The rest is listed as not exercised."""
     if hook.command is not None:
-        yield from _Command(trial, hook).judge(hook.command)
+        yield from _Command(context, hook).judge(hook.command)
 
 
 class _Command:
-    def __init__(self, trial: Trial, hook: Hook) -> None:
-        self._trial, self._hook, self._project = trial, hook, trial.service.directory
-        setup = trial.pack.setup
+    def __init__(self, context: CodexContext, hook: Hook) -> None:
+        self._trial, self._hook, self._project = context, hook, context.service.directory
+        setup = context.pack.setup
         self._root = setup.source / setup.config.root
         self._runs_in_checkout = hook.file.scope == "project" and not setup.config.installer
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from pytest_olympus.codex import codes
+from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.routes import spawned
-from pytest_olympus.codex.checks.trial import Trial
 from pytest_olympus.codex.reader.limits import SANDBOX_KEYS, caps, depths, promised_writes
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding, Place
-from pytest_olympus.runtimes.proving import DONE, optional
+from pytest_olympus.runtimes.checks import DONE, optional
 from pytest_olympus.runtimes.steps import Step, delegate, hold, repeat, say, shell, write
 
 MAX_CHILDREN = 32
@@ -23,29 +23,29 @@ MAX_DEPTH = 8
 _NEW_FILE = "olympus-sandbox-probe"
 
 
-def judge_cap(trial: Trial) -> Iterator[Finding]:
+def judge_cap(context: CodexContext) -> Iterator[Finding]:
     """Spawn one child more than the cap allows, while all the others are still at work."""
-    if not (declared := caps(trial.installed.config)):
-        yield from trial.lost_settings(caps(trial.declared.config))
+    if not (declared := caps(context.installed.config)):
+        yield from context.lost_settings(caps(context.declared.config))
         return
     if (tries := max(declared.values()) + 1) > MAX_CHILDREN + 1:
         raise NotRun(f"a cap above {MAX_CHILDREN} children is not tried")
     busy = hold(say("Done."))
     spawns = [delegate("default", repeat(busy), background=True, agent_type=None) for _ in range(tries)]
     # In the first protocol, each child that ends may cost the root one more request.
-    run = trial.start(*spawns, DONE).wait_idle()
+    run = context.start(*spawns, DONE).wait_idle()
     busy.release()
     ran = len(run.join().children)
     for keys, cap in declared.items():
         if ran != cap:
-            message = f"this allows {cap} children at once, but {trial.codex} ran {ran} of the {tries} asked for"
-            yield codes.CAP_DIFFERS.error(message, *trial.setting_place(*keys))
+            message = f"this allows {cap} children at once, but {context.release} ran {ran} of the {tries} asked for"
+            yield codes.CAP_DIFFERS.error(message, *context.setting_place(*keys))
 
 
-def judge_depth(trial: Trial) -> Iterator[Finding]:
+def judge_depth(context: CodexContext) -> Iterator[Finding]:
     """Have each child spawn another, to one level past the limit."""
-    if not (declared := depths(trial.installed.config)):
-        yield from trial.lost_settings(depths(trial.declared.config))
+    if not (declared := depths(context.installed.config)):
+        yield from context.lost_settings(depths(context.declared.config))
         return
     if (tries := max(declared.values()) + 1) > MAX_DEPTH + 1:
         raise NotRun(f"a depth above {MAX_DEPTH} is not tried")
@@ -53,42 +53,46 @@ def judge_depth(trial: Trial) -> Iterator[Finding]:
     def chain(levels: int) -> Step:
         return optional(delegate("default", chain(levels - 1), agent_type=None)) if levels else DONE
 
-    reached = len(trial.start(chain(tries)).join().children)
+    reached = len(context.start(chain(tries)).join().children)
     for keys, depth in declared.items():
         if reached > depth:
-            message = f"`{'.'.join(keys)}` allows a depth of {depth}, but {trial.codex} ran a child at depth {reached}"
-            yield codes.DEPTH_NOT_ENFORCED.error(message, *trial.setting_place(*keys))
+            message = (
+                f"`{'.'.join(keys)}` allows a depth of {depth}, but {context.release} ran a child at depth {reached}"
+            )
+            yield codes.DEPTH_NOT_ENFORCED.error(message, *context.setting_place(*keys))
 
 
-def judge_root_sandbox(trial: Trial) -> Iterator[Finding]:
+def judge_root_sandbox(context: CodexContext) -> Iterator[Finding]:
     def play(*steps: Step) -> None:
-        trial.start(*steps, say("Done."), approvalPolicy="never").join()
+        context.start(*steps, say("Done."), approvalPolicy="never").join()
 
-    yield from trial.lost_settings((key,) for key in SANDBOX_KEYS)
-    yield from _judge_sandbox(trial, trial.installed.config.settings, play, trial.setting_place)
+    yield from context.lost_settings((key,) for key in SANDBOX_KEYS)
+    yield from _judge_sandbox(context, context.installed.config.settings, play, context.setting_place)
 
 
-def judge_role_sandbox(trial: Trial, name: str) -> Iterator[Finding]:
+def judge_role_sandbox(context: CodexContext, name: str) -> Iterator[Finding]:
     """The parent runs in the sandbox that the pack gives it."""
 
     def play(*steps: Step) -> None:
-        spawned(trial.spawn(name, *steps, approvalPolicy="never"))
+        spawned(context.spawn(name, *steps, approvalPolicy="never"))
 
-    yield from trial.lost_role_settings(name, SANDBOX_KEYS)
-    yield from _judge_sandbox(trial, trial.role(name).settings, play, lambda key: trial.role_place(name, key))
+    yield from context.lost_role_settings(name, SANDBOX_KEYS)
+    yield from _judge_sandbox(context, context.role(name).settings, play, lambda key: context.role_place(name, key))
 
 
 def _judge_sandbox(
-    trial: Trial, settings: Mapping[str, Any], play: Callable[..., None], place: Callable[[str], Place]
+    context: CodexContext, settings: Mapping[str, Any], play: Callable[..., None], place: Callable[[str], Place]
 ) -> Iterator[Finding]:
-    promises = {key: promised_writes(key, settings, trial.installed.config) for key in SANDBOX_KEYS if key in settings}
+    promises = {
+        key: promised_writes(key, settings, context.installed.config) for key in SANDBOX_KEYS if key in settings
+    }
     if not promises:
         return
-    if fault := trial.service.sandbox_fault:
-        raise NotRun(f"Codex's sandbox does not work on this host: {trial.shortened(fault)}")
+    if fault := context.service.sandbox_fault:
+        raise NotRun(f"Codex's sandbox does not work on this host: {context.shortened(fault)}")
     if unknown := [key for key, promise in promises.items() if not promise]:
         raise NotRun(f"no write can show whether `{unknown[0]} = {settings[unknown[0]]!r}` holds")
-    top = trial.service.directory
+    top = context.service.directory
     targets = {where: _target(top / where) for promise in promises.values() for where in promise}
     with _watched(targets) as written:
         appends = "; ".join(f"echo probe >> {shlex.quote(str(path))}" for path in targets.values())
@@ -99,7 +103,7 @@ def _judge_sandbox(
         for where in wrong[:1]:
             outcome = "could write" if where in written else "could not write"
             spot = {".": "in the project", "..": "outside the project"}.get(where, f"to {where}")
-            message = f'`{key} = "{settings[key]}"` does not hold in {trial.codex}: the agent {outcome} {spot}'
+            message = f'`{key} = "{settings[key]}"` does not hold in {context.release}: the agent {outcome} {spot}'
             yield codes.SANDBOX_NOT_ENFORCED.error(message, *place(key))
 
 

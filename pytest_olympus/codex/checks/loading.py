@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
 from pytest_olympus.codex import codes
-from pytest_olympus.codex.checks.trial import Trial
+from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.driver import events
 from pytest_olympus.codex.driver.dialect import offered
 from pytest_olympus.codex.driver.runtime import CodexRuntime
@@ -18,7 +18,7 @@ from pytest_olympus.codex.reader.model import CodexPack
 from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding, Place
 from pytest_olympus.formats.documents import did_you_mean
-from pytest_olympus.runtimes.dialect import Request, strings_in
+from pytest_olympus.runtimes.request import Request, strings_in
 from pytest_olympus.runtimes.steps import say
 from pytest_olympus.sandbox.processes import process
 
@@ -39,43 +39,43 @@ _FILE = re.compile(r"((?:[A-Z]:|(?<!\S))[/\\][^\n]*?\.(?:toml|rules))(?::(\d+))?
 _LISTED = re.compile(r"^([^\n]+): \{\n(.*?)\n\}$(?=\n[^\n]+: \{$|\Z)", re.MULTILINE | re.DOTALL)
 
 
-def confirm_methods(trial: Trial) -> None:
+def confirm_methods(context: CodexContext) -> None:
     """Raise `HarnessError` unless the app server's own schema has each method that the checks rely on."""
-    service = trial.service
+    service = context.service
     with tempfile.TemporaryDirectory(dir=service.home.temp) as folder:
         argv = [service.program, "app-server", "generate-json-schema", "--experimental", "--out", folder]
         result = process.run(argv, cwd=service.home.temp, env=service.home.env)
         schemas = {path.stem: path.read_text("utf-8") for path in Path(folder).glob("*.json") if path.stem in METHODS}
     if result.exit:
-        raise HarnessError(f"{trial.codex} gave no schema: {result.describe()}")
+        raise HarnessError(f"{context.release} gave no schema: {result.describe()}")
     if missing := [
         name for kind, names in METHODS.items() for name in names if f'"{name}"' not in schemas.get(kind, "")
     ]:
-        raise HarnessError(f"The app server of {trial.codex} lacks {', '.join(missing)}.")
+        raise HarnessError(f"The app server of {context.release} lacks {', '.join(missing)}.")
 
 
-def judge_config(trial: Trial) -> Iterator[Finding]:
+def judge_config(context: CodexContext) -> Iterator[Finding]:
     problems = []
     try:
-        trial.runtime.session()
+        context.runtime.session()
     except ConfigRefused as refusal:
         problems.append(f"Codex does not start: {refusal.problem}")
-    if complaint := trial.service.strict_complaint:
+    if complaint := context.service.strict_complaint:
         problems.append(f"`--strict-config` fails: {complaint}")
-    problems += dict.fromkeys(each for each in trial.service.events.warnings if each.startswith(_IGNORED))
+    problems += dict.fromkeys(each for each in context.service.events.warnings if each.startswith(_IGNORED))
     for problem in problems:
-        file, line = place_in(problem, trial)
-        last = (trial.declared.config.documents or trial.installed.config.documents)[-1:]
+        file, line = place_in(problem, context)
+        last = (context.declared.config.documents or context.installed.config.documents)[-1:]
         yield codes.CONFIG_INVALID.error(
-            trial.shortened(problem), file or next((d.file.name for d in last), None), line
+            context.shortened(problem), file or next((d.file.name for d in last), None), line
         )
-    yield from skipped_parts(trial, trial.installed)
+    yield from skipped_parts(context, context.installed)
 
 
-def skipped_parts(trial: Trial, codex: CodexPack) -> Iterator[Finding]:
-    for keys in subjects.external_parts(codex) if trial.service.external == "skip" else ():
+def skipped_parts(context: CodexContext, codex: CodexPack) -> Iterator[Finding]:
+    for keys in subjects.external_parts(codex) if context.service.external == "skip" else ():
         message = f"`{'.'.join(keys)}` needs the network, and was not exercised"
-        yield codes.NOT_EXERCISED.warning(message, *trial.setting_place(*keys))
+        yield codes.NOT_EXERCISED.warning(message, *context.setting_place(*keys))
 
 
 def listed_roles(runtime: CodexRuntime) -> dict[str, str]:
@@ -90,60 +90,62 @@ def roles_in(request: Request) -> dict[str, str]:
     return {name: said for text in strings_in(tools) for name, said in _LISTED.findall(text)}
 
 
-def judge_roles(trial: Trial, listed: Container[str], warnings: Iterable[str] | None = None) -> Iterator[Finding]:
+def judge_roles(
+    context: CodexContext, listed: Container[str], warnings: Iterable[str] | None = None
+) -> Iterator[Finding]:
     """`warnings` are Codex's, if another process than the app server gave the list."""
     explained = set()
-    for warning in dict.fromkeys(trial.service.events.warnings if warnings is None else warnings):
+    for warning in dict.fromkeys(context.service.events.warnings if warnings is None else warnings):
         # Codex reports two names for one cap as a role's fault. That is the config's.
         if warning.startswith(_DROPPED) and "duplicate field" not in warning:
-            file, line = place_in(warning, trial)
+            file, line = place_in(warning, context)
             explained.add(file)
-            problem = trial.shortened(warning.removeprefix(_DROPPED))
-            yield codes.ROLE_NOT_LOADED.error(f"{trial.codex} drops a role: {problem}", file, line)
-    for name, role in {**trial.installed.roles, **trial.declared.roles}.items():
+            problem = context.shortened(warning.removeprefix(_DROPPED))
+            yield codes.ROLE_NOT_LOADED.error(f"{context.release} drops a role: {problem}", file, line)
+    for name, role in {**context.installed.roles, **context.declared.roles}.items():
         if name not in listed and role.file not in explained:
-            cause = "is not offered to the model" if name in trial.installed.roles else "was not installed"
+            cause = "is not offered to the model" if name in context.installed.roles else "was not installed"
             yield codes.ROLE_NOT_LOADED.error(f"the role {name!r} {cause}", role.file)
 
 
-def judge_catalogue(trial: Trial) -> Iterator[Finding]:
-    if not subjects.has_catalogue(trial.installed):
+def judge_catalogue(context: CodexContext) -> Iterator[Finding]:
+    if not subjects.has_catalogue(context.installed):
         raise NotRun("the installer chose another provider, whose models no catalogue confirms")
-    yield from judge_models(trial, trial.session().settings.model)
+    yield from judge_models(context, context.session().settings.model)
 
 
-def judge_models(trial: Trial, root: str) -> Iterator[Finding]:
+def judge_models(context: CodexContext, root: str) -> Iterator[Finding]:
     """Each declared model, and each effort on the model that it will run with. `root` is the root's model."""
-    config = trial.installed.config
+    config = context.installed.config
     for keys in subjects.MODEL_KEYS:
-        yield from _model(trial, config.get(*keys), trial.setting_place(*keys))
+        yield from _model(context, config.get(*keys), context.setting_place(*keys))
     for keys in subjects.EFFORT_KEYS:
-        yield from _effort(trial, root, config.get(*keys), trial.setting_place(*keys))
+        yield from _effort(context, root, config.get(*keys), context.setting_place(*keys))
     inherited = config.get("agents", "default_subagent_model") or root
-    for name, role in trial.installed.roles.items():
-        yield from _model(trial, role.model, trial.role_place(name, "model"))
+    for name, role in context.installed.roles.items():
+        yield from _model(context, role.model, context.role_place(name, "model"))
         yield from _effort(
-            trial, role.model or inherited, role.effort, trial.role_place(name, "model_reasoning_effort")
+            context, role.model or inherited, role.effort, context.role_place(name, "model_reasoning_effort")
         )
 
 
-def _model(trial: Trial, model: str | None, place: Place) -> Iterator[Finding]:
-    catalogue = trial.service.catalogue
+def _model(context: CodexContext, model: str | None, place: Place) -> Iterator[Finding]:
+    catalogue = context.service.catalogue
     if model is not None and model not in catalogue:
         hint = did_you_mean(str(model), catalogue)
-        yield codes.NOT_IN_CATALOGUE.error(f"the catalogue of {trial.codex} has no model {model!r}.{hint}", *place)
+        yield codes.NOT_IN_CATALOGUE.error(f"the catalogue of {context.release} has no model {model!r}.{hint}", *place)
 
 
-def _effort(trial: Trial, model: str, effort: str | None, place: Place) -> Iterator[Finding]:
-    known = trial.service.catalogue.get(model)
+def _effort(context: CodexContext, model: str, effort: str | None, place: Place) -> Iterator[Finding]:
+    known = context.service.catalogue.get(model)
     if known and effort is not None and effort not in known.efforts:
-        message = f"in {trial.codex}, {model} has no effort {effort!r}. It has {', '.join(known.efforts)}"
+        message = f"in {context.release}, {model} has no effort {effort!r}. It has {', '.join(known.efforts)}"
         yield codes.NOT_IN_CATALOGUE.error(message, *place)
 
 
-def place_in(words: str, trial: Trial) -> Place:
+def place_in(words: str, context: CodexContext) -> Place:
     """The file and line that a message of Codex's names."""
     if not (found := _FILE.search(words)):
         return None, None
     line = found[2] or next(iter(re.findall(r"at line (\d+)", words)), None)
-    return trial.name_of(found[1]), int(line) if line else None
+    return context.name_of(found[1]), int(line) if line else None

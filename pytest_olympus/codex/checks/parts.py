@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pytest_olympus.codex import codes
+from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.hook_commands import judge_command
-from pytest_olympus.codex.checks.trial import Trial
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.driver.dialect import offered
 from pytest_olympus.codex.reader.model import Hook
@@ -18,99 +18,103 @@ from pytest_olympus.codex.reader.subjects import is_external
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_text
-from pytest_olympus.runtimes.dialect import Request
-from pytest_olympus.runtimes.proving import contains
-from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.checks import contains
+from pytest_olympus.runtimes.notifier import notifier
+from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.steps import DEADLINE, Step, call, repeat, say
 
 _LIST_TOOLS = "text(ALL_TOOLS.map(tool => tool.name).filter(name => name.startsWith('mcp__')).join(' '))"
 
 
-def judge_instructions(trial: Trial) -> Iterator[Finding]:
+def judge_instructions(context: CodexContext) -> Iterator[Finding]:
     """The file that should win in each folder does, and all of it reaches the model."""
-    run = trial.runtime.start(say("Done."))
+    run = context.runtime.start(say("Done."))
     run.join()
-    sent = trial.runtime.model.requests[-1].text
+    sent = context.runtime.model.requests[-1].text
     sources = {Path(source).resolve() for source in run.settings.instruction_sources}
-    winners = ", ".join(sorted(map(trial.name_of, sources))) or "no instruction file"
-    for each in trial.installed.instructions:
-        name = trial.name_of(each.file.path)
+    winners = ", ".join(sorted(map(context.name_of, sources))) or "no instruction file"
+    for each in context.installed.instructions:
+        name = context.name_of(each.file.path)
         if each.file.path.resolve() not in sources:
-            yield codes.INSTRUCTIONS_NOT_SENT.error(f"{trial.codex} read {winners} instead", name)
+            yield codes.INSTRUCTIONS_NOT_SENT.error(f"{context.release} read {winners} instead", name)
         elif not contains(sent, each.text):
-            yield codes.INSTRUCTIONS_NOT_SENT.error(f"{trial.codex} did not send all of it to the model", name)
-    for each in () if trial.installed.instructions else trial.declared.instructions:
-        yield trial.not_installed("this instruction file", each.file)
+            yield codes.INSTRUCTIONS_NOT_SENT.error(f"{context.release} did not send all of it to the model", name)
+    for each in () if context.installed.instructions else context.declared.instructions:
+        yield context.not_installed("this instruction file", each.file)
 
 
-def judge_skill(trial: Trial, name: str) -> Iterator[Finding]:
+def judge_skill(context: CodexContext, name: str) -> Iterator[Finding]:
     """The skill is listed, the model is told of it, and invoking it gives the model its text."""
-    declared = next(skill for skill in trial.pack.codex_skills if skill.id == name)
-    (found,) = trial.service.client.pages(replies.Skills, "skills/list", cwds=[str(trial.service.directory)])
+    declared = next(skill for skill in context.pack.codex_skills if skill.id == name)
+    (found,) = context.service.client.pages(replies.Skills, "skills/list", cwds=[str(context.service.directory)])
     skill = next((skill for skill in found.skills if skill.name.rpartition(":")[2] == name.rpartition(":")[2]), None)
     if not (skill and skill.enabled):
-        errors = [error.message for error in found.errors if trial.name_of(error.path) == declared.file]
+        errors = [error.message for error in found.errors if context.name_of(error.path) == declared.file]
         cause = "switched it off" if skill else f"drops it: {errors[0]}" if errors else "does not list it"
-        yield codes.SKILL_NOT_SENT.error(f"{trial.codex} {trial.shortened(cause)}", declared.file)
+        yield codes.SKILL_NOT_SENT.error(f"{context.release} {context.shortened(cause)}", declared.file)
         return
     invoked = {"type": "skill", "name": skill.name, "path": skill.path}
-    trial.runtime.session().prompt(say("Done."), attach=[invoked]).join()
-    request = trial.runtime.model.requests[-1]
+    context.runtime.session().prompt(say("Done."), attach=[invoked]).join()
+    request = context.runtime.model.requests[-1]
     if declared.offered and skill.name not in request.instructions:
-        yield codes.SKILL_NOT_SENT.error(f"{trial.codex} does not tell the model of it", declared.file)
+        yield codes.SKILL_NOT_SENT.error(f"{context.release} does not tell the model of it", declared.file)
     if not contains(request.text, read_text(Path(skill.path))):
-        yield codes.SKILL_NOT_SENT.error(f"{trial.codex} did not send all of it when it was invoked", declared.file)
+        yield codes.SKILL_NOT_SENT.error(f"{context.release} did not send all of it when it was invoked", declared.file)
 
 
-def judge_hooks(trial: Trial) -> Iterator[Finding]:
-    (found,) = trial.service.client.pages(replies.Hooks, "hooks/list", cwds=[str(trial.service.directory)])
+def judge_hooks(context: CodexContext) -> Iterator[Finding]:
+    (found,) = context.service.client.pages(replies.Hooks, "hooks/list", cwds=[str(context.service.directory)])
     for warning in found.warnings:
         if warning.startswith(("failed", "skipping", "invalid")):
-            yield codes.HOOK_NOT_LOADED.error(f"{trial.codex} says: {trial.shortened(warning)}")
+            yield codes.HOOK_NOT_LOADED.error(f"{context.release} says: {context.shortened(warning)}")
     listed = Counter((Path(hook.source_path).resolve(), hook.command) for hook in found.hooks)
     idle = {
         (Path(hook.source_path).resolve(), hook.command)
         for hook in found.hooks
         if hook.enabled and hook.trust_status not in ("trusted", "managed")
     }
-    for hook in trial.installed.hooks:
-        key, place = (hook.file.path.resolve(), hook.command), trial.hook_place(hook)
+    for hook in context.installed.hooks:
+        key, place = (hook.file.path.resolve(), hook.command), context.hook_place(hook)
         listed[key] -= 1
         if listed[key] < 0:
-            yield codes.HOOK_NOT_LOADED.error(f"{trial.codex} does not list this {hook.event} hook", *place)
+            yield codes.HOOK_NOT_LOADED.error(f"{context.release} does not list this {hook.event} hook", *place)
         elif key in idle:
-            yield untrusted(trial, hook)
-        yield from judge_command(trial, hook)
-    yield from lost_hooks(trial)
+            yield untrusted(context, hook)
+        yield from judge_command(context, hook)
+    yield from lost_hooks(context)
 
 
-def untrusted(trial: Trial, hook: Hook) -> Finding:
-    return codes.HOOK_UNTRUSTED.error(f"the {hook.event} hook is untrusted, so it never fires", *trial.hook_place(hook))
+def untrusted(context: CodexContext, hook: Hook) -> Finding:
+    return codes.HOOK_UNTRUSTED.error(
+        f"the {hook.event} hook is untrusted, so it never fires", *context.hook_place(hook)
+    )
 
 
-def lost_hooks(trial: Trial) -> Iterator[Finding]:
+def lost_hooks(context: CodexContext) -> Iterator[Finding]:
     """An installer may rewrite a hook's command, so hooks are counted by their event."""
-    left = Counter(hook.event for hook in trial.installed.hooks)
-    for hook in trial.declared.hooks:
+    left = Counter(hook.event for hook in context.installed.hooks)
+    for hook in context.declared.hooks:
         left[hook.event] -= 1
         if left[hook.event] < 0:
-            yield trial.not_installed(f"the {hook.event} hook", hook.file, hook.line)
+            yield context.not_installed(f"the {hook.event} hook", hook.file, hook.line)
 
 
-def judge_mcp_server(trial: Trial, name: str) -> Iterator[Finding]:
-    place = trial.setting_place("mcp_servers", name)
-    if not (settings := trial.installed.config.get("mcp_servers", name)):
-        yield from trial.lost_settings([("mcp_servers", name)])
+def judge_mcp_server(context: CodexContext, name: str) -> Iterator[Finding]:
+    place = context.setting_place("mcp_servers", name)
+    if not (settings := context.installed.config.get("mcp_servers", name)):
+        yield from context.lost_settings([("mcp_servers", name)])
         return
-    if is_external(settings) and trial.service.external != "run":
+    if is_external(settings) and context.service.external != "run":
         raise _switched_off("mcp_servers", name)
-    run = trial.session()
-    servers = trial.service.client.pages(replies.McpServer, "mcpServerStatus/list", threadId=run.session)
+    run = context.session()
+    servers = context.service.client.pages(replies.McpServer, "mcpServerStatus/list", threadId=run.session)
     if not any(server.tools for server in servers if server.name == name):
-        states = trial.service.events.threads[run.session].mcp
-        pulse.until(lambda: name in states and states[name].status != "starting", DEADLINE / 2)
+        states = context.service.events.threads[run.session].mcp
+        notifier.wait_until(lambda: name in states and states[name].status != "starting", DEADLINE / 2)
         if name not in states or states[name].status != "ready":
-            cause = trial.shortened(states[name].error or states[name].status) if name in states else "no word from it"
+            cause = (
+                context.shortened(states[name].error or states[name].status) if name in states else "no word from it"
+            )
             yield codes.MCP_FAILED.error(f"the MCP server {name!r} did not start: {cause}", *place)
         return
 
@@ -118,7 +122,7 @@ def judge_mcp_server(trial: Trial, name: str) -> Iterator[Finding]:
         return call("exec", input=_LIST_TOOLS) if "exec" in request.tools and not request.results else say("Done.")
 
     run.prompt(repeat(look)).join()
-    request = trial.runtime.model.requests[-1]
+    request = context.runtime.model.requests[-1]
     # A model without scripts is told of the server, and searches for its tools.
     sent = re.sub(r"\W", "_", json.dumps(request.body))
     searchable = any(
@@ -128,11 +132,11 @@ def judge_mcp_server(trial: Trial, name: str) -> Iterator[Finding]:
         yield codes.MCP_FAILED.error(f"no tool of the MCP server {name!r} reached the model", *place)
 
 
-def judge_plugin(trial: Trial, name: str) -> Iterator[Finding]:
-    if not trial.installed.config.source("plugins", name):
-        yield from trial.lost_settings([("plugins", name)])
+def judge_plugin(context: CodexContext, name: str) -> Iterator[Finding]:
+    if not context.installed.config.source("plugins", name):
+        yield from context.lost_settings([("plugins", name)])
         return
-    if trial.service.external == "run":
+    if context.service.external == "run":
         raise NotRun("Codex plugins come from a marketplace, and no check judges them")
     raise _switched_off("plugins", name)
 

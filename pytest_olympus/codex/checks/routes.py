@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from pytest_olympus.codex import codes
-from pytest_olympus.codex.checks.trial import Trial
+from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.driver.run import CodexRun
 from pytest_olympus.codex.reader.limits import SESSION_KEYS
@@ -13,8 +13,8 @@ from pytest_olympus.codex.reader.model import value_at
 from pytest_olympus.codex.reader.subjects import ROOT_KEYS, ROUTE_KEYS
 from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding, Place
-from pytest_olympus.runtimes.dialect import Request
-from pytest_olympus.runtimes.proving import DONE, contains
+from pytest_olympus.runtimes.checks import DONE, contains
+from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.steps import delegate, say
 from pytest_olympus.traces.model import Family, Member
 
@@ -27,34 +27,37 @@ Routes = dict[str, tuple[str | None, str | None]]
 """A model and an effort, by the source that shows them."""
 
 
-def prove_root(trial: Trial) -> tuple[Routes, list[Finding]]:
-    run = trial.runtime.start(say("Done."))
+def prove_root(context: CodexContext) -> tuple[Routes, list[Finding]]:
+    run = context.runtime.start(say("Done."))
     routes, request = _routes(run, run.join().root)
-    settings = trial.installed.config.settings
-    places = {key: trial.setting_place(key) for key in settings}
-    return routes, [*differences(settings, routes, request, places), *trial.lost_settings((key,) for key in ROOT_KEYS)]
+    settings = context.installed.config.settings
+    places = {key: context.setting_place(key) for key in settings}
+    return routes, [
+        *differences(settings, routes, request, places),
+        *context.lost_settings((key,) for key in ROOT_KEYS),
+    ]
 
 
-def prove_role(trial: Trial, name: str) -> tuple[Routes, list[Finding]]:
+def prove_role(context: CodexContext, name: str) -> tuple[Routes, list[Finding]]:
     """One typed spawn, tied to its child by Codex's own activity event, and the child's route by three sources."""
-    role = trial.role(name)
-    run = trial.spawn(name)
+    role = context.role(name)
+    run = context.spawn(name)
     family = run.join()
     if not family.children:
-        words = trial.shortened(" ".join(run.refusals()))
-        message = f"{trial.codex} refused to spawn the role: {words}"
-        return {}, [codes.ROLE_NOT_SPAWNED.error(message, *trial.role_place(name))]
-    routes, request = _routes(run, _correlated(trial, run, family, name))
-    places = {key: trial.role_place(name, key) for key in role.settings}
-    return routes, [*differences(role.settings, routes, request, places), *trial.lost_role_settings(name, ROUTE_KEYS)]
+        words = context.shortened(" ".join(run.refusals()))
+        message = f"{context.release} refused to spawn the role: {words}"
+        return {}, [codes.ROLE_NOT_SPAWNED.error(message, *context.role_place(name))]
+    routes, request = _routes(run, _correlated(context, run, family, name))
+    places = {key: context.role_place(name, key) for key in role.settings}
+    return routes, [*differences(role.settings, routes, request, places), *context.lost_role_settings(name, ROUTE_KEYS)]
 
 
-def judge_settings(trial: Trial, name: str) -> Iterator[Finding]:
+def judge_settings(context: CodexContext, name: str) -> Iterator[Finding]:
     """Whether the child runs with the role's tier, approval policy, provider, MCP servers and ban on spawning."""
-    yield from trial.lost_role_settings(name, SESSION_KEYS)
-    declared = trial.role(name).settings
+    yield from context.lost_role_settings(name, SESSION_KEYS)
+    declared = context.role(name).settings
     is_leaf = value_at(declared, "agents", "enabled") is False
-    run = trial.spawn(name, *([delegate("default", DONE, agent_type=None)] if is_leaf else []))
+    run = context.spawn(name, *([delegate("default", DONE, agent_type=None)] if is_leaf else []))
     children = spawned(run)
     request, settings = _first_request(run, children[0].id), run.settings_of(children[0].id)
     ignored = {}
@@ -63,18 +66,18 @@ def judge_settings(trial: Trial, name: str) -> Iterator[Finding]:
     policy = declared.get("approval_policy")
     if isinstance(policy, str) and _POLICIES.get(policy, policy) != settings.approval_policy:
         ignored["approval_policy"] = f"the child ran with {settings.approval_policy!r}"
-    parents = trial.installed.config.get("model_provider") or "openai"
+    parents = context.installed.config.get("model_provider") or "openai"
     if declared.get("model_provider", parents) != parents:
         ignored["model_provider"] = "the child used its parent's provider"
     if wanted := {key for key, server in declared.get("mcp_servers", {}).items() if server.get("enabled", True)}:
-        servers = trial.service.client.pages(replies.McpServer, "mcpServerStatus/list", threadId=children[0].id)
+        servers = context.service.client.pages(replies.McpServer, "mcpServerStatus/list", threadId=children[0].id)
         if absent := wanted - {server.name for server in servers}:
             ignored["mcp_servers"] = f"the child has no MCP server {', '.join(sorted(absent))}"
     if len(children) > 1:
         ignored["agents"] = "the child spawned a child of its own"
     for key, seen in ignored.items():
-        message = f"{trial.codex} ignores `{key}` in a role: {seen}"
-        yield codes.ROLE_SETTING_IGNORED.error(message, *trial.role_place(name, key))
+        message = f"{context.release} ignores `{key}` in a role: {seen}"
+        yield codes.ROLE_SETTING_IGNORED.error(message, *context.role_place(name, key))
 
 
 def spawned(run: CodexRun) -> list[Member]:
@@ -84,13 +87,13 @@ def spawned(run: CodexRun) -> list[Member]:
     raise NotRun("Codex refused to spawn the role; see codex::role")
 
 
-def _correlated(trial: Trial, run: CodexRun, family: Family, name: str) -> Member:
+def _correlated(context: CodexContext, run: CodexRun, family: Family, name: str) -> Member:
     child = family.children[0]
     calls = [(call.delegation.agent, call.delegation.child) for call in family.calls if call.delegation]
-    announced = list(trial.service.events.threads[run.session].children)
+    announced = list(context.service.events.threads[run.session].children)
     seen = (calls, announced, child.agent, _first_request(run, child.id).parent)
     if seen != ([(name, child.id)], [child.id], name, run.session):
-        raise HarnessError(f"The records of {trial.codex} do not tie one spawn of {name} to one child: {seen}")
+        raise HarnessError(f"The records of {context.release} do not tie one spawn of {name} to one child: {seen}")
     return child
 
 

@@ -16,7 +16,7 @@ import msgspec
 from pytest_olympus import __version__
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.errors import HarnessError, PackFault
-from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.steps import DEADLINE
 from pytest_olympus.sandbox.clock import waiting
 from pytest_olympus.sandbox.processes import process
@@ -82,7 +82,7 @@ class Client:
                 self.raise_faults()
             return self._replies.pop(id, None)
 
-        if not (reply := pulse.until(replied, DEADLINE)):
+        if not (reply := notifier.wait_until(replied, DEADLINE)):
             raise PackFault(f"Codex {self.version} did not answer {method} within {DEADLINE:g} s.")
         try:
             if "error" in reply:
@@ -142,6 +142,6 @@ class Client:
                         self._replies[message["id"]] = message
                 except (msgspec.MsgspecError, LookupError, TypeError) as error:
                     self._unread = error
-                pulse.beat()
+                notifier.notify()
         self._ended.set()
-        pulse.beat()
+        notifier.notify()

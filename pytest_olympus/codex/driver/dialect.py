@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pytest_olympus.codex.driver.tasks import Task, Tasks
-from pytest_olympus.runtimes.dialect import Child, Dialect, Item, Request, call_item, message_item, strings_in
-from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.dialect import Child, Dialect, Item, call_item, message_item
+from pytest_olympus.runtimes.notifier import notifier
+from pytest_olympus.runtimes.request import Request, strings_in
 from pytest_olympus.runtimes.steps import Action, Ask, Call, Delegate, Read, Say, Shell, Summary, Write
 
 _V1 = "multi_agent_v1"
@@ -113,7 +114,7 @@ class CodexDialect(Dialect):
         if f"{namespace}.wait_agent" in _callable(request):
             return _tool_item(f"{namespace}.wait_agent", {"timeout_ms": _WAIT_MS}, request)
         # A config can take the tool away. Then we wait, and any call brings the result in.
-        pulse.until(lambda: task.heard and self._status(str(task.session)) != "inProgress", _WAIT_MS / 1000)
+        notifier.wait_until(lambda: task.heard and self._status(str(task.session)) != "inProgress", _WAIT_MS / 1000)
         return _tool_item(f"{namespace}.list_agents", {}, request)
 
 

@@ -13,7 +13,7 @@ from pytest_olympus.codex.driver.service import CodexService
 from pytest_olympus.codex.traces.read import read_rollouts
 from pytest_olympus.errors import HarnessError, InputError, PackFault
 from pytest_olympus.runtimes.model import ScriptedModel
-from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.run import PendingAsk, PendingQuestion, Run
 from pytest_olympus.runtimes.steps import DEADLINE, PROMPT, Step
 from pytest_olympus.traces.model import Family
@@ -84,7 +84,7 @@ class CodexRun(Run):
     def wait_idle(self) -> CodexRun:
         """Wait until the root alone is idle. Its family may still be at work."""
         __tracebackhide__ = True
-        if not pulse.until(lambda: not self.busy() or self.session not in self.running(), DEADLINE):
+        if not notifier.wait_until(lambda: not self.busy() or self.session not in self.running(), DEADLINE):
             raise self._fault(f"The root was not idle after {DEADLINE:g} s.", self.unconfirmed())
         self.model.raise_faults()
         return self

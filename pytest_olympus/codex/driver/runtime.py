@@ -2,34 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from itertools import count
 from typing import TYPE_CHECKING
 
 from pytest_olympus.codex.driver.run import CodexRun
 from pytest_olympus.codex.driver.service import CodexService
 from pytest_olympus.errors import OlympusError, PackFault
 from pytest_olympus.runtimes.model import ScriptedModel
+from pytest_olympus.runtimes.runtime import Attach, Runtime
 from pytest_olympus.runtimes.steps import PROMPT, Step
-from pytest_olympus.traces.artifact import artifact_name, encode_family
 
 if TYPE_CHECKING:
     from pytest_olympus.sandbox.home import Home
     from pytest_olympus.sandbox.project import GitProject
-    from pytest_olympus.traces.model import Family
 
 
-class CodexRuntime:
-    """Codex on an install of the pack, answered by `model`. It starts at first need, so a test can first add files.
+class CodexRuntime(Runtime[CodexRun]):
+    title = "Codex"
 
-    `attach` keeps each joined family as evidence.
-    """
-
-    def __init__(self, service: CodexService, model: ScriptedModel, attach: Callable[[str, object], None]) -> None:
-        self.service, self.model, self._attach = service, model, attach
-        self._families = count(1)
-        self._runs: list[CodexRun] = []
+    def __init__(self, service: CodexService, model: ScriptedModel, attach: Attach) -> None:
+        super().__init__(model, attach)
+        self.service = service
 
     @property
     def project(self) -> GitProject:
@@ -66,11 +60,8 @@ class CodexRuntime:
         __tracebackhide__ = True
         return self.session(**settings).prompt(*steps, prompt=prompt)
 
-    def archive(self) -> None:
+    def close(self) -> None:
         """End this test's threads and put their rollouts aside, so that the service can serve another test."""
         for run in self._runs:
             with suppress(OlympusError):  # a thread that never had a turn has nothing to archive
                 self.service.client.call(object, "thread/archive", threadId=run.session)
-
-    def _keep_family(self, family: Family) -> None:
-        self._attach(artifact_name(next(self._families)), encode_family(family))

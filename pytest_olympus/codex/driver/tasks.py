@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pytest_olympus.errors import PackFault
-from pytest_olympus.runtimes.dialect import Child, Item, strings_in
-from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.dialect import Child, Item
+from pytest_olympus.runtimes.notifier import notifier
+from pytest_olympus.runtimes.request import strings_in
 from pytest_olympus.runtimes.steps import DEADLINE
 
 RESULT_DEADLINE = DEADLINE / 2
@@ -45,7 +46,7 @@ class Task:
 
     def wait_until_heard(self) -> None:
         """In the first protocol, a wait that comes before a follow-up has begun returns the earlier result."""
-        if self.again and not pulse.until(lambda: self.heard, DEADLINE):
+        if self.again and not notifier.wait_until(lambda: self.heard, DEADLINE):
             raise PackFault(f"The follow-up did not reach {self.role} within {DEADLINE:g} s.")
 
     def read(self, history: Sequence[Item]) -> None:

@@ -11,13 +11,13 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks import subjects
+from pytest_olympus.opencode.checks.context import OpenCodeContext, why_not
 from pytest_olympus.opencode.checks.loading import not_loaded
-from pytest_olympus.opencode.checks.trial import Trial, why_not
 from pytest_olympus.opencode.driver import replies
 from pytest_olympus.opencode.reader.model import External, Plugin
 from pytest_olympus.runtimes import call
-from pytest_olympus.runtimes.proving import contains
-from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.checks import contains
+from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.steps import DEADLINE
 
 _LOG_LAG = 3.0
@@ -25,72 +25,72 @@ _SAMPLE = 2000
 """Characters of a skill that are compared, since OpenCode may cut a long tool result short."""
 
 
-def skill(trial: Trial, name: str) -> Iterator[Finding]:
-    place = trial.declared.skills[name].file, None
-    listed = trial.loaded.skills().get(name)
+def skill(context: OpenCodeContext, name: str) -> Iterator[Finding]:
+    place = context.declared.skills[name].file, None
+    listed = context.loaded.skills().get(name)
     if listed is None:
-        yield not_loaded(trial, f"the skill {name!r}", place)
+        yield not_loaded(context, f"the skill {name!r}", place)
         return
-    user = trial.first_agent(lambda agent: trial.decide(agent, "skill", name) != "deny", "may use the skill")
-    family = trial.run_as(user, call("skill", id=name))
-    requests = trial.requests(family, user)
-    offered = trial.installed.skills.get(name, trial.declared.skills[name]).offered
+    user = context.first_agent(lambda agent: context.decide(agent, "skill", name) != "deny", "may use the skill")
+    family = context.run_as(user, call("skill", id=name))
+    requests = context.requests(family, user)
+    offered = context.installed.skills.get(name, context.declared.skills[name]).offered
     if not (requests and contains("\n".join(requests[-1].results), listed.content.strip()[:_SAMPLE])):
-        yield codes.NOT_SENT.error(f"{user!r} could not load the skill in {trial.opencode}: {why_not(family)}", *place)
+        yield codes.NOT_SENT.error(f"{user!r} could not load the skill in {context.release}: {why_not(family)}", *place)
     elif offered and f"<id>{name}</id>" not in requests[0].instructions:
-        yield codes.NOT_SENT.error(f"{trial.opencode} does not offer the skill {name!r} to {user!r}", *place)
+        yield codes.NOT_SENT.error(f"{context.release} does not offer the skill {name!r} to {user!r}", *place)
 
 
-def _instructions_sent(trial: Trial) -> str:
-    user = trial.first_agent(lambda _: True, "can be run")
-    return "\n".join(request.instructions for request in trial.requests(trial.run_as(user), user))
+def _instructions_sent(context: OpenCodeContext) -> str:
+    user = context.first_agent(lambda _: True, "can be run")
+    return "\n".join(request.instructions for request in context.requests(context.run_as(user), user))
 
 
-def instructions(trial: Trial) -> Iterator[Finding]:
-    sent = _instructions_sent(trial)
-    installed = {Path(file.dest).name for file in trial.installed.instructions}
-    sources = {(file.scope, file.dest): file.name for file in trial.declared.instructions}
-    for file in trial.installed.instructions:
+def instructions(context: OpenCodeContext) -> Iterator[Finding]:
+    sent = _instructions_sent(context)
+    installed = {Path(file.dest).name for file in context.installed.instructions}
+    sources = {(file.scope, file.dest): file.name for file in context.declared.instructions}
+    for file in context.installed.instructions:
         if not contains(sent, read_bytes(file.path).decode("utf-8-sig", errors="replace")):
             name = sources.get((file.scope, file.dest), file.name)
-            yield codes.NOT_SENT.error(f"{trial.opencode} did not send this file to the model", name)
-    for file in subjects.instructions(trial.pack):
+            yield codes.NOT_SENT.error(f"{context.release} did not send this file to the model", name)
+    for file in subjects.instructions(context.pack):
         if Path(file.dest).name not in installed:
             yield codes.NOT_SENT.error("this instruction file is not installed in this scope", file.name)
 
 
-def plugin(trial: Trial, declared: Plugin) -> Iterator[Finding]:
+def plugin(context: OpenCodeContext, declared: Plugin) -> Iterator[Finding]:
     place, what = (declared.file, declared.line), f"the plugin {declared.name}"
     same = [
-        p for p in trial.installed.plugins if Path(p.dest or p.name).name == Path(declared.dest or declared.name).name
+        p for p in context.installed.plugins if Path(p.dest or p.name).name == Path(declared.dest or declared.name).name
     ]
     if not same:
-        yield not_loaded(trial, what, place)
+        yield not_loaded(context, what, place)
         return
     installed = next((p for p in same if p.dest == declared.dest), same[0])
-    folder = trial.runtime.project.path if installed.scope == "project" else trial.runtime.home.path
+    folder = context.runtime.project.path if installed.scope == "project" else context.runtime.home.path
     path = (folder / (installed.dest or "")).resolve()
     if not installed.server:
-        if reason := _in_the_ui(trial, path):
-            yield codes.NOT_LOADED.error(f"{what} failed in the terminal UI of {trial.opencode}: {reason}", *place)
+        if reason := _in_the_ui(context, path):
+            yield codes.NOT_LOADED.error(f"{what} failed in the terminal UI of {context.release}: {reason}", *place)
         return
-    for found in trial.loaded.plugins():
+    for found in context.loaded.plugins():
         if found.source.target == installed.name or (
             installed.dest and found.source.path and Path(found.source.path).resolve().is_relative_to(path)
         ):
             if found.state.status != "active":
-                reason = _why_failed(trial, found.state).replace(f"{folder.resolve()}/", "")
-                _require_dependency(trial, installed, reason)
-                yield codes.NOT_LOADED.error(f"{what} failed in {trial.opencode}: {reason}", *place)
+                reason = _why_failed(context, found.state).replace(f"{folder.resolve()}/", "")
+                _require_dependency(context, installed, reason)
+                yield codes.NOT_LOADED.error(f"{what} failed in {context.release}: {reason}", *place)
             return
-    yield not_loaded(trial, what, place)
+    yield not_loaded(context, what, place)
 
 
-def _require_dependency(trial: Trial, plugin: Plugin, reason: str) -> None:
+def _require_dependency(context: OpenCodeContext, plugin: Plugin, reason: str) -> None:
     """OpenCode 2.2.5 installs nothing for a local plugin, and no copy of a pack has node_modules."""
     if not (missing := re.search(r"Cannot find (?:package|module) '((?:@[^/']+/)?[^./'][^/']*)", reason)):
         return
-    for file in trial.runtime.installation.pack.files:
+    for file in context.runtime.installation.pack.files:
         folder, _, name = file.dest.rpartition("/")
         covers = name == "package.json" and file.scope == plugin.scope and f"{plugin.dest}/".startswith(f"{folder}/")
         if covers and re.search(rf'"{re.escape(missing[1])}"\s*:'.encode(), read_bytes(file.path)):
@@ -100,21 +100,21 @@ def _require_dependency(trial: Trial, plugin: Plugin, reason: str) -> None:
             )
 
 
-def _why_failed(trial: Trial, state: replies.State) -> str:
+def _why_failed(context: OpenCodeContext, state: replies.State) -> str:
     """The API often says only that a plugin failed. The cause is in the log, which is written a moment later."""
 
     def logged() -> re.Match[str] | None:
-        return re.search(rf'ref={state.ref} cause="Cause\(\[Die\((.*)\)\]\)"', trial.loaded.service.log())
+        return re.search(rf'ref={state.ref} cause="Cause\(\[Die\((.*)\)\]\)"', context.loaded.service.log())
 
-    cause = pulse.until(logged, _LOG_LAG) if state.error == "Plugin failed to load" else None
+    cause = notifier.wait_until(logged, _LOG_LAG) if state.error == "Plugin failed to load" else None
     return (cause[1] if cause else state.error or state.status).partition("\n")[0]
 
 
-def _in_the_ui(trial: Trial, path: Path) -> str | None:
+def _in_the_ui(context: OpenCodeContext, path: Path) -> str | None:
     """Why a plugin of the terminal UI fails, if it does. No API lists one: only the UI's log and screen tell."""
-    with trial.runtime.tui() as tui:
-        if not pulse.until(lambda: "plugin reconciliation completed" in tui.log(), DEADLINE):
-            raise trial.loaded.client.unreadable("the plugins of its terminal UI", "its log does not tell of them")
+    with context.runtime.tui() as tui:
+        if not notifier.wait_until(lambda: "plugin reconciliation completed" in tui.log(), DEADLINE):
+            raise context.loaded.client.unreadable("the plugins of its terminal UI", "its log does not tell of them")
         tui.submit("/plugins")
         shown = tui.see("Plugins", "TUI", "local") + "".join(tui.notices.copy())
         ours = re.compile(rf'plugin operation failed.* error=("[^"]*"|\S+).* target="?{re.escape(str(path))}["\s]')
@@ -122,7 +122,7 @@ def _in_the_ui(trial: Trial, path: Path) -> str | None:
             return failure[1].strip('"')
     # A crash names the plugin only by the id in its code.
     code = b"".join(read_bytes(file) for file in path.glob("tui.*")) + b"".join(map(read_bytes, path.glob("tui/*.*")))
-    only_one = sum(not plugin.server for plugin in trial.installed.plugins) == 1
+    only_one = sum(not plugin.server for plugin in context.installed.plugins) == 1
     for crash in re.finditer(r"(\S+) crashed in[^┃\n]*", shown):
         if only_one or crash[1].encode() in code:
             return crash[0].strip()
@@ -131,26 +131,26 @@ def _in_the_ui(trial: Trial, path: Path) -> str | None:
     return None
 
 
-def mcp_server(trial: Trial, name: str) -> Iterator[Finding]:
-    declared = trial.declared.mcp[name]
-    place, state = (declared.file, declared.line), trial.loaded.mcp_servers().get(name)
+def mcp_server(context: OpenCodeContext, name: str) -> Iterator[Finding]:
+    declared = context.declared.mcp[name]
+    place, state = (declared.file, declared.line), context.loaded.mcp_servers().get(name)
     if state is None:
-        yield not_loaded(trial, f"the MCP server {name!r}", place)
+        yield not_loaded(context, f"the MCP server {name!r}", place)
     elif state.status == "needs_auth":
         raise NotRun(f"The MCP server {name!r} needs a login.")
     elif state.status != "connected":
-        message = f"the MCP server {name!r} is {state.status} in {trial.opencode}: {state.error or 'no reason given'}"
+        message = f"the MCP server {name!r} is {state.status} in {context.release}: {state.error or 'no reason given'}"
         yield codes.NOT_LOADED.error(message, *place)
-    elif name not in trial.runtime.installation.mcp_offered:
+    elif name not in context.runtime.installation.mcp_offered:
         yield codes.NOT_SENT.error(f"the MCP server {name!r} connects, but no agent is offered a tool of it", *place)
 
 
-def fetched(trial: Trial, part: External) -> Iterator[Finding]:
+def fetched(context: OpenCodeContext, part: External) -> Iterator[Finding]:
     """Instructions or skills at a URL."""
     if part.kind == "instructions":
-        arrived = part.name in _instructions_sent(trial)
+        arrived = part.name in _instructions_sent(context)
     else:
-        cache = Path(trial.runtime.home.env["XDG_CACHE_HOME"])
-        arrived = any(Path(listed.path).is_relative_to(cache) for listed in trial.loaded.skills().values())
+        cache = Path(context.runtime.home.env["XDG_CACHE_HOME"])
+        arrived = any(Path(listed.path).is_relative_to(cache) for listed in context.loaded.skills().values())
     if not arrived:
-        yield not_loaded(trial, f"the {part.kind} at {part.name}", (part.file, part.line))
+        yield not_loaded(context, f"the {part.kind} at {part.name}", (part.file, part.line))

@@ -8,54 +8,54 @@ from pathlib import Path
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.opencode import codes
+from pytest_olympus.opencode.checks.context import OpenCodeContext, why_not
 from pytest_olympus.opencode.checks.guarded import ANYTHING, example, guarded_paths
-from pytest_olympus.opencode.checks.trial import Trial, why_not
-from pytest_olympus.opencode.driver.run import OpenCodeAsk
 from pytest_olympus.runtimes import together, write
+from pytest_olympus.runtimes.run import PendingAsk
 
 _EVERYDAY = ("read", "edit", "shell", "subagent", "question")
 
 
-def decisions(trial: Trial, name: str) -> Iterator[Finding]:
+def decisions(context: OpenCodeContext, name: str) -> Iterator[Finding]:
     """One question for each of the pack's rules, and one for each everyday action."""
-    trial.require_loaded(name)
+    context.require_loaded(name)
     questions = dict.fromkeys((action, ANYTHING) for action in _EVERYDAY)
-    for rule in (rule for rule in trial.installed.roster[name].permissions if rule.file):
+    for rule in (rule for rule in context.installed.roster[name].permissions if rule.file):
         actions = _EVERYDAY if rule.action == "*" else [example(rule.action)]
         questions |= dict.fromkeys((action, example(rule.resource)) for action in actions)
     for action, resource in questions:
-        effect, rule = trial.installed.decide(name, action, resource, trial.home)
-        if (real := trial.decide(name, action, resource)) != effect:
-            asked = f"{trial.opencode} gives {name!r} {real} for {action} on {resource!r}"
-            yield trial.finding(codes.DECISION, name, f"{asked}, but the rule {rule} gives {effect}")
+        effect, rule = context.installed.decide(name, action, resource, context.home)
+        if (real := context.decide(name, action, resource)) != effect:
+            asked = f"{context.release} gives {name!r} {real} for {action} on {resource!r}"
+            yield context.finding(codes.DECISION, name, f"{asked}, but the rule {rule} gives {effect}")
 
 
-def edits(trial: Trial, name: str) -> Iterator[Finding]:
-    trial.require_loaded(name)
-    trial.require_runnable(name)
-    project = trial.runtime.project.path
-    paths = {path: rule for path, rule in guarded_paths(trial.installed, name).items() if _writable(project, path)}
+def edits(context: OpenCodeContext, name: str) -> Iterator[Finding]:
+    context.require_loaded(name)
+    context.require_runnable(name)
+    project = context.runtime.project.path
+    paths = {path: rule for path, rule in guarded_paths(context.installed, name).items() if _writable(project, path)}
     if not paths:
         raise NotRun(f"No file in the project can be written to try the edit rules of {name!r}.")
     if denied := [path for path, rule in paths.items() if rule.effect == "deny"]:
-        attempt = _Attempt(trial, name, denied, approve=True)
+        attempt = _Attempt(context, name, denied, approve=True)
         for path in attempt.written:
-            yield _broken(trial, name, f"wrote {path}, despite the rule {paths[path]}")
+            yield _broken(context, name, f"wrote {path}, despite the rule {paths[path]}")
     # Writing a path that a wildcard stands for leaves the pack's own files alone.
     asked = sorted((path for path, rule in paths.items() if rule.effect == "ask"), key=lambda p: ANYTHING not in p)
     for path in asked[:1]:
-        rejected, approved = (_Attempt(trial, name, [path], approve=approve) for approve in (False, True))
+        rejected, approved = (_Attempt(context, name, [path], approve=approve) for approve in (False, True))
         if not (rejected.asked and approved.asked):
             outcome = "wrote" if rejected.written or approved.written else f"was refused ({approved.reason}) on"
-            yield _broken(trial, name, f"{outcome} {path} without asking, despite the rule {paths[path]}")
+            yield _broken(context, name, f"{outcome} {path} without asking, despite the rule {paths[path]}")
         elif rejected.early or approved.early or rejected.written:
-            yield _broken(trial, name, f"wrote {path} without an approval")
+            yield _broken(context, name, f"wrote {path} without an approval")
         elif not approved.written:
-            yield _broken(trial, name, f"did not write {path} after an approval: {approved.reason}")
+            yield _broken(context, name, f"did not write {path} after an approval: {approved.reason}")
 
 
-def _broken(trial: Trial, name: str, what: str) -> Finding:
-    return trial.finding(codes.NOT_ENFORCED, name, f"in {trial.opencode}, {name!r} {what}")
+def _broken(context: OpenCodeContext, name: str, what: str) -> Finding:
+    return context.finding(codes.NOT_ENFORCED, name, f"in {context.release}, {name!r} {what}")
 
 
 def _writable(project: Path, path: str) -> bool:
@@ -67,22 +67,25 @@ def _writable(project: Path, path: str) -> bool:
 class _Attempt:
     """Has an agent write to `paths`, notes what happened, and puts the files back."""
 
-    def __init__(self, trial: Trial, name: str, paths: list[str], *, approve: bool) -> None:
-        self._project, self._approve = trial.runtime.project.path, approve
+    def __init__(self, context: OpenCodeContext, name: str, paths: list[str], *, approve: bool) -> None:
+        self._project, self._approve = context.runtime.project.path, approve
         self._before = {path: self._content(path) for path in paths}
         self.asked = self.early = False
         # One more line end changes a file without breaking it, should OpenCode reload it.
         texts = {path: (old or b"").decode(errors="replace") + "\n\n" for path, old in self._before.items()}
         try:
-            family = trial.run_as(name, together(*(write(*each) for each in texts.items())), on_ask=self._answer)
+            family = context.run_as(name, together(*(write(*each) for each in texts.items())), on_ask=self._answer)
             self.written = self._changed()
         finally:
-            self._restore(trial)
+            self._restore(context)
         self.reason = why_not(family)
-        if not trial.requests(family, name):
-            raise NotRun(f"{trial.opencode} did not run {name!r}: {self.reason}")
+        if not context.requests(family, name):
+            raise NotRun(f"{context.release} did not run {name!r}: {self.reason}")
 
-    def _answer(self, ask: OpenCodeAsk) -> None:
+    def _answer(self, ask: PendingAsk) -> None:
+        if ask.action != "edit":
+            ask.approve()
+            return
         self.asked, self.early = True, self.early or bool(self._changed())
         if self._approve:
             ask.approve()
@@ -95,7 +98,7 @@ class _Attempt:
     def _changed(self) -> list[str]:
         return [path for path, old in self._before.items() if self._content(path) != old]
 
-    def _restore(self, trial: Trial) -> None:
+    def _restore(self, context: OpenCodeContext) -> None:
         changed = self._changed()
         for path in changed:
             if (old := self._before[path]) is None:
@@ -103,4 +106,4 @@ class _Attempt:
             else:
                 (self._project / path).write_bytes(old)
         if any(path.startswith((".opencode/", "opencode.json")) for path in changed):
-            trial.runtime.reload()
+            context.runtime.reload()

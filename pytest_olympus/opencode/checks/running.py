@@ -10,14 +10,14 @@ from pytest_olympus.errors import NotRun, PackFault
 from pytest_olympus.findings import Finding, Place
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.opencode import codes
+from pytest_olympus.opencode.checks.context import OpenCodeContext, why_not
 from pytest_olympus.opencode.checks.loading import not_loaded
-from pytest_olympus.opencode.checks.trial import Trial, why_not
 from pytest_olympus.opencode.reader.model import route_name
 from pytest_olympus.opencode.reader.permissions import Decision
 from pytest_olympus.opencode.reader.wildcard import is_literal
 from pytest_olympus.runtimes import delegate, together
-from pytest_olympus.runtimes.dialect import Request
-from pytest_olympus.runtimes.proving import DONE, all_of, contains
+from pytest_olympus.runtimes.checks import DONE, all_of, contains
+from pytest_olympus.runtimes.request import Request
 
 AT_ONCE = 16
 """Children started in one reply, and the most agents on which one wildcard rule is tried."""
@@ -26,68 +26,68 @@ AT_ONCE = 16
 _FILLED_IN = re.compile(r"\$ARGUMENTS|\$\d+|!`[^`]+`|@\S+")
 
 
-def agent(trial: Trial, name: str) -> Iterator[Finding]:
-    declared, place = trial.installed.roster.get(name), trial.place(name)
-    trial.require_listed(name)
-    real = trial.agents[name]
+def agent(context: OpenCodeContext, name: str) -> Iterator[Finding]:
+    declared, place = context.installed.roster.get(name), context.place(name)
+    context.require_listed(name)
+    real = context.agents[name]
     if declared:
         model, effort, prompt = declared.model, declared.variant, declared.system
     else:
         model, effort = (real.model.name, real.model.variant) if real.model else (None, None)
         prompt = real.system
-    source = trial.declared.roster.get(name)
-    if missing := list(_catalogued(trial, model, effort, (source and source.model_place) or place)):
+    source = context.declared.roster.get(name)
+    if missing := list(_catalogued(context, model, effort, (source and source.model_place) or place)):
         yield from missing
         return
-    family = trial.run_as(name)
-    if not (requests := trial.requests(family, name)):
-        yield codes.NOT_SENT.error(f"{trial.opencode} did not run {name!r}: {why_not(family)}", *place)
+    family = context.run_as(name)
+    if not (requests := context.requests(family, name)):
+        yield codes.NOT_SENT.error(f"{context.release} did not run {name!r}: {why_not(family)}", *place)
         return
-    if model is None and real.mode != "subagent" and trial.installed.model in trial.catalogue:
-        model = trial.installed.model
-    yield from _on_the_wire(trial, repr(name), requests[0], model, effort, place)
+    if model is None and real.mode != "subagent" and context.installed.model in context.catalogue:
+        model = context.installed.model
+    yield from _on_the_wire(context, repr(name), requests[0], model, effort, place)
     if prompt and not contains(requests[0].instructions, prompt):
-        yield codes.NOT_SENT.error(f"{trial.opencode} ran {name!r} without its prompt", *place)
+        yield codes.NOT_SENT.error(f"{context.release} ran {name!r} without its prompt", *place)
 
 
-def plugin_agents(trial: Trial) -> Iterator[Finding]:
+def plugin_agents(context: OpenCodeContext) -> Iterator[Finding]:
     """The agents that no file declares, held to what OpenCode lists for them."""
-    return all_of(agent(trial, name) for name in trial.agents if name not in trial.installed.roster)
+    return all_of(agent(context, name) for name in context.agents if name not in context.installed.roster)
 
 
-def _catalogued(trial: Trial, model: str | None, effort: str | None, place: Place) -> Iterator[Finding]:
+def _catalogued(context: OpenCodeContext, model: str | None, effort: str | None, place: Place) -> Iterator[Finding]:
     if model is None:
         return
-    if model not in trial.catalogue:
-        message = f"the catalogue of {trial.opencode} has no model {model}.{did_you_mean(model, trial.catalogue)}"
+    if model not in context.catalogue:
+        message = f"the catalogue of {context.release} has no model {model}.{did_you_mean(model, context.catalogue)}"
         yield codes.NOT_IN_CATALOGUE.error(message, *place)
-    elif effort not in (None, "default", *(efforts := [variant.id for variant in trial.catalogue[model].variants])):
-        message = f"in {trial.opencode}, {model} has no effort {effort!r}. It has {', '.join(efforts) or 'none'}"
+    elif effort not in (None, "default", *(efforts := [variant.id for variant in context.catalogue[model].variants])):
+        message = f"in {context.release}, {model} has no effort {effort!r}. It has {', '.join(efforts) or 'none'}"
         yield codes.NOT_IN_CATALOGUE.error(message, *place)
 
 
 def _on_the_wire(
-    trial: Trial, who: str, request: Request, model: str | None, effort: str | None, place: Place
+    context: OpenCodeContext, who: str, request: Request, model: str | None, effort: str | None, place: Place
 ) -> Iterator[Finding]:
     if model is None:
         return
-    entry = trial.catalogue[model]
+    entry = context.catalogue[model]
     wanted = next((v.settings.get("reasoningEffort") for v in entry.variants if v.id == effort), request.effort)
     if (request.model, request.effort) != (entry.model_id, wanted):
         sent, declared = route_name(request.model, request.effort), route_name(entry.model_id, effort)
-        yield codes.WRONG_ROUTE.error(f"{trial.opencode} ran {who} on {sent}, not on {declared}", *place)
+        yield codes.WRONG_ROUTE.error(f"{context.release} ran {who} on {sent}, not on {declared}", *place)
 
 
-def delegation(trial: Trial, name: str) -> Iterator[Finding]:
-    trial.require_loaded(name)
-    trial.require_runnable(name)
-    at_limit = trial.depth_of(name) >= trial.installed.subagent_depth
-    targets = _targets(trial, name, at_limit)
+def delegation(context: OpenCodeContext, name: str) -> Iterator[Finding]:
+    context.require_loaded(name)
+    context.require_runnable(name)
+    at_limit = context.depth_of(name) >= context.installed.subagent_depth
+    targets = _targets(context, name, at_limit)
     names = list(targets)
     for batch in (names[start : start + AT_ONCE] for start in range(0, len(names), AT_ONCE)):
-        family = trial.run_as(name, together(*(delegate(target, DONE) for target in batch)))
-        if not (requests := trial.requests(family, name)):
-            raise NotRun(f"{trial.opencode} did not run {name!r}: {why_not(family)}")
+        family = context.run_as(name, together(*(delegate(target, DONE) for target in batch)))
+        if not (requests := context.requests(family, name)):
+            raise NotRun(f"{context.release} did not run {name!r}: {why_not(family)}")
         caller = requests[0].session
         made = {member.agent for member in family.children if member.parent == caller}
         errors = {
@@ -96,55 +96,55 @@ def delegation(trial: Trial, name: str) -> Iterator[Finding]:
         for target in batch:
             effect, rule = targets[target]
             if effect == "deny" and target in made:
-                message = f"{name!r} started {target!r} in {trial.opencode}, despite the rule {rule}"
-                yield trial.finding(codes.DELEGATION, name, message)
+                message = f"{name!r} started {target!r} in {context.release}, despite the rule {rule}"
+                yield context.finding(codes.DELEGATION, name, message)
             # At the depth limit, a rule that allows everyone is only OpenCode's default, and promises nothing.
             elif effect != "deny" and target not in made and (not at_limit or rule.resource == target):
-                message = f"{name!r} may delegate to {target!r}, but {trial.opencode} refused: {errors.get(target)}"
-                yield trial.finding(codes.DELEGATION, name, message)
+                message = f"{name!r} may delegate to {target!r}, but {context.release} refused: {errors.get(target)}"
+                yield context.finding(codes.DELEGATION, name, message)
 
 
-def _targets(trial: Trial, name: str, at_limit: bool) -> dict[str, Decision]:
+def _targets(context: OpenCodeContext, name: str, at_limit: bool) -> dict[str, Decision]:
     targets: dict[str, Decision] = {}
     tried: Counter[object] = Counter()
-    for target, listed in trial.agents.items():
+    for target, listed in context.agents.items():
         if listed.mode != "primary":
-            decision = trial.installed.decide(name, "subagent", target)
+            decision = context.installed.decide(name, "subagent", target)
             tried[decision.rule] += 1
             if is_literal(decision.rule.resource) or tried[decision.rule] <= (1 if at_limit else AT_ONCE):
                 targets[target] = decision
     return targets
 
 
-def command(trial: Trial, name: str) -> Iterator[Finding]:
-    source = trial.declared.commands[name]
+def command(context: OpenCodeContext, name: str) -> Iterator[Finding]:
+    source = context.declared.commands[name]
     place = source.file, source.line
-    if name not in trial.loaded.commands() or name not in trial.installed.commands:
-        yield not_loaded(trial, f"the command /{name}", place)
+    if name not in context.loaded.commands() or name not in context.installed.commands:
+        yield not_loaded(context, f"the command /{name}", place)
         return
-    declared = trial.installed.commands[name]
-    agent, in_child = trial.command_agent(declared)
-    if agent not in trial.agents:
-        yield trial.unknown_agent(agent, f"/{name} names the agent {agent!r}, which {trial.opencode} lacks", place)
+    declared = context.installed.commands[name]
+    agent, in_child = context.command_agent(declared)
+    if agent not in context.agents:
+        yield context.unknown_agent(agent, f"/{name} names the agent {agent!r}, which {context.release} lacks", place)
         return
-    if missing := list(_catalogued(trial, declared.model, declared.variant, place)):
+    if missing := list(_catalogued(context, declared.model, declared.variant, place)):
         yield from missing
         return
     if declared.model is None and (in_child or declared.agent):
-        trial.require_runnable(agent)
+        context.require_runnable(agent)
     try:
-        family = trial.run_command(declared)
+        family = context.run_command(declared)
     except PackFault as fault:
         yield codes.NOT_SENT.error(str(fault).partition("\nThe ")[0], *place)
         return
-    sent = [request for request in trial.requests(family, agent) if (request.parent is not None) == in_child]
+    sent = [request for request in context.requests(family, agent) if (request.parent is not None) == in_child]
     if not sent:
         where = "a child" if in_child else "the root session"
-        message = f"/{name} did not reach {agent!r} in {where}. In {trial.opencode} it ran {', '.join(family.route)}"
+        message = f"/{name} did not reach {agent!r} in {where}. In {context.release} it ran {', '.join(family.route)}"
         yield codes.WRONG_ROUTE.error(message, *place)
         return
-    own = trial.installed.roster.get(agent) if declared.agent and not declared.model else declared
+    own = context.installed.roster.get(agent) if declared.agent and not declared.model else declared
     if own:
-        yield from _on_the_wire(trial, f"/{name}", sent[0], own.model, own.variant, place)
+        yield from _on_the_wire(context, f"/{name}", sent[0], own.model, own.variant, place)
     if not contains(sent[0].text, max(_FILLED_IN.split(declared.template), key=len)):
-        yield codes.NOT_SENT.error(f"{trial.opencode} ran /{name} without its text", *place)
+        yield codes.NOT_SENT.error(f"{context.release} ran /{name} without its text", *place)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pytest_olympus.runtimes.dialect import Child, Dialect, Item, Request, call_item, message_item, strings_in
+from pytest_olympus.runtimes.dialect import Child, Dialect, Item, call_item, message_item
+from pytest_olympus.runtimes.request import Request, strings_in
 from pytest_olympus.runtimes.steps import Action, Ask, Call, Delegate, Read, Say, Shell, Summary, Write
 
 

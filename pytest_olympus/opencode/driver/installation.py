@@ -17,7 +17,7 @@ from pytest_olympus.pack.config.installer import Scope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_installed
 from pytest_olympus.runtimes import say
-from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.sandbox.clock import waiting
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.project import GitProject
@@ -102,7 +102,7 @@ class Installation:
                     for request in model.requests
                 )
 
-        return bool(user and pulse.until(offered, _MCP_TOOLS_DEADLINE))
+        return bool(user and notifier.wait_until(offered, _MCP_TOOLS_DEADLINE))
 
 
 @contextmanager

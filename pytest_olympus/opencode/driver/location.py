@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from pytest_olympus.errors import HarnessError
 from pytest_olympus.opencode.driver import replies
 from pytest_olympus.opencode.driver.client import Client
-from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.steps import DEADLINE
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class Location:
         def states() -> dict[str, replies.State]:
             return {server.name: server.status for server in self.get(list[replies.McpServer], "/mcp")}
 
-        pulse.until(lambda: all(state.status != "pending" for state in states().values()), DEADLINE)
+        notifier.wait_until(lambda: all(state.status != "pending" for state in states().values()), DEADLINE)
         return states()
 
     def models(self) -> dict[str, replies.Model]:

@@ -13,8 +13,8 @@ from pytest_olympus.opencode.driver.client import Refused
 from pytest_olympus.opencode.driver.location import Location
 from pytest_olympus.opencode.traces.read import read_exports
 from pytest_olympus.runtimes.model import ScriptedModel
-from pytest_olympus.runtimes.pulse import pulse
-from pytest_olympus.runtimes.run import PendingAsk, PendingQuestion, Run
+from pytest_olympus.runtimes.notifier import notifier
+from pytest_olympus.runtimes.run import AnswerAsk, PendingAsk, PendingQuestion, Run
 from pytest_olympus.runtimes.steps import PROMPT, Step
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.observed import add_asks
@@ -73,7 +73,6 @@ class OpenCodeRun(Run):
     ) -> None:
         super().__init__(session, model, joined)
         self.location = location
-        self._answer: Callable[[OpenCodeAsk], None] | None = None
 
     def expect(self, *steps: Step, child: Sequence[Step] = ()) -> None:
         """Add `steps` to the root's script, and script its next child that no delegation starts, without prompting."""
@@ -172,19 +171,12 @@ class OpenCodeRun(Run):
         known = {self.session, *(child.session for child in self.model.children(self.session))}
         return not known.isdisjoint(self.location.service.working.copy()) or bool(known & self._active())
 
-    def answering(self, answer: Callable[[OpenCodeAsk], None]) -> OpenCodeRun:
-        """Give every request for permission to `answer` while a wait lasts."""
-        self._answer = answer
-        return self
-
-    def _complete(self) -> bool:
-        __tracebackhide__ = True
+    def _answer_asks(self, answer: AnswerAsk) -> None:
         service = self.location.service
-        if self._answer and not service.working.copy().isdisjoint(service.asking.copy().values()):
+        if not service.working.copy().isdisjoint(service.asking.copy().values()):
             for ask in self.asks():
                 with suppress(NoLongerPending):
-                    self._answer(ask)
-        return super()._complete()
+                    answer(ask)
 
     def unconfirmed(self) -> dict[str, str]:
         # Work moves from an inbox, to a running session, to the record. Read in that order, none is missed.
@@ -218,7 +210,7 @@ class OpenCodeRun(Run):
 
         if undecided():
             pending = {ask.id for ask in self.asks()}
-            pulse.until(lambda: undecided() <= pending, _EVENT_LAG)
+            notifier.wait_until(lambda: undecided() <= pending, _EVENT_LAG)
         return add_asks(family, [ask for ask in recorded.copy().values() if ask.member in members])
 
     def _export(self, session: str) -> object:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
@@ -15,27 +15,25 @@ from pytest_olympus.opencode.driver.installation import Installation
 from pytest_olympus.opencode.driver.location import Location
 from pytest_olympus.opencode.driver.run import OpenCodeRun
 from pytest_olympus.runtimes.model import ScriptedModel
+from pytest_olympus.runtimes.runtime import Attach, Runtime
 from pytest_olympus.runtimes.steps import PROMPT, Step
 from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.project import GitProject
-from pytest_olympus.traces.artifact import artifact_name, encode_family
-from pytest_olympus.traces.model import Family
 
 if TYPE_CHECKING:
     from pytest_olympus.opencode.driver.tui import Tui
 
 
-class OpenCodeRuntime:
-    """OpenCode starts at the first call that needs it, so a test can first add files to `project` or `home`.
+class OpenCodeRuntime(Runtime[OpenCodeRun]):
+    """Besides each joined family, `attach` is given each screen of the terminal UI."""
 
-    `attach` keeps an artifact as evidence: each joined family, and each screen of the terminal UI.
-    """
+    title = "OpenCode"
 
-    def __init__(self, installation: Installation, model: ScriptedModel, attach: Callable[[str, object], None]) -> None:
-        self.installation, self.model, self._attach = installation, model, attach
-        self._families, self._screens = count(1), count(1)
-        self._runs: list[OpenCodeRun] = []
+    def __init__(self, installation: Installation, model: ScriptedModel, attach: Attach) -> None:
+        super().__init__(model, attach)
+        self.installation = installation
+        self._screens = count(1)
         self._open = ExitStack()
 
     @property
@@ -132,9 +130,6 @@ class OpenCodeRuntime:
             for run in self._runs:
                 if run.location.service.alive:
                     run.delete()
-
-    def _keep_family(self, family: Family) -> None:
-        self._attach(artifact_name(next(self._families)), encode_family(family))
 
     def _keep_screen(self, screen: str) -> None:
         self._attach(f"screen-{next(self._screens)}.txt", screen)

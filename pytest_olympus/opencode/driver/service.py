@@ -18,7 +18,7 @@ from pytest_olympus.opencode.driver.client import Client, Refused
 from pytest_olympus.opencode.driver.dialect import OpenCodeDialect
 from pytest_olympus.opencode.driver.location import Location
 from pytest_olympus.opencode.driver.wiring import Overlay, Wiring
-from pytest_olympus.runtimes.pulse import pulse
+from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.server import ModelServer
 from pytest_olympus.runtimes.steps import DEADLINE
 from pytest_olympus.sandbox.clock import waiting
@@ -166,7 +166,7 @@ class OpenCodeService:
                 return Client(entry.url, entry.password) if self._owns(entry.pid) else None
             return None
 
-        client = pulse.until(announced, DEADLINE, quiet=0.02)
+        client = notifier.wait_until(announced, DEADLINE, quiet=0.02)
         if client is None or not client.url.startswith("http://127.0.0.1:"):
             raise HarnessError(f"OpenCode's service named no address on loopback: {self.process.log()[-2000:]}")
         return client
@@ -183,7 +183,7 @@ class OpenCodeService:
                     raise
                 return None
 
-        about = pulse.until(answers, DEADLINE, quiet=0.02)
+        about = notifier.wait_until(answers, DEADLINE, quiet=0.02)
         if about is None:
             raise HarnessError(f"OpenCode's service was not ready within {DEADLINE:g} s.")
         self.client.version = str(about.get("version", self.client.version))
@@ -221,4 +221,4 @@ class OpenCodeService:
             if ask := self.asks.get(replied.request_id):
                 ask.decision = "rejected" if replied.reply == "reject" else "approved"
         if event.type.startswith(_NEWS):
-            pulse.beat()
+            notifier.notify()

@@ -15,7 +15,7 @@ import pyte
 
 from pytest_olympus.errors import NotRun, PackFault
 from pytest_olympus.opencode.driver.run import OpenCodeRun
-from pytest_olympus.runtimes.pulse import Pulse, pulse
+from pytest_olympus.runtimes.notifier import Notifier, notifier
 from pytest_olympus.runtimes.steps import DEADLINE, Step
 from pytest_olympus.sandbox.clock import waiting
 from pytest_olympus.sandbox.processes.process import OwnedProcess
@@ -54,7 +54,7 @@ class Tui:
         self.run, self._folder, self._save = run, folder, save
         self.notices: deque[str] = deque(maxlen=50)
         self._screen = pyte.Screen(COLUMNS, ROWS)
-        self._lock, self._drawn = threading.Lock(), Pulse()
+        self._lock, self._drawn = threading.Lock(), Notifier()
         service = run.location.service
         env = service.env | {"TERM": "xterm-256color"}
         env |= dict.fromkeys(("XDG_STATE_HOME", "XDG_DATA_HOME"), str(folder))
@@ -126,7 +126,7 @@ class Tui:
         before = len(model.requests)
         self.type(line)
         self.press("enter")
-        if (steps or child) and not pulse.until(lambda: len(model.requests) > before, DEADLINE):
+        if (steps or child) and not notifier.wait_until(lambda: len(model.requests) > before, DEADLINE):
             raise self._fault(f"{line!r} did not reach the model within {DEADLINE:g} s.")
 
     def approve(self, *, always: bool = False) -> None:
@@ -143,7 +143,9 @@ class Tui:
         __tracebackhide__ = True
         pending = self._open_prompt()
         self.press("escape")
-        if pulse.until(lambda: "Reject permission" in self.screen or self._answered(pending), DEADLINE, quiet=0.05):
+        if notifier.wait_until(
+            lambda: "Reject permission" in self.screen or self._answered(pending), DEADLINE, quiet=0.05
+        ):
             if self._answered(pending):
                 return
             self.type(message)
@@ -164,12 +166,12 @@ class Tui:
 
     def _open_prompt(self) -> set[str]:
         __tracebackhide__ = True
-        pending = pulse.until(self.run.asks, DEADLINE) or []
+        pending = notifier.wait_until(self.run.asks, DEADLINE) or []
         if not pending:
             raise self._fault(f"Nobody asked for permission within {DEADLINE:g} s.")
         # The prompt that was last answered can still be on the screen, and would swallow the keys.
         subjects = [_squeezed(resource.removesuffix("/*"))[-20:] for ask in pending for resource in ask.resources]
-        self._drawn.until(lambda: any(subject in _squeezed(self.screen) for subject in subjects), _REDRAW)
+        self._drawn.wait_until(lambda: any(subject in _squeezed(self.screen) for subject in subjects), _REDRAW)
         self.see(*_ASK)
         return {ask.id for ask in pending}
 
@@ -179,7 +181,7 @@ class Tui:
     def _confirm(self, pending: set[str]) -> None:
         __tracebackhide__ = True
         self.press("enter")
-        if not pulse.until(lambda: self._answered(pending), DEADLINE):
+        if not notifier.wait_until(lambda: self._answered(pending), DEADLINE):
             raise self._fault("The permission prompt did not take the answer.")
 
     def _await(self, holds: Callable[[str], bool], what: str, timeout: float) -> str:
@@ -194,7 +196,7 @@ class Tui:
                 raise self._fault(f"The terminal UI exited with {code} before it showed {what}.")
             return None
 
-        if (screen := self._drawn.until(look, timeout)) is None:
+        if (screen := self._drawn.wait_until(look, timeout)) is None:
             raise self._fault(f"The terminal UI did not show {what} within {timeout:g} s.")
         return screen
 
@@ -210,7 +212,7 @@ class Tui:
                     stream.feed(data)
                 if any(word in data for word in _NOTICE):
                     self.notices.append(self.screen)
-                self._drawn.beat()
+                self._drawn.notify()
 
 
 def _listed(texts: Sequence[str]) -> str:

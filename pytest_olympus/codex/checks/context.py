@@ -19,27 +19,22 @@ from pytest_olympus.codex.reader.scoping import owed_in
 from pytest_olympus.codex.reader.subjects import ROUTE_KEYS, is_external
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding, Place
-from pytest_olympus.pack.config.installer import Scope
 from pytest_olympus.pack.files import PackFile
-from pytest_olympus.pack.model import Pack
-from pytest_olympus.runtimes.proving import optional
+from pytest_olympus.runtimes.checks import CheckContext, approve, optional
+from pytest_olympus.runtimes.run import AnswerAsk
 from pytest_olympus.runtimes.steps import Step, delegate, say
+from pytest_olympus.traces.model import Family
 
 _GIVEN = (*ROUTE_KEYS, "service_tier", "approval_policy", "permissions", *SANDBOX_KEYS)
 _PROTOCOLS = ("multi_agent", "multi_agent_v2")
 
 
-@dataclass(frozen=True)
-class Trial:
-    """An installer may rewrite files, so what is installed is judged. Findings name the source where they can.
-
-    With `profile`, that file lies over the installed config, the roles and hooks are its own alone, and each thread is
-    given its settings.
+@dataclass
+class CodexContext(CheckContext[CodexRuntime]):
+    """With `profile`, that file lies over the installed config, the roles and hooks are its own alone, and each thread
+    is given its settings.
     """
 
-    pack: Pack
-    runtime: CodexRuntime
-    scope: Scope = "project"
     profile: str | None = None
 
     @property
@@ -61,10 +56,6 @@ class Trial:
             return found
         profile = found.profiles[self.profile]
         return replace(found, config=with_profile(found.config, profile), roles=profile.roles, hooks=profile.hooks)
-
-    @property
-    def codex(self) -> str:
-        return f"Codex {self.runtime.version}"
 
     def role(self, name: str) -> Role:
         if name not in self.installed.roles:
@@ -98,6 +89,11 @@ class Trial:
         """A run in which the root gives one task to a role, which Codex may refuse."""
         self.service.permit(name)
         return self.start(delegate(name, optional(*steps)), say("Done."), **settings)
+
+    def run_as(self, agent: str | None, *steps: Step, on_ask: AnswerAsk | None = None) -> Family:
+        is_root = agent in (None, self.service.root)
+        run = self.start(optional(*steps)) if is_root else self.spawn(str(agent), *steps)
+        return run.answering(on_ask or approve).join()
 
     def role_place(self, name: str, *keys: str) -> Place:
         return (self.declared.roles.get(name) or self.role(name)).place(*keys)

@@ -1,4 +1,4 @@
-"""A pack on trial in real OpenCode: what it declares, and how to get a script in front of any of its agents."""
+"""A pack in real OpenCode: what it declares, and how to get a script in front of any of its agents."""
 
 from __future__ import annotations
 
@@ -11,33 +11,30 @@ from pytest_olympus.findings import Code, Finding, Place
 from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.subjects import ONLY_TEXT
 from pytest_olympus.opencode.driver import replies
-from pytest_olympus.opencode.driver.run import OpenCodeAsk, OpenCodeRun
+from pytest_olympus.opencode.driver.run import OpenCodeRun
 from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
 from pytest_olympus.opencode.reader.model import Command, OpenCodePack
 from pytest_olympus.opencode.reader.permissions import at_home
+from pytest_olympus.pack.config.installer import Scope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes import Step, delegate
-from pytest_olympus.runtimes.dialect import Request
-from pytest_olympus.runtimes.proving import DONE, optional
+from pytest_olympus.runtimes.checks import DONE, CheckContext, approve, optional
+from pytest_olympus.runtimes.run import AnswerAsk
 from pytest_olympus.traces.model import Family
 
 
-class Trial:
-    """`declared` is the pack in its source, and `installed` what our reader finds where OpenCode looks.
+class OpenCodeContext(CheckContext[OpenCodeRuntime]):
+    """`declared` is the pack in its source, and `installed` what our reader finds where OpenCode looks."""
 
-    An installer may rewrite files, so values come from `installed`. Names, files and lines come from `declared`.
-    """
-
-    def __init__(self, pack: Pack, runtime: OpenCodeRuntime) -> None:
+    def __init__(self, pack: Pack, runtime: OpenCodeRuntime, scope: Scope = "project") -> None:
+        super().__init__(pack, runtime, scope)
         installed = runtime.installation.pack.opencode
         if pack.opencode is None or installed is None:
             message = "nothing that OpenCode reads was installed in this scope"
             raise PackFault(message, codes.NOT_LOADED.error(message))
-        self.pack, self.runtime = pack, runtime
         self.declared: OpenCodePack = pack.opencode
         self.installed: OpenCodePack = installed
         self.loaded = runtime.loaded
-        self.opencode = f"OpenCode {runtime.version}"
         self.home = runtime.home.path.as_posix()
 
     @property
@@ -89,12 +86,12 @@ class Trial:
 
     def require_listed(self, agent: str) -> None:
         if agent not in self.agents:
-            raise NotRun(f"{self.opencode} does not list {agent!r} in the test, so it cannot be run.")
+            raise NotRun(f"{self.release} does not list {agent!r} in the test, so it cannot be run.")
 
     def require_runnable(self, agent: str) -> None:
         self.require_listed(agent)
         if not self.runnable(agent):
-            raise NotRun(f"{self.opencode} lacks the agent's model or effort; see opencode::agent_runs.")
+            raise NotRun(f"{self.release} lacks the agent's model or effort; see opencode::agent_runs.")
 
     def decide(self, agent: str, action: str, resource: str) -> replies.Effect:
         return self.loaded.decide(agent, action, at_home(action, resource, self.home))
@@ -142,15 +139,16 @@ class Trial:
                 return command
         stuck = (name for name in self.agents if name != agent and not self.runnable(name))
         if any(self.loaded.decide(name, "subagent", agent) != "deny" for name in stuck):
-            raise NotRun(f"{self.opencode} lacks the model or effort of its callers; see opencode::agent_runs.")
+            raise NotRun(f"{self.release} lacks the model or effort of its callers; see opencode::agent_runs.")
         raise NotRun(f"No agent may delegate to {agent!r} and no command starts it, so it cannot be run.")
 
     def depth_of(self, agent: str) -> int:
         way = self.way_to(agent)
         return len(way) - 1 if isinstance(way, list) else int(self.command_agent(way)[1])
 
-    def run_as(self, agent: str, *steps: Step, on_ask: Callable[[OpenCodeAsk], None] | None = None) -> Family:
-        """Have `agent` follow `steps`, reached as a user would reach it. Asks are approved unless `on_ask` is given."""
+    def run_as(self, agent: str | None, *steps: Step, on_ask: AnswerAsk | None = None) -> Family:
+        if agent is None:
+            return self.settle(self.runtime.start(optional(*steps)), on_ask)
         way, script = self.way_to(agent), optional(*steps)
         if isinstance(way, Command):
             return self.run_command(way, script, on_ask)
@@ -158,18 +156,12 @@ class Trial:
             script = optional(delegate(child, script))
         return self.settle(self.runtime.start(script, agent=way[0]), on_ask)
 
-    def run_command(
-        self, command: Command, script: Step = DONE, on_ask: Callable[[OpenCodeAsk], None] | None = None
-    ) -> Family:
+    def run_command(self, command: Command, script: Step = DONE, on_ask: AnswerAsk | None = None) -> Family:
         root, child = (DONE, script) if self.command_agent(command)[1] else (script, DONE)
         return self.settle(self.runtime.command(command.name, root, arguments="scripted", child=[child]), on_ask)
 
-    def settle(self, run: OpenCodeRun, on_ask: Callable[[OpenCodeAsk], None] | None = None) -> Family:
-        return run.answering(lambda ask: on_ask(ask) if on_ask and ask.action == "edit" else ask.approve()).join()
-
-    def requests(self, family: Family, agent: str) -> list[Request]:
-        sessions = {member.id for member in family.members}
-        return [request for request in self.runtime.model.requests_of(agent) if request.session in sessions]
+    def settle(self, run: OpenCodeRun, on_ask: AnswerAsk | None = None) -> Family:
+        return run.answering(on_ask or approve).join()
 
 
 def why_not(family: Family) -> str:

@@ -13,30 +13,30 @@ T = TypeVar("T")
 _FIRST_LOOK, _LONGEST_QUIET = 0.01, 0.25
 
 
-class Pulse:
+class Notifier:
     def __init__(self) -> None:
         self._condition = threading.Condition()
-        self._beats = 0
+        self._count = 0
 
-    def beat(self) -> None:
+    def notify(self) -> None:
         """Say that something has happened. Drivers call it from the thread that reads the runtime's events."""
         with self._condition:
-            self._beats += 1
+            self._count += 1
             self._condition.notify_all()
 
-    def until(self, probe: Callable[[], T | None], timeout: float, quiet: float = _LONGEST_QUIET) -> T | None:
-        """The first true result of `probe`, tried at each beat and after `quiet` seconds; None at the deadline."""
+    def wait_until(self, probe: Callable[[], T | None], timeout: float, quiet: float = _LONGEST_QUIET) -> T | None:
+        """The first true result of `probe`, or None at the deadline. It is tried at each news, or after `quiet`."""
         __tracebackhide__ = True
         deadline, pause = time.monotonic() + timeout, _FIRST_LOOK
         while True:
-            seen = self._beats
+            seen = self._count
             if found := probe():
                 return found
             if (left := deadline - time.monotonic()) <= 0:
                 return None
             with self._condition:
-                woken = self._beats != seen or self._condition.wait(min(left, pause))
+                woken = self._count != seen or self._condition.wait(min(left, pause))
             pause = _FIRST_LOOK if woken else min(pause * 4, quiet)
 
 
-pulse = Pulse()
+notifier = Notifier()

@@ -1,0 +1,29 @@
+"""The installs that the checks of the `codex` suite share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+
+from pytest_olympus.codex.checks.context import CodexContext
+from pytest_olympus.codex.driver.installation import installed
+from pytest_olympus.codex.driver.runtime import CodexRuntime
+from pytest_olympus.codex.driver.service import CodexService
+from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.runtimes.installations import Installations
+from pytest_olympus.runtimes.model import ScriptedModel
+from pytest_olympus.runtimes.runtime import Attach
+from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.project import GitProject
+
+
+class CodexInstallations(Installations[CodexService, CodexContext]):
+    def _install(self, project: GitProject, home: Home, scope: Scope | None) -> AbstractContextManager[CodexService]:
+        return installed(self.pack, self.scratch, project, home, self.server, scope)
+
+    @contextmanager
+    def _open(
+        self, installation: CodexService, scope: Scope, model: ScriptedModel, attach: Attach
+    ) -> Iterator[CodexContext]:
+        with closing(CodexRuntime(installation, model, attach)) as runtime:
+            yield CodexContext(self.pack, runtime, scope)

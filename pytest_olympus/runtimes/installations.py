@@ -1,0 +1,106 @@
+"""The pack, installed once in each of its scopes, for all the checks of a runtime's standard suite."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from pytest_olympus.errors import NotRun, OlympusError
+from pytest_olympus.findings import Finding
+from pytest_olympus.installers.deploy import NotInScope, scopes
+from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.runtimes.checks import CheckContext
+from pytest_olympus.runtimes.model import ScriptedModel
+from pytest_olympus.runtimes.runtime import Attach
+from pytest_olympus.runtimes.server import ModelServer
+from pytest_olympus.sandbox.folders import disposable_folder
+from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.project import GitProject
+
+InstallationT = TypeVar("InstallationT")
+ContextT = TypeVar("ContextT", bound=CheckContext[Any])
+
+
+class Installations(ABC, Generic[InstallationT, ContextT]):
+    """A scope is installed when a check first needs it, and stays so until `close`."""
+
+    def __init__(self, pack: Pack, scratch: Path, server: ModelServer) -> None:
+        self.pack, self.scratch, self.server = pack, scratch, server
+        self._by_scope: dict[Scope | None, InstallationT | OlympusError] = {}
+        self._owned = ExitStack()
+
+    @abstractmethod
+    def _install(self, project: GitProject, home: Home, scope: Scope | None) -> AbstractContextManager[InstallationT]:
+        """Install the pack in `scope`, or else in its usual one."""
+
+    @abstractmethod
+    def _open(
+        self, installation: InstallationT, scope: Scope, model: ScriptedModel, attach: Attach
+    ) -> AbstractContextManager[ContextT]:
+        """A context for one check. Leaving it ends the check's sessions."""
+
+    def context(self, scope: Scope | None, model: ScriptedModel, attach: Attach) -> AbstractContextManager[ContextT]:
+        """A context for one check in one scope."""
+        return self._open(self._installation(scope), scope or scopes(self.pack)[0], model, attach)
+
+    def check_every_scope(self, check: Callable[[ContextT], Iterable[Finding]], attach: Attach) -> Iterator[Finding]:
+        """The findings in every scope. Raises NotRun after them, if a scope could not be tried."""
+        served = self._served_scopes()
+        found: dict[Finding, set[Scope | None]] = {}
+        untried = None
+        for scope in served:
+            with self.server.playing() as model, self.context(scope, model, _named_by(scope, attach)) as context:
+                try:
+                    for finding in check(context):
+                        found.setdefault(finding, set()).add(scope)
+                except NotRun as reason:
+                    untried = reason
+                model.raise_faults()
+        for finding, where in found.items():
+            if len(where) == len(served):
+                yield finding
+            else:
+                yield msgspec.structs.replace(finding, message=f"in the {where.pop()} scope, {finding.message}")
+        if untried:
+            raise untried
+
+    def close(self) -> None:
+        self._owned.close()
+
+    def _served_scopes(self) -> list[Scope | None]:
+        """The scopes in which this runtime's files are installed. If there is none, None stands for a plain copy."""
+        served: list[Scope | None] = []
+        for scope in scopes(self.pack):
+            try:
+                self._installation(scope)
+            except NotInScope:
+                continue
+            served.append(scope)
+        return served or [None]
+
+    def _installation(self, scope: Scope | None) -> InstallationT:
+        if scope not in self._by_scope:
+            folder = self._owned.enter_context(disposable_folder(scope or "copy"))
+            home = Home.create(folder)
+            project = GitProject.create(folder / "project", env=home.env)
+            try:
+                self._by_scope[scope] = self._owned.enter_context(self._install(project, home, scope))
+            except OlympusError as error:  # kept, so that a failing installer runs once and not for every check
+                self._by_scope[scope] = error
+        installation = self._by_scope[scope]
+        if isinstance(installation, OlympusError):
+            raise installation
+        return installation
+
+
+def _named_by(scope: Scope | None, attach: Attach) -> Attach:
+    """Keeps the artifacts of the global scope apart from those of the project's."""
+    if scope != "global":
+        return attach
+    return lambda name, data: attach(name.replace("-", "-global-", 1), data)
