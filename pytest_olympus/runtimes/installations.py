@@ -88,6 +88,8 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
         if scope not in self._by_scope:
             folder = self._owned.enter_context(disposable_folder(scope or "copy"))
             home = Home.create(folder)
+            for variable, value in self.pack.setup.config.mcp_env.items():
+                home.env.setdefault(variable, value)
             project = GitProject.create(folder / "project", env=home.env)
             try:
                 self._by_scope[scope] = self._owned.enter_context(self._install(project, home, scope))

@@ -39,6 +39,7 @@ class Config(Section):
     files: dict[str, str] = {}
     prepare: Argv | None = None
     external: Literal["skip", "run"] | None = None
+    mcp_env: dict[str, str] = {}
     suites: list[Text] | Text = []
     traces: list[Text] | Text = []
     profiles: dict[str, Text] = {}
