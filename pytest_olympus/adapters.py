@@ -7,8 +7,16 @@ The rest of a runtime's package is imported when it is first needed.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
+from typing import TYPE_CHECKING, Any, cast
+
+if TYPE_CHECKING:
+    from pytest_olympus.evidence.authority import AuthorityRows
+    from pytest_olympus.pack.diff.compare import Differ
+    from pytest_olympus.pack.expectations import Expectations
+    from pytest_olympus.pack.layout import Layout
+    from pytest_olympus.pack.reading import Reader
 
 _BUILT_IN = ("pytest_olympus.opencode", "pytest_olympus.codex")
 
@@ -51,6 +59,36 @@ class Adapter:
     def runtime_fixture(self) -> str:
         """The fixture that gives a test the real program."""
         return f"{self.name}_runtime"
+
+    @property
+    def home_layout(self) -> str:
+        """The `layout` of a pack whose root is this runtime's home folder."""
+        return f"{self.name}-home"
+
+    # Each job is a module of that name in the runtime's package. Its protocol lies beside the shared code that asks.
+
+    @cached_property
+    def layout(self) -> Layout:
+        return cast("Layout", self._module("layout").LAYOUT)
+
+    @cached_property
+    def reading(self) -> Reader:
+        return cast("Reader", self._module("reading"))
+
+    @cached_property
+    def expectations(self) -> Expectations:
+        return cast("Expectations", self._module("expectations"))
+
+    @cached_property
+    def diff(self) -> Differ:
+        return cast("Differ", self._module("diff"))
+
+    @cached_property
+    def authority(self) -> AuthorityRows:
+        return cast("AuthorityRows", self._module("authority"))
+
+    def _module(self, name: str) -> Any:
+        return import_module(f"{self.package}.{name}")
 
 
 def adapters() -> list[Adapter]:

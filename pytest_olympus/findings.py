@@ -6,16 +6,9 @@ from importlib import import_module
 
 import msgspec
 
-_CODE_MODULES = (
-    "pack.codes",
-    "codex.reader.codes",
-    "qualification.codes",
-    "installers.codes",
-    "traces.codes",
-    "release.codes",
-    "opencode.codes",
-    "codex.codes",
-)
+from pytest_olympus.adapters import adapters
+
+_SHARED_CODES = ("pack", "qualification", "installers", "traces", "release")
 
 Place = tuple[str | None, int | None]
 """A file and a line, for a finding."""
@@ -55,5 +48,8 @@ class Code(msgspec.Struct, frozen=True):
 
 def catalogue() -> dict[str, Code]:
     """Every code that the standard suites can report, by name."""
-    modules = [import_module(f"pytest_olympus.{name}") for name in _CODE_MODULES]
+    names = [f"pytest_olympus.{package}.codes" for package in _SHARED_CODES]
+    for adapter in adapters():
+        names += adapter.code_modules
+    modules = [import_module(name) for name in names]
     return {code.name: code for module in modules for code in vars(module).values() if isinstance(code, Code)}

@@ -8,6 +8,7 @@ from typing import Any
 
 from pytest_olympus.codex.reader.model import CodexPack
 from pytest_olympus.pack.diff.change import Change, Weight, from_to, paired
+from pytest_olympus.pack.model import Pack
 
 _ROUTE = re.compile(r"(?:review_)?model|model_(?:reasoning_\w+|verbosity)|service_tier|agents\.default_subagent_\w+")
 _WORDING = re.compile(
@@ -23,7 +24,11 @@ _LEAST_FIRST = {
 }
 
 
-def codex_changes(before: CodexPack, after: CodexPack) -> Iterator[Change]:
+def changes(before: Pack, after: Pack) -> Iterator[Change]:
+    return _pack_changes(before.codex or CodexPack(), after.codex or CodexPack())
+
+
+def _pack_changes(before: CodexPack, after: CodexPack) -> Iterator[Change]:
     for name, old, new in paired(before.roles, after.roles):
         if old and new:
             for weight, key, text in _setting_changes(old.settings, new.settings):

@@ -2,58 +2,19 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
-from pytest_olympus.evidence.record import Authority
-from pytest_olympus.opencode.reader.model import route_name
-from pytest_olympus.opencode.reader.permissions import EFFECTS
-from pytest_olympus.opencode.reader.wildcard import matches
-from pytest_olympus.terminal_text import printable
+from pytest_olympus.adapters import adapter_for
 
 if TYPE_CHECKING:
-    from pytest_olympus.opencode.reader.model import Agent, OpenCodePack
+    from pytest_olympus.evidence.record import Authority
     from pytest_olympus.pack.model import Pack
 
-_ACTIONS = ("read", "edit", "shell", "question", "webfetch", "external_directory")
-_UNNAMED = "\0"
+
+class AuthorityRows(Protocol):
+    def rows(self, pack: Pack) -> list[Authority]:
+        """One row for each agent that the pack declares for this runtime."""
 
 
 def authority_of(pack: Pack) -> list[Authority]:
-    rows = list(_opencode(pack.opencode)) if pack.opencode else []
-    for role in pack.codex.roles.values() if pack.codex else ():
-        rows.append(Authority("codex", printable(role.name), "subagent", _route(role.model, role.effort)))
-    return rows
-
-
-def _opencode(pack: OpenCodePack) -> Iterator[Authority]:
-    children = [agent.id for agent in pack.roster.values() if agent.mode != "primary"]
-    known: dict[object, tuple[dict[str, str], dict[str, str]]] = {}
-    for agent in pack.agents.values():
-        rules = tuple(rule[:3] for rule in agent.permissions)
-        if rules not in known:
-            known[rules] = {action: _effects(pack, agent, action) for action in _ACTIONS}, _calls(pack, agent, children)
-        yield Authority("opencode", printable(agent.id), agent.mode, _route(agent.model, agent.variant), *known[rules])
-
-
-def _effects(pack: OpenCodePack, agent: Agent, action: str) -> str:
-    """Each rule's own pattern stands for the resources that it covers."""
-    resources = {_UNNAMED, *(rule.resource for rule in agent.permissions if matches(action, rule.action))}
-    found = {pack.decide(agent.id, action, resource).effect for resource in resources}
-    return "/".join(effect for effect in reversed(EFFECTS) if effect in found)
-
-
-def _calls(pack: OpenCodePack, agent: Agent, children: list[str]) -> dict[str, str]:
-    patterns = {rule.resource for rule in agent.permissions if matches("subagent", rule.action)} - {"*"}
-    if pack.policies or any(re.search(r"[*?]", pattern) for pattern in patterns):
-        named = children
-    else:
-        named = sorted(name for name in patterns if name in pack.roster and pack.roster[name].mode != "primary")
-    otherwise = pack.decide(agent.id, "subagent", _UNNAMED).effect
-    effects = {printable(child): pack.decide(agent.id, "subagent", child).effect for child in named}
-    return {"*": otherwise} | {child: effect for child, effect in effects.items() if effect != otherwise}
-
-
-def _route(model: str | None, effort: str | None) -> str | None:
-    return printable(route_name(model, effort)) or None
+    return [row for name in pack.readings for row in adapter_for(name).authority.rows(pack)]

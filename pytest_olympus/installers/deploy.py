@@ -15,7 +15,6 @@ from pytest_olympus.installers.footprint import trial_install
 from pytest_olympus.installers.parts import SHARED_KINDS, Key
 from pytest_olympus.pack.config.installer import Installer, Scope
 from pytest_olympus.pack.config.section import listed
-from pytest_olympus.pack.files import Runtime
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.mocks import Mocks
@@ -34,7 +33,7 @@ def scopes(pack: Pack) -> list[Scope]:
 
 @contextmanager
 def deployed_in_scope(
-    pack: Pack, scratch: Path, project: Path, home: Home, runtime: Runtime, scope: Scope | None
+    pack: Pack, scratch: Path, project: Path, home: Home, runtime: str, scope: Scope | None
 ) -> Iterator[list[Installer]]:
     """Install the pack for `runtime`, in `scope` or else in the first of its scopes that serves that runtime.
 
@@ -83,7 +82,7 @@ def _scope_of_files(pack: Pack) -> Scope:
     return "global" if pack.files and all(file.scope == "home" for file in pack.files) else "project"
 
 
-def _serving(pack: Pack, scratch: Path, runtime: Runtime, scope: Scope) -> list[Job]:
+def _serving(pack: Pack, scratch: Path, runtime: str, scope: Scope) -> list[Job]:
     offers = {}
     for installer in listed(pack.setup.config.installer):
         job = Job(pack, installer, scratch)

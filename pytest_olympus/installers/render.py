@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from pytest_olympus.codex.layout import HOME_FOLDER as CODEX_HOME
 from pytest_olympus.errors import PackFault
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes
 from pytest_olympus.installers.commands import run_in_source
 from pytest_olympus.installers.copies import source_copy, written_in
 from pytest_olympus.installers.mirror import Mirror, remove
-from pytest_olympus.pack.files import CODEX_HOME, OPENCODE_HOME
+from pytest_olympus.opencode.layout import HOME_FOLDER as OPENCODE_HOME
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.git import GitError, query, repository_of
 from pytest_olympus.sandbox.home import Home

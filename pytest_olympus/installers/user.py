@@ -18,12 +18,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from pytest_olympus.codex.layout import HOME_FOLDER as CODEX_HOME
 from pytest_olympus.errors import InputError, PackFault
 from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.installers.footprint import Footprint, Piece
 from pytest_olympus.installers.mirror import remove
 from pytest_olympus.installers.stage import UNWATCHED, Stage, name_of
-from pytest_olympus.pack.files import CODEX_HOME, OPENCODE_HOME
+from pytest_olympus.opencode.layout import HOME_FOLDER as OPENCODE_HOME
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.stamps import stamp_of, stamps
 

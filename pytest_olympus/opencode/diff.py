@@ -8,9 +8,12 @@ from functools import cache
 
 from pytest_olympus.opencode.reader.model import Agent, Command, OpenCodePack, route_name
 from pytest_olympus.opencode.reader.permissions import ACTIONS, EFFECTS, Effect, Rule
+from pytest_olympus.opencode.reader.read import read_opencode
 from pytest_olympus.opencode.reader.wildcard import matches
 from pytest_olympus.opencode.reader.witnesses import TooIntricate, Witness, witnesses
 from pytest_olympus.pack.diff.change import Change, Weight, from_to, paired
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.tree import Tree
 
 _AGENT = "OpenCode agent"
 _SHELL_IN_TEMPLATE = re.compile(r"!`([^`]+)`")
@@ -24,7 +27,12 @@ _GRANT_NOTHING = {
 }
 
 
-def opencode_changes(before: OpenCodePack, after: OpenCodePack) -> Iterator[Change]:
+def changes(before: Pack, after: Pack) -> Iterator[Change]:
+    bare = read_opencode(Tree([], str, None))
+    return _pack_changes(before.opencode or bare, after.opencode or bare)
+
+
+def _pack_changes(before: OpenCodePack, after: OpenCodePack) -> Iterator[Change]:
     rule_changes = cache(_rule_changes)
     children = {name for name, old, new in paired(before.roster, after.roster) if _is_child(old) != _is_child(new)}
     for name, old, new in paired(before.roster, after.roster):

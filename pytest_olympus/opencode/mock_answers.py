@@ -11,11 +11,11 @@ import msgspec
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import read_text
+from pytest_olympus.opencode.layout import HOME_FOLDER
 from pytest_olympus.opencode.reader.jsonc import parse_jsonc
 from pytest_olympus.opencode.reader.model import Agent, OpenCodePack, Plugin
 from pytest_olympus.opencode.reader.read import CONFIG_NAMES, read_opencode
 from pytest_olympus.pack.discovery import gather_installed
-from pytest_olympus.pack.files import OPENCODE_HOME
 
 _PROJECT_MARKS = (*CONFIG_NAMES, ".opencode", ".git")
 _PLUGIN_ID = re.compile(r"""\bid["']?\s*:\s*["'`]([^"'`\s]+)["'`]""")
@@ -109,8 +109,8 @@ def _plugin_row(plugin: Plugin, project: Path, paths: Mapping[str, Path]) -> tup
         return "-", "-", plugin.name
     if plugin.scope == "project":
         path = project / plugin.dest
-    elif plugin.dest.startswith(f"{OPENCODE_HOME}/"):
-        path = paths["config"] / plugin.dest.removeprefix(f"{OPENCODE_HOME}/")
+    elif plugin.dest.startswith(f"{HOME_FOLDER}/"):
+        path = paths["config"] / plugin.dest.removeprefix(f"{HOME_FOLDER}/")
     else:
         path = paths["home"] / plugin.dest
     entries = [path, *sorted(path.glob("server.*")), *sorted(path.glob("index.*"))] if plugin.server else []

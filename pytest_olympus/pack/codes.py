@@ -1,4 +1,4 @@
-"""What the `agents` suite can find in a pack's layout, OpenCode files, skills and expectations."""
+"""What the `agents` suite can find in a pack's layout, agents, settings, skills and expectations."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ FILE_REFUSED = _code(
 )
 LINK_DANGLING = _code(
     "link-dangling",
-    "A symlink leads to nothing, or to itself. OpenCode and Codex skip it without a word, and load the rest.",
+    "A symlink leads to nothing, or to itself. A runtime skips it without a word, and loads the rest.",
     "Point it at something in the repository, put a copy in its place, or remove it.",
 )
 FILE_UNREAD = _code(
@@ -41,17 +41,17 @@ NOTHING_LOADS = _code(
 )
 AGENT_DROPPED = _code(
     "agent-dropped",
-    "OpenCode leaves out an agent whose frontmatter it cannot parse or whose values it does not accept.",
+    "The runtime leaves out an agent whose frontmatter it cannot parse or whose values it does not accept.",
     "Correct the line that the message names.",
 )
 COMMAND_DROPPED = _code(
     "command-dropped",
-    "OpenCode leaves out a command whose frontmatter it cannot parse or whose values it does not accept.",
+    "The runtime leaves out a command whose frontmatter it cannot parse or whose values it does not accept.",
     "Correct the line that the message names.",
 )
 CONFIG_DROPPED = _code(
     "config-dropped",
-    "OpenCode ignores all of a config file that is not a valid JSON object. Comments and trailing commas are fine.",
+    "The runtime ignores all of a config file that is not a valid JSON object. JSONC's additions are fine.",
     "Correct the line that the message names.",
 )
 SETTING_LOST = _code(
@@ -66,7 +66,7 @@ SETTING_REPLACED = _code(
 )
 UNKNOWN_KEY = _code(
     "unknown-key",
-    "OpenCode does not know this key. Nothing else is lost by it.",
+    "The runtime does not know this key. Nothing else is lost by it.",
     "Remove it, unless another tool reads it.",
 )
 FRONTMATTER_UNREAD = _code(
@@ -82,7 +82,7 @@ TEXT_CHANGED = _code(
 )
 REFERENCE_MISSING = _code(
     "reference-missing",
-    "The config names a file or folder that the pack does not have where OpenCode looks for it.",
+    "The config names a file or folder that the pack does not have where the runtime looks for it.",
     "Add the file, or correct the path.",
 )
 RULE_SHADOWED = _code(
@@ -92,12 +92,12 @@ RULE_SHADOWED = _code(
 )
 RULE_NEVER_MATCHES = _code(
     "rule-never-matches",
-    "The rule has an action that no tool asks for, or a pattern that OpenCode reads otherwise than it was meant.",
+    "The rule has an action that no tool asks for, or a pattern that the runtime reads otherwise than it was meant.",
     "Use the action or the pattern that the message gives. Only * and ? are special, and * crosses /.",
 )
 UNKNOWN_AGENT = _code(
     "unknown-agent",
-    "A rule, a command or `default_agent` names an agent that OpenCode does not load.",
+    "A rule, a command or `default_agent` names an agent that the runtime does not load.",
     "Use the agent's id: its path below the agents folder, without .md. A `name` key does not change it.",
 )
 AGENT_UNREACHABLE = _code(
@@ -108,13 +108,13 @@ AGENT_UNREACHABLE = _code(
 )
 PLUGIN_DROPPED = _code(
     "plugin-dropped",
-    "OpenCode 2 loads a plugin only from a default export of {id, setup}, and a configured path must be a folder.",
+    "The plugin's exports are not those that this release of the runtime loads, or its configured path is wrong.",
     "Port the plugin, or correct its path.",
 )
 LEFT_TO_RUNTIME = _code(
     "left-to-runtime",
     "The pack has plugins, which can register and change agents in code, so its files alone cannot settle this.",
-    "Run the RUNTIME profile, which judges it on the real OpenCode.",
+    "Run the RUNTIME profile, which judges it on the real runtime.",
 )
 SKILL_DROPPED = _code(
     "skill-dropped",
@@ -123,7 +123,7 @@ SKILL_DROPPED = _code(
 )
 SKILL_NOT_OFFERED = _code(
     "skill-not-offered",
-    "OpenCode lists a skill that has no description, but never tells the model of it.",
+    "The runtime lists a skill that has no description, but never tells the model of it.",
     "Add a `description`, or say `disable-model-invocation: true` if that is meant.",
 )
 SKILL_NAME = _code(

@@ -6,29 +6,17 @@ import os
 import posixpath
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
-from typing import Literal
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.config.setup import Setup
-from pytest_olympus.pack.files import CODEX_HOME, OPENCODE_HOME, Runtime, Scope
+from pytest_olympus.pack.files import SHARED_SKILLS, Scope
 from pytest_olympus.pack.tree import Mount, Tree
 
-_Places = dict[tuple[Scope, str], Runtime | Literal["both"]]
+_Places = dict[tuple[Scope, str], list[str]]
+"""Files and folders, each with the runtimes that read it."""
 
-_PLACES: _Places = {
-    ("project", ".opencode"): "opencode",
-    ("project", "opencode.json"): "opencode",
-    ("project", "opencode.jsonc"): "opencode",
-    ("project", ".codex"): "codex",
-    ("project", ".agents/skills"): "both",
-    ("home", OPENCODE_HOME): "opencode",
-    ("home", CODEX_HOME): "codex",
-    ("home", ".agents/skills"): "both",
-}
-# OpenCode reads these too, but in a checkout they are there for another tool, unless `files` maps something to them.
-_BORROWED: _Places = {("project", ".claude/skills"): "opencode", ("home", ".claude/skills"): "opencode"}
-_HOMES = {"opencode-home": OPENCODE_HOME, "codex-home": CODEX_HOME}
 _FILE_SUFFIXES = (".json", ".jsonc", ".toml", ".md")
 
 
@@ -36,42 +24,61 @@ def gather_source(setup: Setup, built_later: bool) -> Tree:
     root = Path(os.path.normpath(setup.source / setup.config.root))
     if not os.path.isdir(root):
         raise InputError(f"root: there is no folder {root}", setup.file, setup.place("root")[1])
-    home = _HOMES.get(setup.config.layout)
+    home = {adapter.home_layout: adapter.home_folder for adapter in adapters()}.get(setup.config.layout)
     source = setup.source.resolve()
     repository = next((folder for folder in (source, *source.parents) if (folder / ".git").exists()), source)
     mount = Mount("home", home, root) if home else Mount("project", "", root)
     tree = Tree([mount], setup.relative, repository, source if built_later else None)
     for pattern, dest in setup.config.files.items():
         _map_files(tree, setup, pattern, dest)
-    return _with_places(tree, _PLACES)
+    return _with_places(tree, _places(with_borrowed=False))
 
 
 def gather_installed(project: Path | None, env: Mapping[str, str]) -> Tree:
     """Files are named by their place: from the project, or from `~`."""
     home = env.get("HOME") or env.get("USERPROFILE")
-    folders: list[tuple[Scope, str, str | Path | None]] = [
-        ("home", OPENCODE_HOME, env.get("OPENCODE_CONFIG_DIR")),
-        ("home", OPENCODE_HOME, env.get("XDG_CONFIG_HOME") and Path(env["XDG_CONFIG_HOME"], "opencode")),
-        ("home", CODEX_HOME, env.get("CODEX_HOME")),
-        ("project", "", project),
-        ("home", "", home),
-    ]
+    mounts = []
+    for adapter in adapters():
+        for variable, below in adapter.layout.home_overrides.items():
+            if env.get(variable):
+                mounts.append(Mount("home", adapter.home_folder, Path(env[variable], below)))
+    if project:
+        mounts.append(Mount("project", "", project))
+    if home:
+        mounts.append(Mount("home", "", Path(home)))
 
     def name(path: Path) -> str:
         scope, dest = tree.dest_of(str(path)) or ("project", path.as_posix())
         return f"~/{dest}" if scope == "home" else dest
 
-    tree = Tree([Mount(scope, dest, Path(folder)) for scope, dest, folder in folders if folder], name, boundary=None)
-    return _with_places(tree, _PLACES | _BORROWED)
+    tree = Tree(mounts, name, boundary=None)
+    return _with_places(tree, _places(with_borrowed=True))
+
+
+def _places(*, with_borrowed: bool) -> _Places:
+    places: _Places = {}
+    for adapter in adapters():
+        borrowed = adapter.layout.borrowed if with_borrowed else ()
+        for place in (*adapter.layout.places, *borrowed):
+            places.setdefault(place, []).append(adapter.name)
+    return places
 
 
 def _with_places(tree: Tree, places: _Places) -> Tree:
-    for (scope, dest), runtime in places.items():
-        tree.pull(scope, dest, runtime)
+    for (scope, dest), runtimes in places.items():
+        tree.pull(scope, dest, *runtimes)
         # The folder above may be a link that leads nowhere.
-        if dest == ".agents/skills" and (above := tree.on_disk(scope, ".agents")) and not os.path.exists(above):
-            tree.pull(scope, ".agents", runtime)
+        if dest == SHARED_SKILLS and (above := tree.on_disk(scope, ".agents")) and not os.path.exists(above):
+            tree.pull(scope, ".agents", *runtimes)
     return tree
+
+
+def _readers_at(places: _Places, scope: Scope, dest: str) -> list[str]:
+    """Outside the places that runtimes read unasked, a file may be for any of them."""
+    for (within, folder), runtimes in places.items():
+        if within == scope and f"{dest}/".startswith(f"{folder}/"):
+            return runtimes
+    return [adapter.name for adapter in adapters()]
 
 
 def _map_files(tree: Tree, setup: Setup, pattern: str, target: str) -> None:
@@ -83,13 +90,9 @@ def _map_files(tree: Tree, setup: Setup, pattern: str, target: str) -> None:
         problem = f"files: {pattern!r} must be relative to the source, and go to a path in the project or under ~/"
         raise InputError(problem, setup.file, line)
     mapped = tree.mapped[pattern] = []
+    places = _places(with_borrowed=True)
     for path, dest in _matches(tree, setup.source, segments, folder):
-        places = (
-            runtime
-            for (within, at), runtime in (_PLACES | _BORROWED).items()
-            if within == scope and f"{dest}/".startswith(f"{at}/")
-        )
-        placed = tree.add(path, scope, dest, next(places, "both"))
+        placed = tree.add(path, scope, dest, *_readers_at(places, scope, dest))
         mapped.append(placed)
         if placed.path != path:
             message = f"{placed.name} goes to {dest} too, so this file is left out. Keep their folders with **"

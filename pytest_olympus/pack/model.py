@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,21 +17,20 @@ if TYPE_CHECKING:
     from pytest_olympus.opencode.reader.permissions import Decision
     from pytest_olympus.pack.config.setup import Setup
     from pytest_olympus.pack.files import PackFile
+    from pytest_olympus.pack.reading import Reading
     from pytest_olympus.pack.skills.model import Skill
 
 
 @dataclass(frozen=True, repr=False)
 class Pack:
-    """`opencode` and `codex` are None when the pack has nothing for that runtime.
+    """`readings` has an entry for each runtime that the pack serves. Shared code uses those, and tests the properties.
 
     `declared` names each file and skill folder that was judged, and `findings` is all that was found in them.
     """
 
     setup: Setup
     files: tuple[PackFile, ...] = ()
-    opencode: OpenCodePack | None = None
-    codex: CodexPack | None = None
-    codex_skills: tuple[Skill, ...] = ()
+    readings: Mapping[str, Reading] = field(default_factory=dict)
     declared: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
 
@@ -41,6 +40,20 @@ class Pack:
     @property
     def source(self) -> Path:
         return self.setup.source
+
+    @property
+    def opencode(self) -> OpenCodePack | None:
+        """None when the pack has nothing for OpenCode."""
+        return self.readings["opencode"].model if "opencode" in self.readings else None
+
+    @property
+    def codex(self) -> CodexPack | None:
+        """None when the pack has nothing for Codex, or skills alone."""
+        return self.readings["codex"].model if "codex" in self.readings else None
+
+    @property
+    def codex_skills(self) -> tuple[Skill, ...]:
+        return tuple(self.readings["codex"].skills) if "codex" in self.readings else ()
 
     @property
     def agents(self) -> Mapping[str, Agent]:
@@ -53,8 +66,8 @@ class Pack:
 
     @property
     def skills(self) -> Mapping[str, Skill]:
-        """The skills that either runtime loads, by id. `opencode.skills` and `codex_skills` keep them apart."""
-        return {**{skill.id: skill for skill in self.codex_skills}, **(self.opencode.skills if self.opencode else {})}
+        """The skills that any runtime loads, by id. `opencode.skills` and `codex_skills` keep them apart."""
+        return {skill.id: skill for reading in reversed(list(self.readings.values())) for skill in reading.skills}
 
     @cached_property
     def findings_by_file(self) -> Mapping[str | None, list[Finding]]:

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import posixpath
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import msgspec
 
+from pytest_olympus.adapters import Adapter, adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
-from pytest_olympus.opencode.reader.read import read_opencode
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.discovery import gather_installed, gather_source
+from pytest_olympus.pack.files import SHARED_SKILLS, PackFile
 from pytest_olympus.pack.layout_hints import mapped_in_vain, misnamed_config, no_pack_message, unread_beside_config
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.pack.skills.model import Skill
+from pytest_olympus.pack.reading import Reading
 from pytest_olympus.pack.tree import Tree
-
-# OpenCode writes these into a config folder by itself.
-_LEFT_BY_OPENCODE = ("/.gitignore", "/package.json", "/package-lock.json", "/bun.lock")
 
 
 class NoPack(InputError):
@@ -60,50 +59,50 @@ def read_installed(project: Path | None, env: Mapping[str, str]) -> Pack:
 
 
 def _read(setup: Setup, tree: Tree) -> Pack:
-    files = list(tree.files.values())
-    runtimes = {file.runtime for file in files if not file.dest.endswith(_LEFT_BY_OPENCODE)} - {"both"}
-    if not runtimes and any(file.dest.startswith(".agents/skills/") for file in files):
-        runtimes = {"opencode", "codex"}
-    opencode = codex = None
-    findings: list[Finding] = []
-    declared: list[str] = []
-    codex_skills: tuple[Skill, ...] = ()
-    if "opencode" in runtimes:
-        tree.pull("project", "AGENTS.md", "opencode")
-        opencode = read_opencode(tree)
-        findings += opencode.findings
-        declared += opencode.declared
-    if "codex" in runtimes:
-        from pytest_olympus.codex.reader.read import read_codex
-        from pytest_olympus.codex.reader.references import pull_codex_references
-        from pytest_olympus.codex.reader.skills import read_codex_skills
-
-        codex_skills = read_codex_skills(tree, findings, declared)
-        pull_codex_references(tree)
-        codex = read_codex([file for file in tree.files.values() if file.runtime != "opencode"])
-    if codex:
-        findings += codex.findings
-        declared += codex.declared
-    read = {
-        *declared,
-        *(finding.file for finding in findings),
-        *(file.name for file in (opencode.instructions if opencode else ())),
-    }
-    findings += [*mapped_in_vain(setup, tree, read), *tree.dangling.values()]
-    if tree.built_later:
-        missing = codes.REFERENCE_MISSING.name
-        findings = [msgspec.structs.replace(f, warning=True) if f.code == missing else f for f in findings]
-    loads = bool(codex_skills or (codex and codex.loads) or (opencode and opencode.loads))
-    if not loads:
-        findings.append(
-            codes.NOTHING_LOADS.error("no agent, role, command, skill, plugin or setting of the pack loads")
-        )
+    readings = {adapter.name: adapter.reading.read(tree, setup) for adapter in _runtimes_served(tree)}
+    declared = {name for reading in readings.values() for name in reading.declared}
+    findings = dict.fromkeys(_findings(setup, tree, readings.values()))
     return Pack(
         setup,
         files=tuple(sorted(tree.files.values(), key=lambda file: (file.scope, file.dest))),
-        opencode=opencode,
-        codex=codex,
-        codex_skills=codex_skills,
-        declared=tuple(sorted(set(declared))),
-        findings=tuple(sorted(dict.fromkeys((*tree.findings, *findings)), key=lambda f: (f.file or "", f.line or 0))),
+        readings=readings,
+        declared=tuple(sorted(declared)),
+        findings=tuple(sorted(findings, key=lambda finding: (finding.file or "", finding.line or 0))),
     )
+
+
+def _runtimes_served(tree: Tree) -> list[Adapter]:
+    """Those that have a file of their own. A pack of shared skills alone serves all that read them."""
+    files = tree.files.values()
+    served = [adapter for adapter in adapters() if any(_is_own(file, adapter) for file in files)]
+    if served:
+        return served
+    names = {name for file in files if file.dest.startswith(f"{SHARED_SKILLS}/") for name in file.runtimes}
+    return [adapter for adapter in adapters() if adapter.name in names]
+
+
+def _is_own(file: PackFile, adapter: Adapter) -> bool:
+    return file.runtime == adapter.name and posixpath.basename(file.dest) not in adapter.layout.leftovers
+
+
+def _findings(setup: Setup, tree: Tree, readings: Collection[Reading]) -> list[Finding]:
+    findings: list[Finding] = []
+    read: set[str | None] = set()
+    for reading in readings:
+        findings += reading.findings
+        read.update(reading.declared, reading.included, (finding.file for finding in reading.findings))
+    findings += mapped_in_vain(setup, tree, read)
+    findings += tree.dangling.values()
+    if tree.built_later:
+        findings = [_unless_built(finding) for finding in findings]
+    if not any(reading.loads for reading in readings):
+        message = "no agent, role, command, skill, plugin or setting of the pack loads"
+        findings.append(codes.NOTHING_LOADS.error(message))
+    return [*tree.findings, *findings]
+
+
+def _unless_built(finding: Finding) -> Finding:
+    """A missing file is only a warning while `prepare` may still make it."""
+    if finding.code == codes.REFERENCE_MISSING.name:
+        return msgspec.structs.replace(finding, warning=True)
+    return finding

@@ -11,11 +11,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import MAX_DEPTH
 from pytest_olympus.pack import codes
-from pytest_olympus.pack.files import CODEX_HOME, OPENCODE_HOME, PackFile, Runtime, Scope
+from pytest_olympus.pack.files import PackFile, Scope
 
 MAX_ENTRIES = 200_000
 """Files and folders that one reading of a pack may visit."""
@@ -31,18 +32,21 @@ _NEVER_WALKED = {
     ".DS_Store",
     ".env",
 }
-# What a runtime keeps in a folder that is in use, logins among it, and what belongs to the repository alone.
-_RUNTIME_STATE = re.compile(
-    r"""\.codex/(?:auth\.json|installation_id|history\.jsonl|[^/]*\.sqlite[^/]*|sessions|archived_sessions|tmp|log
-                  |shell_snapshots|thread-writer-locks|skills/\.system|\.credentials\.json|\.tmp|\.sandbox[^/]*)
-       |\.config/opencode/(?:service|auth)\.json
-       |(?:\.codex|\.config/opencode)/(?:olympus\.yaml|\.github)""",
-    re.VERBOSE,
-)
-_CONFIG_FOLDERS = (".opencode", OPENCODE_HOME, CODEX_HOME)
-_READ_UNASKED = re.compile(
-    r"(?:agent|mode|command|skill|plugin)s?|rules|opencode\.jsonc?|(?:.+\.)?config\.toml|hooks\.json|AGENTS\b.*"
-)
+_REPOSITORY_FILES = r"olympus\.yaml|\.github"
+
+
+def _left_out_pattern() -> re.Pattern[str]:
+    """What a runtime keeps in a home folder that is in use, and what belongs to the repository alone."""
+    patterns = [f"{re.escape(each.home_folder)}/(?:{each.layout.state}|{_REPOSITORY_FILES})" for each in adapters()]
+    return re.compile("|".join(patterns))
+
+
+def _may_be_needed(folder: str, entry: str) -> bool:
+    """False for an entry of a runtime's config folder that the runtime does not read unasked."""
+    for adapter in adapters():
+        if folder in (adapter.project_folder, adapter.home_folder):
+            return re.fullmatch(adapter.layout.read_unasked, entry) is not None
+    return True
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,7 @@ class Tree:
     mapped: dict[str, list[PackFile]] = field(default_factory=dict)
     dangling: dict[Path, Finding] = field(default_factory=dict)
     _visited: int = 0
+    _left_out: re.Pattern[str] = field(default_factory=_left_out_pattern)
 
     def get(self, scope: Scope, dest: str) -> PackFile | None:
         return self.files.get((scope, dest))
@@ -81,10 +86,12 @@ class Tree:
         found = (file for file in self.files.values() if file.scope == scope and file.dest.startswith(prefix))
         return sorted(found, key=lambda file: file.dest)
 
-    def add(self, path: Path, scope: Scope, dest: str, runtime: Runtime | Literal["both"]) -> PackFile:
+    def add(self, path: Path, scope: Scope, dest: str, *runtimes: str) -> PackFile:
         """Returns the file that is now at `dest`: an earlier one stays."""
-        file = self.get(scope, dest) or PackFile(self.name(path), path, scope, dest, runtime)
-        self.files[scope, dest] = file = file if file.runtime == runtime else replace(file, runtime="both")
+        file = self.get(scope, dest) or PackFile(self.name(path), path, scope, dest, frozenset(runtimes))
+        if not file.runtimes.issuperset(runtimes):
+            file = replace(file, runtimes=file.runtimes.union(runtimes))
+        self.files[scope, dest] = file
         return file
 
     def on_disk(self, scope: Scope, dest: str) -> Path | None:
@@ -100,12 +107,20 @@ class Tree:
                 )
         return None
 
+    def locate(self, path: str, scope: Scope, folder: str) -> tuple[Scope, str] | None:
+        """Where a path in a config leads from a folder. None for an absolute path outside the pack."""
+        if path.startswith("~/"):
+            return "home", posixpath.normpath(path[2:])
+        if posixpath.isabs(path) or re.match(r"[A-Za-z]:[\\/]", path):
+            return self.dest_of(path)
+        return scope, posixpath.normpath(posixpath.join(folder, path))
+
     def glob_at(self, scope: Scope, pattern: str) -> Iterator[Path]:
         """The matches on disk of a glob that is relative to the project or the home."""
         if mount := self._mount(scope, pattern):
             yield from self.glob(mount.folder, pattern.removeprefix(mount.dest).strip("/").split("/"))
 
-    def pull_scripts(self, words: Iterable[str], folder: str, runtime: Runtime) -> None:
+    def pull_scripts(self, words: Iterable[str], folder: str, runtime: str) -> None:
         """Take in each script that a command names, and the folder that it shares with what it imports."""
         for word in words:
             scope: Scope = "home" if word.startswith("~/") else "project"
@@ -113,19 +128,19 @@ class Tree:
             if (path := self.on_disk(scope, dest)) and os.path.isfile(path):
                 self.pull(scope, posixpath.dirname(dest) or dest, runtime)
 
-    def pull(self, scope: Scope, dest: str, runtime: Runtime | Literal["both"]) -> list[PackFile]:
+    def pull(self, scope: Scope, dest: str, *runtimes: str) -> list[PackFile]:
         """Make the file or folder that a runtime would find at `dest` part of the pack, and return its files."""
         dest = posixpath.normpath(dest)
         dest = "" if dest == "." else dest
         if (path := self.on_disk(scope, dest)) and not self.get(scope, dest):
             for found, inner in self.walk(path, dest):
-                self.add(found, scope, inner, runtime)
+                self.add(found, scope, inner, *runtimes)
         files = [file] if (file := self.get(scope, dest)) else self.under(scope, dest)
-        return [self.add(file.path, scope, file.dest, runtime) for file in files]
+        return [self.add(file.path, scope, file.dest, *runtimes) for file in files]
 
     def walk(self, path: Path, dest: str, ancestors: tuple[str, ...] = ()) -> Iterator[tuple[Path, str]]:
         """Each regular file at or under `path`, with its place if `path` is read at `dest`."""
-        if _RUNTIME_STATE.fullmatch(dest) or not os.path.lexists(path):
+        if self._left_out.fullmatch(dest) or not os.path.lexists(path):
             return
         if not os.path.exists(path):
             self._dangles(path, dest, len(ancestors))
@@ -139,7 +154,7 @@ class Tree:
             ancestors = (*ancestors, os.path.realpath(path))
             for entry in self._entries(path):
                 inner = f"{dest}/{entry.name}" if dest else entry.name
-                if entry.is_file(follow_symlinks=False) and not _RUNTIME_STATE.fullmatch(inner):
+                if entry.is_file(follow_symlinks=False) and not self._left_out.fullmatch(inner):
                     yield path / entry.name, inner
                 else:
                     yield from self.walk(path / entry.name, inner, ancestors)
@@ -193,12 +208,12 @@ class Tree:
         return True
 
     def _dangles(self, path: Path, dest: str, depth: int) -> None:
-        """OpenCode 2.2 and Codex 0.177 pass over such a link in silence, and load all that lies beside it.
+        """The runtimes pass over such a link in silence, and load all that lies beside it.
 
         The walk began `depth` folders above `dest`. If that is a whole config folder, nothing may need the link.
         """
         start, *below = dest.rsplit("/", depth)
-        unused = start in _CONFIG_FOLDERS and below and not _READ_UNASKED.fullmatch(below[0])
+        unused = below and not _may_be_needed(start, below[0])
         target = Path(os.path.realpath(path))
         lead = f"this symlink to {os.readlink(path)} leads nowhere"
         # Emacs marks a file that has unsaved edits with a link named .#FILE.

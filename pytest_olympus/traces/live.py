@@ -24,7 +24,7 @@ def digests(pack: Pack, runtime: str) -> dict[str, str]:
     return {
         file.name: hashlib.sha256(read_bytes(file.path, MAX_FILE_BYTES).replace(b"\r\n", b"\n")).hexdigest()[:16]
         for file in sorted(pack.files, key=lambda file: file.name)
-        if file.runtime in (runtime, "both")
+        if runtime in file.runtimes
     }
 
 

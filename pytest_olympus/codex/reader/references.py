@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from pytest_olympus.codex.layout import HOME_FOLDER
 from pytest_olympus.codex.reader.config import PATH_KEYS
 from pytest_olympus.codex.reader.document import read_json, read_toml
 from pytest_olympus.codex.reader.places import PROFILE
 from pytest_olympus.errors import InputError
-from pytest_olympus.opencode.reader.references import locate
-from pytest_olympus.pack.files import CODEX_HOME, PackFile
+from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.tree import Tree
 
 # A hook's script is often written as "$(git rev-parse --show-toplevel)/hooks/check.py".
@@ -23,7 +23,7 @@ def pull_codex_references(tree: Tree) -> None:
     for name in ("AGENTS.md", "AGENTS.override.md"):
         tree.pull("project", name, "codex")
     configs = [
-        tree.get(scope, f"{CODEX_HOME}/{name}")
+        tree.get(scope, f"{HOME_FOLDER}/{name}")
         for scope in ("home", "project")
         for name in ("config.toml", "hooks.json")
     ]
@@ -31,7 +31,7 @@ def pull_codex_references(tree: Tree) -> None:
     for config in filter(None, configs):
         for key, text in _texts(_parsed(config), ""):
             if key in ("config_file", *PATH_KEYS) and (
-                place := locate(tree, text, config.scope, posixpath.dirname(config.dest))
+                place := tree.locate(text, config.scope, posixpath.dirname(config.dest))
             ):
                 tree.pull(*place, "codex")
             elif key == "project_doc_fallback_filenames" and text.strip("./"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import line_of, load_yaml
 from pytest_olympus.pack.config.model import Config
@@ -27,7 +28,8 @@ def find_setup(cwd: Path, source: Path | None = None, file: Path | None = None) 
     if found is None:
         return Setup(source or cwd)
     # From a subfolder with no pack of its own, such as suites/, the file describes the folder that it lies in.
-    here = source is None and any((cwd / name).exists() for name in (".opencode", ".codex", ".agents"))
+    folders = [".agents", *(adapter.project_folder for adapter in adapters())]
+    here = source is None and any((cwd / name).exists() for name in folders)
     return _read(found, None, cwd if here else found.parent)
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.pack.config.accept import Accept
 from pytest_olympus.pack.config.expect import Expect
 from pytest_olympus.pack.config.installer import Installer, Render
@@ -13,7 +14,10 @@ from pytest_olympus.pack.config.release import Release
 from pytest_olympus.pack.config.rules import Rules
 from pytest_olympus.pack.config.section import Argv, Seconds, Section, Text
 
-Layout = Literal["project", "opencode-home", "codex-home", "installed"]
+if TYPE_CHECKING:
+    LayoutName = str
+else:
+    LayoutName = Literal["project", *(adapter.home_layout for adapter in adapters()), "installed"]
 
 
 class CommandCheck(Section):
@@ -35,7 +39,7 @@ class Config(Section):
 
     source: str | None = None
     root: str = "."
-    layout: Layout = "project"
+    layout: LayoutName = "project"
     files: dict[str, str] = {}
     prepare: Argv | None = None
     external: Literal["skip", "run"] | None = None

@@ -14,7 +14,7 @@ WEIGHTS: tuple[Weight, ...] = ("widened", "narrowed", "changed")
 
 
 class Change(NamedTuple):
-    """`kind` and `name` say what changed, such as "OpenCode agent" and its id."""
+    """`kind` and `name` say what changed, such as "skill" and its id."""
 
     weight: Weight
     kind: str

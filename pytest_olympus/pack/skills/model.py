@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from pytest_olympus.pack.files import PackFile, Runtime
+from pytest_olympus.pack.files import PackFile
 
 
 @dataclass(frozen=True)
 class Skill:
-    """`id` is what the runtime calls it by: its folder in OpenCode, and its `name` in Codex.
+    """`id` is what the runtime calls it by: its folder's name, or its `name`.
 
     It is `offered` if the model is told of it, and not only listed.
     """
@@ -18,7 +18,7 @@ class Skill:
     name: str
     description: str | None
     offered: bool
-    runtime: Runtime
+    runtime: str
     source: PackFile
 
     @property

@@ -1,0 +1,25 @@
+"""Reads a pack as Codex does."""
+
+from __future__ import annotations
+
+from pytest_olympus.codex.reader.read import read_codex
+from pytest_olympus.codex.reader.references import pull_codex_references
+from pytest_olympus.codex.reader.skills import read_codex_skills
+from pytest_olympus.findings import Finding
+from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.reading import Reading
+from pytest_olympus.pack.tree import Tree
+
+
+def read(tree: Tree, setup: Setup) -> Reading:
+    """A pack of skills alone has no model."""
+    findings: list[Finding] = []
+    declared: list[str] = []
+    skills = read_codex_skills(tree, findings, declared)
+    pull_codex_references(tree)
+    model = read_codex([file for file in tree.files.values() if "codex" in file.runtimes])
+    if model:
+        findings += model.findings
+        declared += model.declared
+    loads = bool(skills or (model and model.loads))
+    return Reading(model, loads=loads, findings=findings, declared=declared, skills=skills)

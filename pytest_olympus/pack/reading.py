@@ -1,0 +1,33 @@
+"""What a runtime makes of a pack's files. Each runtime's package has a `Reader`, in `reading.py`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    from pytest_olympus.findings import Finding
+    from pytest_olympus.pack.config.setup import Setup
+    from pytest_olympus.pack.skills.model import Skill
+    from pytest_olympus.pack.tree import Tree
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`model` is the runtime's own view of the pack, which shared code does not look into.
+
+    `declared` names each file and skill folder that was judged, and `included` each that is taken as it is.
+    """
+
+    model: Any
+    loads: bool
+    findings: Sequence[Finding] = ()
+    declared: Sequence[str] = ()
+    included: Sequence[str] = ()
+    skills: Sequence[Skill] = ()
+
+
+class Reader(Protocol):
+    def read(self, tree: Tree, setup: Setup) -> Reading:
+        """A broken file is a finding, never an exception. Files that a config refers to are added to `tree`."""
