@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from pytest_olympus.adoption.checkout import Checkout
-from pytest_olympus.pack.config.model import Config, Layout
+from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import NoPack, read_pack
@@ -91,7 +91,7 @@ def _projects(checkout: Checkout) -> Iterator[Config]:
 
 
 def _homes(checkout: Checkout) -> Iterator[Config]:
-    def home(folder: str, layout: Layout) -> Config:
+    def home(folder: str, layout: str) -> Config:
         return Config(root=folder.rstrip("/") or ".", layout=layout)
 
     found = [(match[1], match[0]) for match in checkout.matching(_OPENCODE_HOME)]

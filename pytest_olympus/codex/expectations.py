@@ -31,7 +31,7 @@ def meant_action(action: str) -> str | None:
 def _role_differences(
     model: str | None, effort: str | None, wanted: ExpectedAgent, alone: bool
 ) -> Iterator[Difference]:
-    """A role that is not `alone` has a twin in another runtime, to which the keys that Codex lacks belong."""
+    """A role that is not `alone` has a twin in another runtime, which owns the keys that Codex lacks."""
     wanted_model, wanted_effort = expected_route(wanted)
     provider, slash, slug = (wanted_model or "").partition("/")
     if alone or not slash or provider == "openai":

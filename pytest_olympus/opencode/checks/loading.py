@@ -16,6 +16,7 @@ from pytest_olympus.opencode.reader.model import Agent
 from pytest_olympus.opencode.reader.permissions import Rule
 from pytest_olympus.pack import expectations
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.reading import Reading
 from pytest_olympus.runtimes.checks import contains
 
 _COMMAND = re.compile(r"(?:\.opencode|\.config/opencode)/commands?/(.+)\.md")
@@ -140,4 +141,4 @@ def _as_loaded(context: OpenCodeContext) -> Pack:
     agents = {name: agent_of(real) for name, real in context.agents.items()}
     dropped = {name: file for name, file in context.declared.dropped.items() if name not in agents}
     opencode = replace(context.installed, roster=agents, dropped=dropped, plugins=())
-    return replace(context.pack, opencode=opencode, codex=None)
+    return replace(context.pack, readings={"opencode": Reading(opencode, loads=True)})
