@@ -5,17 +5,16 @@ from __future__ import annotations
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pytest
 
+from pytest_olympus.pack.config.model import CommandCheck
 from pytest_olympus.pack.config.section import fill
-
-if TYPE_CHECKING:
-    from pytest_olympus.pack.config.model import CommandCheck
-    from pytest_olympus.pack.config.setup import Setup
-    from pytest_olympus.pack.model import Pack
-    from pytest_olympus.qualification.results.evidence import Evidence
+from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.qualification.results.evidence import Evidence
+from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.processes.process import run
 
 # pytest-timeout is only the backstop: the command's own deadline comes first, and keeps its output.
 _BACKSTOP_S = 30
@@ -50,9 +49,6 @@ def _scripts(check: CommandCheck, source: Path) -> list[str]:
 
 @pytest.mark.olympus_each("check", commands)
 def test_command(check: CommandCheck, olympus_setup: Setup, olympus_work: Path, evidence: Evidence) -> None:
-    from pytest_olympus.sandbox.home import Home
-    from pytest_olympus.sandbox.processes.process import run
-
     home, target = Home.create(olympus_work), olympus_work / "target"
     target.mkdir()
     places = {"source": olympus_setup.source, "target": target, "home": home.path, "python": sys.executable}

@@ -5,21 +5,31 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pytest
 from msgspec.structs import replace
 
+from pytest_olympus.installers import scenarios
+from pytest_olympus.installers.commands import Job
+from pytest_olympus.installers.scenarios import (
+    Scenario,
+    conflicts,
+    fresh,
+    hooks,
+    killed,
+    read_only,
+    targets,
+    uninstall,
+    upgrade,
+)
+from pytest_olympus.pack.config.installer import Installer
 from pytest_olympus.pack.config.section import listed
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.qualification.results.evidence import Evidence
+from pytest_olympus.qualification.selection.requirements import require
 from pytest_olympus.qualification.subject import subject_of
 
-if TYPE_CHECKING:
-    from pytest_olympus.installers.scenarios import Scenario
-    from pytest_olympus.pack.config.installer import Installer
-    from pytest_olympus.pack.model import Pack
-    from pytest_olympus.qualification.results.evidence import Evidence
-
-    Play = Callable[[Scenario], None]
+Play = Callable[[Scenario], None]
 
 pytestmark = pytest.mark.full
 
@@ -67,9 +77,6 @@ each_upgrade = pytest.mark.olympus_each("installer", _upgrades)
 
 @pytest.fixture
 def play(request: pytest.FixtureRequest, installer: Installer, olympus_work: Path, evidence: Evidence) -> Play:
-    from pytest_olympus.installers import scenarios
-    from pytest_olympus.installers.commands import Job
-
     subject = subject_of(request.config)
     job = Job(subject.pack, installer, subject.scratch)
     return lambda scenario: evidence.judge(scenarios.play(scenario, job, olympus_work))
@@ -77,18 +84,12 @@ def play(request: pytest.FixtureRequest, installer: Installer, olympus_work: Pat
 
 @each_installer
 def test_fresh_install_loads_the_pack(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import fresh
-
     play(fresh.loads_the_pack)
 
 
 @pytest.mark.olympus_when.with_args(lambda pack: len(listed(pack.setup.config.installer)) > 1)
 @pytest.mark.usefixtures("olympus_work")
 def test_entries_together_cover_the_pack(request: pytest.FixtureRequest, pack: Pack, evidence: Evidence) -> None:
-    from pytest_olympus.installers.commands import Job
-    from pytest_olympus.installers.scenarios import fresh
-    from pytest_olympus.qualification.selection.requirements import require
-
     installers = listed(pack.setup.config.installer)
     for installer in installers:
         require(request.config, *installer.requires, platform=installer.platform)
@@ -97,160 +98,114 @@ def test_entries_together_cover_the_pack(request: pytest.FixtureRequest, pack: P
 
 @each_installer
 def test_writes_stay_in_scope(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import fresh
-
     play(fresh.stays_in_its_scope)
 
 
 @each_installer
 def test_second_install_changes_nothing(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import fresh
-
     play(fresh.is_idempotent)
 
 
 @_each(lambda installer: installer.dry_run)
 def test_dry_run_writes_nothing(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import read_only
-
     play(read_only.dry_run_writes_nothing)
 
 
 @each_with_verify
 def test_verify_writes_nothing(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import read_only
-
     play(read_only.verify_writes_nothing)
 
 
 @each_with_verify
 def test_verify_passes_after_an_install(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import read_only
-
     play(read_only.verify_passes)
 
 
 @each_with_verify
 def test_verify_notices_an_edited_file(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import read_only
-
     play(read_only.verify_notices_an_edit)
 
 
 @each_with_verify
 def test_verify_notices_a_missing_file(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import read_only
-
     play(read_only.verify_notices_a_missing_file)
 
 
 @each_with_verify
 def test_verify_notices_lost_bookkeeping(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import read_only
-
     play(read_only.verify_notices_lost_bookkeeping)
 
 
 @each_installer
 def test_reinstall_keeps_a_users_edit(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import conflicts
-
     play(conflicts.reinstall_keeps_an_edit)
 
 
 @_each(lambda installer: installer.update)
 def test_update_keeps_a_users_edit(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import conflicts
-
     play(conflicts.update_keeps_an_edit)
 
 
 @each_installer
 def test_install_keeps_a_users_file_at_a_destination(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import conflicts
-
     play(conflicts.keeps_an_own_file)
 
 
 @each_installer
 def test_users_agents_config_and_instructions_survive(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import conflicts
-
     play(conflicts.keeps_other_work)
 
 
 @each_installer
 def test_users_git_hooks_survive(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import hooks
-
     play(hooks.users_hooks_survive)
 
 
 @each_installer
 def test_refusal_changes_nothing(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import conflicts
-
     play(conflicts.refusal_changes_nothing)
 
 
 @each_in_a_project
 def test_dirty_worktree_survives(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import targets
-
     play(targets.dirty_worktree_survives)
 
 
 @each_in_a_project
 def test_symlink_leads_no_write_outside(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import targets
-
     play(targets.symlink_leads_nowhere)
 
 
 @each_installer
 def test_spaces_and_accents_work(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import targets
-
     play(targets.awkward_paths_work)
 
 
 @each_in_a_project
 def test_linked_worktree_works(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import targets
-
     play(targets.linked_worktree_works)
 
 
 @each_upgrade
 def test_upgrade_equals_a_fresh_install(play: Play, installer: Installer) -> None:
-    from pytest_olympus.installers.scenarios import upgrade
-
     play(partial(upgrade.equals_a_fresh_install, release=installer.earlier_releases[0]))
 
 
 @each_upgrade
 def test_upgrade_keeps_users_work(play: Play, installer: Installer) -> None:
-    from pytest_olympus.installers.scenarios import upgrade
-
     play(partial(upgrade.keeps_users_work, release=installer.earlier_releases[0]))
 
 
 @each_with_uninstall
 def test_uninstall_removes_the_pack(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import uninstall
-
     play(uninstall.removes_the_pack)
 
 
 @each_with_uninstall
 def test_uninstall_keeps_users_work(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import uninstall
-
     play(uninstall.keeps_users_work)
 
 
 @each_installer
 def test_killed_install_loses_nothing(play: Play) -> None:
-    from pytest_olympus.installers.scenarios import killed
-
     play(killed.loses_nothing)

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import pytest
 
 from pytest_olympus.errors import NotRun
-
-if TYPE_CHECKING:
-    from pytest_olympus.pack.config.release import Release
-    from pytest_olympus.pack.config.setup import Setup
-    from pytest_olympus.pack.model import Pack
-    from pytest_olympus.qualification.results.evidence import Evidence
-    from pytest_olympus.release.version import Version
+from pytest_olympus.pack.config.release import Release
+from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.qualification.results.evidence import Evidence
+from pytest_olympus.release.docs import judge_docs
+from pytest_olympus.release.notes import judge_notes_file
+from pytest_olympus.release.version import Version, read_version
 
 
 def _has_release(pack: Pack) -> bool:
@@ -36,31 +34,23 @@ pytestmark = [pytest.mark.fast, pytest.mark.olympus_documents]
 
 @pytest.mark.olympus_when.with_args(_has_release)
 def test_versions_agree(olympus_setup: Setup, evidence: Evidence) -> None:
-    from pytest_olympus.release.version import read_version
-
     assert olympus_setup.config.release
     evidence.judge(read_version(olympus_setup.source, olympus_setup.config.release)[1])
 
 
 @pytest.mark.olympus_when.with_args(_has_documents)
 def test_documents_survive_tagging(olympus_setup: Setup, evidence: Evidence) -> None:
-    from pytest_olympus.release.docs import judge_docs
-
     evidence.judge(judge_docs(olympus_setup, *_release(olympus_setup)))
 
 
 @pytest.mark.olympus_when.with_args(_has_notes)
 def test_notes_install_this_tag(olympus_setup: Setup, evidence: Evidence) -> None:
-    from pytest_olympus.release.notes import judge_notes_file
-
     release, version = _release(olympus_setup)
     assert release.notes
     evidence.judge(judge_notes_file(olympus_setup.source, release.notes, version))
 
 
 def _release(setup: Setup) -> tuple[Release, Version]:
-    from pytest_olympus.release.version import read_version
-
     assert setup.config.release
     version, _ = read_version(setup.source, setup.config.release)
     if version is None:

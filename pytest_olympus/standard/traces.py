@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pytest
 
-if TYPE_CHECKING:
-    from pytest_olympus.pack.model import Pack
-    from pytest_olympus.qualification.results.evidence import Evidence
-    from pytest_olympus.qualification.results.judging import Judge
+from pytest_olympus.pack.config.rules import overlay
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.qualification.results.evidence import Evidence
+from pytest_olympus.qualification.results.judging import Judge
+from pytest_olympus.traces.cases import read_case
+from pytest_olympus.traces.corpus import find_cases
+from pytest_olympus.traces.judge import require_judged
+from pytest_olympus.traces.live import family_for, require_fresh
+from pytest_olympus.traces.roles import unknown_roles
 
 pytestmark = pytest.mark.full
 
@@ -20,15 +24,11 @@ def _has_rules(pack: Pack) -> bool:
 
 
 def _cases(pack: Pack) -> dict[str, Path]:
-    from pytest_olympus.traces.corpus import find_cases
-
     return find_cases(pack.setup)
 
 
 @pytest.mark.olympus_when.with_args(_has_rules)
 def test_rules_name_roles(pack: Pack, evidence: Evidence) -> None:
-    from pytest_olympus.traces.roles import unknown_roles
-
     setup = pack.setup
     assert setup.config.rules
     evidence.judge(unknown_roles(pack, setup.config.rules, setup.place()[0], setup.lines))
@@ -36,12 +36,6 @@ def test_rules_name_roles(pack: Pack, evidence: Evidence) -> None:
 
 @pytest.mark.olympus_each("path", _cases)
 def test_case(path: Path, pack: Pack, evidence: Evidence, judge: Judge) -> None:
-    from pytest_olympus.pack.config.rules import overlay
-    from pytest_olympus.traces.cases import read_case
-    from pytest_olympus.traces.judge import require_judged
-    from pytest_olympus.traces.live import family_for, require_fresh
-    from pytest_olympus.traces.roles import unknown_roles
-
     found, name = read_case(path), pack.setup.relative(path)
     live, changes = found.case.live, found.case.rules
     evidence.rests_on("LIVE" if live else "SYNTHETIC")

@@ -14,7 +14,12 @@ from pytest_olympus.qualification.selection import checks
 from pytest_olympus.qualification.selection.checks import Candidate
 from pytest_olympus.qualification.selection.narrowing import narrow
 from pytest_olympus.qualification.selection.profiles import MARKERS, profiles_of, selects
-from pytest_olympus.qualification.selection.standard_suites import SUITES, StandardModule, standard_modules
+from pytest_olympus.qualification.selection.standard_suites import (
+    StandardModule,
+    StandardSuite,
+    standard_modules,
+    standard_suites,
+)
 from pytest_olympus.qualification.startup.validation import test_files
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.redaction import scrubbed
@@ -29,7 +34,8 @@ class Collection:
     def __init__(self, subject: Subject, spec: RunSpec, suites: list[str]) -> None:
         self.plan: Plan | None = None
         self._subject, self._spec, self._suites = subject, spec, [Path(suite) for suite in suites]
-        self._modules: list[StandardModule] = []
+        self._offered: list[StandardSuite] = []
+        """The standard suites that have checks for this profile."""
         self._items: list[pytest.Item] = []
         self._seen: set[Path] = set()
         self._broken: list[Path] = []
@@ -51,8 +57,9 @@ class Collection:
         except SystemExit as error:
             report = pytest.CollectReport(collector.nodeid, "failed", f"{error!r} during collection", [])
         if isinstance(collector, pytest.Session) and report.passed:
-            self._modules = standard_modules(collector, self._standard_suites(), self._spec.profile)
-            report.result[:0] = self._modules
+            self._offered = self._standard_suites()
+            configured = [suite for suite in self._offered if suite.is_configured(self._subject.setup.config)]
+            report.result[:0] = standard_modules(collector, configured, self._spec.profile)
         if report.failed:
             self._settle_file(collector, "ERROR", f"could not be collected:\n{report.longreprtext}")
         elif report.skipped:
@@ -81,12 +88,13 @@ class Collection:
         config.hook.pytest_deselected(items=[item for item in items if item.nodeid not in running])
         items[:] = [item for item in items if item.nodeid in running]
 
-    def _standard_suites(self) -> list[str]:
-        suites = [suite for suite in SUITES if suite != "changes" or self._spec.changes]
+    def _standard_suites(self) -> list[StandardSuite]:
+        left_out = set() if self._spec.changes else {"changes"}
         if self._subject.is_unbuilt:
             self._settled["agents"] = Check("agents::built", "agents", "NOT RUN", _UNBUILT)
-            suites.remove("agents")
-        return suites
+            left_out.add("agents")
+        suites = [suite for suite in standard_suites() if suite.has_checks_in(self._spec.profile)]
+        return [suite for suite in suites if suite.name not in left_out]
 
     def _plan(self, kept: list[pytest.Item]) -> Plan:
         spec, setup = self._spec, self._subject.setup
@@ -120,12 +128,11 @@ class Collection:
         """The standard suites that have checks for this profile, and made none for this pack."""
         configured = {check.item.nodeid.partition("::")[0] for check in found if check.is_standard}
         configured |= {"checks", "changes"}
-        offered = [module.name for module in self._modules if module.has_checks_in_profile]
-        return [name for name in offered if name not in configured]
+        return [suite.name for suite in self._offered if suite.name not in configured]
 
     def _whole_suites(self, found: list[Candidate], chosen: list[Candidate]) -> list[str]:
         partial = {check.suite for check in found if CANDIDATE not in check.item.stash}
-        partial |= {module.name for module in self._modules if module.has_checks_outside_profile}
+        partial |= {suite.name for suite in standard_suites() if not suite.lies_wholly_in(self._spec.profile)}
         return sorted({check.suite for check in chosen} - partial)
 
     def _is_named(self, settled: Check) -> bool:

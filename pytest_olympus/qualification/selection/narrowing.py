@@ -8,7 +8,7 @@ from pytest_olympus.formats.globs import matcher
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.messages import Changes, RunSpec
 from pytest_olympus.qualification.selection.checks import Candidate
-from pytest_olympus.qualification.selection.standard_suites import SUITES
+from pytest_olympus.qualification.selection.standard_suites import standard_suites
 from pytest_olympus.qualification.startup.validation import suite_paths
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.terminal_text import printable
@@ -40,7 +40,7 @@ def _names_of(check: Candidate) -> set[str]:
 
 
 def _refuse_unknown(names: list[str], found: list[Candidate], profile: str | None) -> None:
-    suites = sorted(set(SUITES) - {"changes"} | {check.suite for check in found})
+    suites = sorted({suite.name for suite in standard_suites()} - {"changes"} | {check.suite for check in found})
     known = set(suites).union(*map(_names_of, found))
     for name in names:
         if name in known:
