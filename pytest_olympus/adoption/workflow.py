@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 
+from pytest_olympus.adapters import adapter_for, adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.sandbox.tools import INSTALL_COMMANDS
 
 FILE_NAME = ".github/workflows/olympus.yml"
 
@@ -57,10 +57,10 @@ _CODEX_SANDBOX = "sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 
 def workflow(pack: Pack, folder: str, requirement: str | None) -> str:
     """`folder` holds olympus.yaml, and is relative to the repository."""
     unknown = pack.setup.config.is_generated
-    commands = [INSTALL_COMMANDS["opencode"]] if pack.opencode or unknown else []
+    commands = [adapter_for("opencode").install_command] if pack.opencode or unknown else []
     if pack.codex or pack.codex_skills or unknown:
-        commands += [INSTALL_COMMANDS["codex"], _CODEX_SANDBOX]
-    runtimes = "\n          ".join(commands or INSTALL_COMMANDS.values())
+        commands += [adapter_for("codex").install_command, _CODEX_SANDBOX]
+    runtimes = "\n          ".join(commands or [adapter.install_command for adapter in adapters()])
     return _TEMPLATE.format(requirement=_literal(requirement or ""), folder=_literal(folder), runtimes=runtimes)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 MOCKS_FOLDER = "olympus-mocks"
 
@@ -17,6 +18,11 @@ _USER_FOLDERS = (
     *("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "TMPDIR"),
     *("USERPROFILE", "HOMEDRIVE", "HOMEPATH", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP"),
 )
+# Where a version manager keeps its programs, and which of them the user has chosen.
+_VERSION_MANAGERS = re.compile(
+    r"(MISE|ASDF)_(\w+_)?(DIR|FILE|FILENAME|VERSION)|MISE_ENV|MISE_TRUSTED_CONFIG_PATHS"
+    r"|VOLTA_HOME|RUSTUP_HOME|RUSTUP_TOOLCHAIN"
+)
 
 
 def base_environment() -> dict[str, str]:
@@ -26,7 +32,7 @@ def base_environment() -> dict[str, str]:
 
 def user_environment() -> dict[str, str]:
     """The base, and the user's real home and temp folders, for a program that needs the user's own settings."""
-    return base_environment() | _inherit(*_USER_FOLDERS)
+    return base_environment() | _inherit(*_USER_FOLDERS, *filter(_VERSION_MANAGERS.fullmatch, os.environ))
 
 
 def unmocked_path() -> str:

@@ -10,6 +10,7 @@ from pytest_olympus.sandbox.environment import base_environment
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.mocks import Mocks
 from pytest_olympus.sandbox.snapshot import Snapshot, snapshot
+from pytest_olympus.sandbox.version_managers import past_shims
 
 _FOLDERS = {
     "XDG_CONFIG_HOME": ".config",
@@ -44,7 +45,7 @@ class Home:
         env = base_environment() | {variable: str(path / name) for variable, name in _FOLDERS.items()}
         env |= dict.fromkeys(("HOME", "USERPROFILE"), str(path))
         env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP", "XDG_RUNTIME_DIR"), str(temp))
-        env |= {"PATH": mocks.first_on(env["PATH"]), "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
+        env |= {"PATH": mocks.first_on(past_shims(env["PATH"])), "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
         if path.drive:
             env |= {"HOMEDRIVE": path.drive, "HOMEPATH": str(path).removeprefix(path.drive)}
         return cls(path, temp, mocks, env)

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shutil
+from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from pytest_olympus.adapters import Adapter, adapters
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.sandbox.environment import unmocked_path
-from pytest_olympus.sandbox.guard import RUNTIMES
 
 if TYPE_CHECKING:
     from packaging.specifiers import SpecifierSet
 
 PLATFORMS = ("linux", "darwin", "win32")
-INSTALL_COMMANDS = {"opencode": "npm install -g @opencode/cli", "codex": "npm install -g @openai/codex"}
+_VERSION_DEADLINE = 60
 
 
 def check_platform(name: str) -> None:
@@ -38,35 +40,71 @@ def parse(requirement: str) -> tuple[str, SpecifierSet | None]:
     raise InputError(f"{requirement!r} is not a program with optional versions, such as 'opencode>=2.1'")
 
 
+def find_program(name: str, path: str | None = None) -> str | None:
+    """The program that a child would get on `path`, which by default is this process's PATH."""
+    from pytest_olympus.sandbox.version_managers import past_shims
+
+    return shutil.which(name, path=past_shims(path or os.environ.get("PATH", os.defpath)))
+
+
 def check_tool(requirement: str) -> dict[str, str]:
-    """Raises NotRun if the program is missing or of another version. Returns its version if that was asked."""
+    """Raises NotRun if the program is missing or of another version. Returns its version if that was asked.
+
+    A runtime must also start, and be of a line that we can drive.
+    """
     name, wanted = parse(requirement)
-    path = shutil.which(name, path=unmocked_path())
-    fix = f"; install it with `{INSTALL_COMMANDS[name]}`" if name in INSTALL_COMMANDS else ""
+    runtime = next((adapter for adapter in adapters() if adapter.program == name), None)
+    fix = f"; install it with `{runtime.install_command}`" if runtime else ""
+    path = find_program(name, unmocked_path())
     if path is None:
         raise NotRun(f"{name} is not on PATH{fix}")
     # An arbitrary program may ignore `--version` and do its work instead, so it is asked only for a reason.
-    if wanted is None and name not in RUNTIMES:
+    if wanted is None and runtime is None:
         return {}
-    version = version_of(path)
-    if wanted is not None and version is None:
+    answer = _ask_version(path)
+    if runtime:
+        _check_runtime(runtime, answer, fix)
+    if wanted is not None and answer.version is None:
         raise NotRun(f"needs {name}{wanted}, and `{name} --version` shows no version{fix}")
-    if wanted is not None and version and version not in wanted:
-        raise NotRun(f"needs {name}{wanted}, and PATH has {version}{fix}")
-    return {name: version or "unknown"}
+    if wanted is not None and answer.version and answer.version not in wanted:
+        raise NotRun(f"needs {name}{wanted}, and PATH has {answer.version}{fix}")
+    return {name: answer.version or "unknown"}
+
+
+@dataclass(frozen=True)
+class _VersionAnswer:
+    version: str | None = None
+    failure: str | None = None
+    """What went wrong, if the program did not answer."""
+
+
+def _check_runtime(runtime: Adapter, answer: _VersionAnswer, fix: str) -> None:
+    if answer.failure:
+        raise NotRun(f"{runtime.program} is on PATH but does not start ({answer.failure}){fix}")
 
 
 @cache
-def version_of(program: str) -> str | None:
+def _ask_version(program: str) -> _VersionAnswer:
     from pytest_olympus.sandbox.folders import disposable_folder
     from pytest_olympus.sandbox.home import Home
     from pytest_olympus.sandbox.processes.process import CannotStart, run
 
     try:
-        # Even `codex --version` writes into its home.
+        # A runtime writes into its home even for this.
         with disposable_folder("version") as folder:
-            result = run([program, "--version"], cwd=folder, env=Home.create(folder).env, timeout=60)
-    except CannotStart:
-        return None
+            result = run([program, "--version"], cwd=folder, env=Home.create(folder).env, timeout=_VERSION_DEADLINE)
+    except CannotStart as error:
+        return _VersionAnswer(failure=str(error))
+    if result.timed_out:
+        return _VersionAnswer(failure=f"`--version` gave no answer in {_VERSION_DEADLINE} s")
+    if result.exit:
+        return _VersionAnswer(failure=_complaint(result.output) or f"`--version` exited with {result.exit}")
     match = re.search(r"\d+(\.\d+)+", result.output)
-    return match[0] if match and not result.exit else None
+    return _VersionAnswer(match[0] if match else None)
+
+
+def _complaint(output: str) -> str:
+    """The line that names the error, or else the first. Node prints some source before its error."""
+    lines = output.strip().splitlines() or [""]
+    errors = [line for line in lines if re.match(r"\w*Error\b", line)]
+    return (errors or lines)[0][:300]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import tempfile
 from dataclasses import replace
 from functools import cached_property
@@ -21,6 +20,7 @@ from pytest_olympus.codex.reader.model import Config as CodexConfig
 from pytest_olympus.codex.reader.subjects import is_external
 from pytest_olympus.errors import HarnessError, NotRun, PackFault
 from pytest_olympus.pack.reader import read_installed
+from pytest_olympus.sandbox.tools import find_program
 
 if TYPE_CHECKING:
     from pytest_olympus.pack.config.model import Config
@@ -47,7 +47,7 @@ class CodexService:
     """It starts on first use, and reads the project and the home then. Use it in a `with`."""
 
     def __init__(self, project: GitProject, home: Home, server: ModelServer, config: Config) -> None:
-        if not (program := shutil.which("codex")):
+        if not (program := find_program("codex")):
             raise NotRun("needs codex, which is not on PATH")
         self.program, self.home = os.path.abspath(program), home
         self.directory = project.path.resolve()

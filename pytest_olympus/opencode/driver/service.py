@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import secrets
-import shutil
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +23,7 @@ from pytest_olympus.runtimes.steps import DEADLINE
 from pytest_olympus.sandbox.clock import waiting
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.processes.process import OwnedProcess
+from pytest_olympus.sandbox.tools import find_program
 from pytest_olympus.traces.observed import Ask
 
 _ENDINGS = ("session.execution.succeeded", "session.execution.failed", "session.execution.interrupted")
@@ -44,7 +44,7 @@ class OpenCodeService:
     client: Client
 
     def __init__(self, home: Home, server: ModelServer, wiring: Wiring | None = None) -> None:
-        program = shutil.which("opencode")
+        program = find_program("opencode")
         if program is None:
             raise NotRun("opencode is not on PATH")
         self.program, self.home, self.wiring = program, home, wiring or Wiring()
