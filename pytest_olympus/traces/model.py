@@ -95,9 +95,13 @@ class Call(Event):
 
 
 class Answer(Event):
-    """Text with which the agent meant to end its turn."""
+    """Text with which the agent meant to end its turn.
+
+    `waiting` marks a turn that it ended to wait for work which the runtime, and not the agent, put in the background.
+    """
 
     text: str | None = None
+    waiting: bool = False
 
 
 class End(Event):

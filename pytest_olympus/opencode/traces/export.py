@@ -62,12 +62,19 @@ class Problem(_Decoded):
     message: str = ""
 
 
+class ScriptCall(_Decoded):
+    """A call that a script in `execute` made."""
+
+    tool: str = ""
+
+
 class Metadata(_Decoded):
     session: str | None = msgspec.field(default=None, name="sessionID")
     child: str | None = msgspec.field(default=None, name="childID")
     shell: str | None = msgspec.field(default=None, name="shellID")
     status: Any = None
     state: Any = None
+    script_calls: tuple[ScriptCall, ...] = msgspec.field(default=(), name="toolCalls")
 
 
 class Output(_Decoded):
@@ -80,6 +87,16 @@ class ToolState(_Decoded):
     content: tuple[Output, ...] = ()
     error: Problem | None = None
     metadata: Metadata | None = None
+
+    @property
+    def in_background(self) -> bool:
+        """Whether the call has returned while its child or its command goes on."""
+        return self.status == "completed" and self.metadata is not None and self.metadata.status == "running"
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """Empty while they are still streaming."""
+        return self.input if isinstance(self.input, dict) else {}
 
 
 class Part(_Decoded):

@@ -11,6 +11,7 @@ import msgspec
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import read_text
+from pytest_olympus.opencode.traces.background import drop_interim_reports, mark_waiting
 from pytest_olympus.opencode.traces.export import Export, Info
 from pytest_olympus.opencode.traces.session import Session
 from pytest_olympus.traces.lineage import MAX_FILE_BYTES, descendants, link
@@ -68,6 +69,9 @@ def _family(read: list[Session], root: str | None, source: Path | None) -> Famil
     if root is None and len(sessions) < len(read):
         family.gaps.append("some exports belong to a parent whose own export is missing")
     _find_lost_children(family, sessions)
+    if calls := {(session.info.id, call) for session in sessions for call in session.sent_to_background}:
+        drop_interim_reports(family, calls)
+        mark_waiting(family, calls)
     link(family)
     if not family.gaps:
         _find_commands(family)
@@ -106,7 +110,7 @@ def _find_commands(family: Family) -> None:
             ended[event.member] = event.at
         elif isinstance(event, Call) and event.delegation and event.delegation.child:
             first.setdefault(event.delegation.child, event)
-        elif isinstance(event, Call) and event.delegation and event.execution != "none":
+        elif isinstance(event, Call) and (event.delegation or event.action == "unknown") and event.execution != "none":
             unlinked.add(event.member)
     for child in (child for child in family.children if child.entry is None and child.parent not in unlinked):
         if isinstance(first.get(child.id), Result):

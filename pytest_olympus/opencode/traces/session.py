@@ -29,6 +29,9 @@ from pytest_olympus.traces.model import (
 )
 from pytest_olympus.traces.paths import in_project, patched
 
+UNREADABLE = "that this version cannot read"
+"""The words of each gap that is due to us, and not to the export."""
+
 _ACTIONS: dict[str, Action] = {
     **dict.fromkeys(("read", "grep", "glob", "list", "lsp", "skill"), "read"),
     **dict.fromkeys(("patch", "write", "edit"), "edit"),
@@ -38,7 +41,8 @@ _ACTIONS: dict[str, Action] = {
     "subagent": "delegate",
 }
 _OUTCOMES: dict[str | None, Outcome] = {outcome: outcome for outcome in get_args(Outcome)}
-_ENVELOPE = re.compile(r"\A<subagent [^\n]*>\n(.*)\n</subagent>\Z", re.DOTALL)
+_ENVELOPE = re.compile(r"\A<([\w-]+) [^\n]*>\n(.*)\n</\1>\Z", re.DOTALL)
+_CALLED_IN_SCRIPT = re.compile(r"""\btools(?:\.|\[["'])(\w+)(?:["']\])?\s*\(""")
 _CHILD_PREAMBLE = "You are a subagent spawned by another session.\n"
 # OpenCode 2.2.5 gives these the same error type as a tool that broke half way, so only the words tell.
 _NEVER_STARTED = re.compile(
@@ -58,7 +62,10 @@ class Step(msgspec.Struct, gc=False):
 
 
 class Session:
-    """`unlinked` has each delegation that went wrong without naming its child, and the task that it gave."""
+    """`unlinked` has each delegation that went wrong without naming its child, and the task that it gave.
+
+    `sent_to_background` has the ids of the calls whose work went on in the background though they did not ask for it.
+    """
 
     def __init__(self, info: Info, messages: list[Message]) -> None:
         self.info = info
@@ -66,6 +73,7 @@ class Session:
         self.gaps: list[str] = []
         self.steps: list[Step] = []
         self.unlinked: list[tuple[Call, Delegation, str | None]] = []
+        self.sent_to_background: set[str] = set()
         self._shells: dict[str, str] = {}
         replies = [message for message in messages if message.type == "assistant"]
         model = replies[-1].model if replies else info.model
@@ -90,6 +98,9 @@ class Session:
     def _gap(self, problem: str) -> None:
         self.gaps.append(f"the export of {self.member.name} {problem}")
 
+    def _unreadable(self, what: str, kind: str) -> None:
+        self._gap(f"has {what} {UNREADABLE}: {kind!r}")
+
     def _read(self, message: Message) -> None:
         me, at = self.info.id, message.time.created
         if message.type == "user":
@@ -101,11 +112,11 @@ class Session:
         elif message.type == "synthetic":
             about = message.metadata or Metadata()
             if about.child:
-                self.events.append(Result(me, at, about.child, _unwrap(message.text), about.state != "completed"))
+                self.events.append(Result(me, at, about.child, unwrap(message.text), about.state != "completed"))
             elif about.shell in self._shells:
                 self.events.append(Exit(me, at, self._shells[about.shell]))
         elif message.type not in BOOKKEEPING:
-            self._gap(f"has a message that this version cannot read: {message.outcome or message.type!r}")
+            self._unreadable("a message", message.outcome or message.type)
 
     def _end(self, end: End) -> None:
         if end.outcome == "interrupted" and self.events and isinstance(self.events[-1], End):
@@ -113,57 +124,93 @@ class Session:
         self.events.append(end)
 
     def _step(self, message: Message) -> None:
-        me = self.info.id
-        tools = [(part, part.state) for part in message.content if part.state]
+        calls: list[tuple[Call, ToolState]] = []
         for part in message.content:
-            if part.state is None and part.type not in ("text", "reasoning"):
-                self._gap(f"has a part of a reply that this version cannot read: {part.type!r}")
-        calls = [self._call(message, part, state) for part, state in tools]
-        self.events += calls
-        done = message.time.completed or max([message.time.created, *(call.ended or call.at for call in calls)])
+            if part.state:
+                calls.append((self._call(message, part, part.state), part.state))
+            elif part.type not in ("text", "reasoning"):
+                self._unreadable("a part of a reply", part.type)
+        self.events += [call for call, _ in calls]
+        done = message.time.completed or max([message.time.created, *(call.ended or call.at for call, _ in calls)])
         # The model sees a step's results together, when the step is over.
-        for call, (_, state) in zip(calls, tools, strict=True):
-            if call.delegation and (child := call.delegation.child):
-                if state.status == "completed" and not (state.metadata and state.metadata.status == "running"):
-                    self.events.append(Result(me, done, child, _unwrap("".join(out.text for out in state.content))))
-                elif _CHILD_ENDED.match(call.error or ""):
-                    self.events.append(Result(me, done, child, failed=True))
-        if writers := tuple(call for call in calls if call.action in WRITING and call.execution != "none"):
-            files = message.snapshot.files if message.snapshot else None
-            self.steps.append(Step(message.time.created, done, writers, files))
+        for call, state in calls:
+            self._collect(call, state, done)
+        self._note_writers(message, [call for call, _ in calls], done)
         if message.finish in ("stop", "content-filter", "unknown") and not calls:
-            self.events.append(Answer(me, done, "\n".join(p.text for p in message.content if p.type == "text")))
+            text = "\n".join(part.text for part in message.content if part.type == "text")
+            self.events.append(Answer(self.info.id, done, text))
         # After a rejection without a message, or a dismissed question, OpenCode 2.2.5 records no `idle`.
         if message.error and message.error.type == "aborted":
-            self._end(End(me, done, "interrupted"))
+            self._end(End(self.info.id, done, "interrupted"))
+
+    def _collect(self, call: Call, state: ToolState, at: int) -> None:
+        """Record the result of a child that ran in the foreground."""
+        if call.delegation is None or call.delegation.child is None:
+            return
+        if state.status == "completed" and not state.in_background:
+            text = unwrap("".join(output.text for output in state.content))
+            self.events.append(Result(self.info.id, at, call.delegation.child, text))
+        elif _CHILD_ENDED.match(call.error or ""):
+            self.events.append(Result(self.info.id, at, call.delegation.child, failed=True))
+
+    def _note_writers(self, message: Message, calls: list[Call], done: int) -> None:
+        writers = tuple(call for call in calls if call.action in WRITING and call.execution != "none")
+        if writers:
+            files = message.snapshot.files if message.snapshot else None
+            self.steps.append(Step(message.time.created, done, writers, files))
 
     def _call(self, message: Message, part: Part, state: ToolState) -> Call:
-        given = state.input if isinstance(state.input, dict) else {}
-        about = state.metadata or Metadata()
-        action = _ACTIONS.get(part.name, "other")
         times = part.time or message.time
         decision, execution = _fate(state)
         # Every rule reads these, and one copy stays in the processor's cache however long the session is.
         tool, agent = sys.intern(part.name), message.agent and sys.intern(message.agent)
-        call = Call(self.info.id, times.created, part.id, tool, action, execution, decision, agent)
-        call.ended, call.error = times.completed, state.error.message if state.error else None
-        if action == "edit":
-            named = patched(_text(given, "patchText") or "") or filter(None, [_text(given, "path")])
-            call.paths = in_project(named, self.info.location.directory) or None
-        elif action == "shell":
-            call.command = _text(given, "command")
-            if about.shell and state.status == "completed" and about.status == "running":
-                call.background = True
-                self._shells[about.shell] = call.id
-        elif action == "delegate":
-            continued = _text(given, "sessionID")
-            child = None if execution == "none" else about.session or continued
-            overrides = tuple(name for name in ("model",) if given.get(name)) if "agent" in given else None
-            call.delegation = Delegation(_text(given, "agent"), child, bool(continued), overrides=overrides)
-            if child is None and execution == "failed":
-                call.execution = "unknown"
-                self.unlinked.append((call, call.delegation, _text(given, "prompt")))
+        call = Call(self.info.id, times.created, part.id, tool, _action(part.name, state), execution, decision, agent)
+        call.ended = times.completed
+        if state.error:
+            call.error = state.error.message
+        if call.action == "edit":
+            call.paths = self._edited_paths(state.arguments)
+        elif call.action == "shell":
+            self._add_command(call, state)
+        elif call.action == "delegate":
+            self._add_delegation(call, state)
+        if state.in_background and not state.arguments.get("background"):
+            self.sent_to_background.add(call.id)
         return call
+
+    def _edited_paths(self, arguments: dict[str, Any]) -> tuple[str, ...] | None:
+        named = patched(_text(arguments, "patchText") or "") or filter(None, [_text(arguments, "path")])
+        return in_project(named, self.info.location.directory) or None
+
+    def _add_command(self, call: Call, state: ToolState) -> None:
+        call.command = _text(state.arguments, "command")
+        if state.in_background and state.metadata and state.metadata.shell:
+            call.background = True
+            self._shells[state.metadata.shell] = call.id
+
+    def _add_delegation(self, call: Call, state: ToolState) -> None:
+        given = state.arguments
+        continued = _text(given, "sessionID")
+        call.delegation = Delegation(_text(given, "agent"), follow_up=bool(continued))
+        if call.execution != "none":
+            call.delegation.child = (state.metadata and state.metadata.session) or continued
+        if "agent" not in given:
+            call.delegation.overrides = None
+        elif given.get("model"):
+            call.delegation.overrides = ("model",)
+        if call.delegation.child is None and call.execution == "failed":
+            call.execution = "unknown"
+            self.unlinked.append((call, call.delegation, _text(given, "prompt")))
+
+
+def _action(tool: str, state: ToolState) -> Action:
+    """With `full_codemode`, a script can edit, run commands and delegate. An export does not show how those went."""
+    if tool != "execute":
+        return _ACTIONS.get(tool, "other")
+    called = _CALLED_IN_SCRIPT.findall(_text(state.arguments, "code") or "")
+    if state.metadata:
+        called += [call.tool for call in state.metadata.script_calls]
+    return "unknown" if any(name in _ACTIONS for name in called) else "other"
 
 
 def _fate(state: ToolState) -> tuple[Decision, Execution]:
@@ -184,5 +231,6 @@ def _text(given: dict[str, Any], name: str) -> str | None:
     return value if isinstance(value, str) and value else None
 
 
-def _unwrap(text: str) -> str:
-    return match[1] if (match := _ENVELOPE.match(text)) else text
+def unwrap(text: str) -> str:
+    """A child's report without the tags around it, whose name differs from release to release."""
+    return match[2] if (match := _ENVELOPE.match(text)) else text

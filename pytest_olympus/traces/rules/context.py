@@ -72,7 +72,9 @@ class RuleContext:
             yield event, self._starts.get(position), self._settles.get(position, [])
 
     def is_final(self, answer: Answer) -> bool | None:
-        """An answer is final unless it has one of the pack's `progress` words. `None` if its text is hidden."""
+        """An answer is final unless it only waits or has a `progress` word. `None` if its text is hidden."""
+        if answer.waiting:
+            return False
         if not self.rules.progress:
             return True
         return None if answer.text is None else not markers(answer.text, self.rules.progress)

@@ -12,45 +12,65 @@ from pytest_olympus.traces.tasks import Task
 _ANSWER_HIDDEN = "the trace does not show whether an answer was final or only reported progress"
 
 
+class _OpenWork:
+    """The tasks and background commands that each member answers for: the root for all, any other for its own."""
+
+    def __init__(self, context: RuleContext) -> None:
+        self._context, self._root = context, context.family.root.id
+        self.of: dict[str, dict[object, tuple[str, Event]]] = defaultdict(dict)
+        """For each member, what is open in words, and the event that began it."""
+        self._lost: list[int] = []
+        self._disclosed: list[int] = []
+
+    def follow(self, event: Event, started: Task | None, settled: list[Task]) -> None:
+        if started:
+            self._open(started.parent, started.start, f"the result of {started.name} was not yet collected", event)
+            if started.lost:
+                self._lost.append(started.start)
+        for task in settled:
+            self._close(task.parent, task.start)
+        if isinstance(event, Call) and event.background:
+            what = f"a command of {self._context.name(event)} was still running"
+            self._open(event.member, (event.member, event.id), what, event)
+        elif isinstance(event, Exit):
+            self._close(event.member, (event.member, event.call))
+        elif isinstance(event, Prompt) and event.member == self._root:
+            # The user was told that these were unconfirmed, and has moved on.
+            while self._disclosed:
+                self._close(self._root, self._disclosed.pop())
+
+    def disclose_lost_tasks(self) -> None:
+        self._disclosed += self._lost
+        self._lost.clear()
+
+    def _open(self, owner: str, key: object, what: str, cause: Event) -> None:
+        for member in (self._root, owner):
+            self.of[member][key] = what, cause
+
+    def _close(self, owner: str, key: object) -> None:
+        for member in (self._root, owner):
+            self.of[member].pop(key, None)
+
+
 def completion(context: RuleContext) -> Observations:
-    """The root answers for the whole family, and any other member for its own work."""
-    root = context.family.root.id
-    work: dict[str, dict[object, tuple[str, Event]]] = defaultdict(dict)
-    lost: list[int] = []
-    disclosed: list[int] = []
+    """No member gives a final answer while work that it answers for is open."""
     for call in context.calls:
         if call.execution == "running" and call.action in WRITING and not call.background:
             yield Unjudged(f"the trace does not show the end of a call of {call.tool} by {context.name(call)}")
+    work = _OpenWork(context)
     for event, started, settled in context.walk():
-        if started:
-            for owner in (root, started.parent):
-                work[owner][started.start] = f"the result of {started.name} was not yet collected", event
-            lost += [started.start] if started.lost else []
-        for task in settled:
-            for owner in (root, task.parent):
-                work[owner].pop(task.start, None)
-        if isinstance(event, Call) and event.background:
-            for owner in (root, event.member):
-                work[owner][event.member, event.id] = f"a command of {context.name(event)} was still running", event
-        elif isinstance(event, Exit):
-            for owner in (root, event.member):
-                work[owner].pop((event.member, event.call), None)
-        elif isinstance(event, Prompt) and event.member == root:
-            # The user was told that these were unconfirmed, and has moved on.
-            while disclosed:
-                work[root].pop(disclosed.pop(), None)
-        elif isinstance(event, Answer) and work[event.member]:
-            final = context.is_final(event)
-            if final is None:
-                yield Unjudged(_ANSWER_HIDDEN)
-            elif final:
-                for what, cause in work.pop(event.member).values():
-                    yield Breach(
-                        codes.EARLY_ANSWER, f"{context.name(event)} gave a final answer while {what}", cause, event
-                    )
-            elif event.member == root:
-                disclosed += lost
-                lost.clear()
+        work.follow(event, started, settled)
+        if not isinstance(event, Answer) or event.waiting or not work.of[event.member]:
+            continue
+        final = context.is_final(event)
+        if final is None:
+            yield Unjudged(_ANSWER_HIDDEN)
+        elif final:
+            for what, cause in work.of.pop(event.member).values():
+                message = f"{context.name(event)} gave a final answer while {what}"
+                yield Breach(codes.EARLY_ANSWER, message, cause, event)
+        elif event.member == context.family.root.id:
+            work.disclose_lost_tasks()
 
 
 def correlation(context: RuleContext) -> Observations:
