@@ -6,14 +6,16 @@ import hashlib
 import os
 import stat
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
-from pytest_olympus.evidence.source import SUBMODULE, Stamp, Survey
-from pytest_olympus.sandbox.git import query
+from pytest_olympus.evidence.source import Stamp, Survey
+from pytest_olympus.sandbox import lfs
+from pytest_olympus.sandbox.git import SUBMODULE, query
 
 # A file written twice within one tick of the file system's clock keeps its stamp.
 _SETTLED_NS = 2_000_000_000
@@ -68,8 +70,10 @@ class Contents:
 
     @cached_property
     def uncommitted(self) -> set[str]:
-        """The names that differ from the commit: staged, edited, deleted or untracked."""
-        return self._staged | self._unstaged(self.survey, "") if self.survey.in_git else set()
+        """The names that differ from the commit: staged, edited, deleted, untracked, or the pack's but ignored."""
+        if not self.survey.in_git:
+            return set()
+        return self._staged | self._unstaged(self.survey, "") | self.survey.ignored
 
     @cached_property
     def _staged(self) -> set[str]:
@@ -91,10 +95,7 @@ class Contents:
                 other_mode.append(name)
         if other_mode and _tracks_modes(survey):
             changed.update(other_mode)
-        if doubted:  # line ends and filters such as LFS make clean files differ from their blobs
-            paths = os.fsencode("".join(f"./{name}\n" for name in doubted))
-            blobs = query(survey.top, "hash-object", "--stdin-paths", stdin=paths).split()
-            changed |= {name for name, blob in zip(doubted, blobs, strict=True) if blob != survey.index[name].blob}
+        changed.update(_really_changed(survey, doubted))
         names = {prefix + name for name in changed}
         return names.union(*(self._unstaged(inner, f"{prefix}{name}/") for name, inner in survey.nested.items()))
 
@@ -122,6 +123,22 @@ def staged_since(survey: Survey, commit: str | None) -> set[str]:
     if commit is None:
         return set(survey.index)
     return set(query(survey.top, "diff-index", "--cached", "--name-only", "-z", commit, "--").split("\0")[:-1])
+
+
+def _really_changed(survey: Survey, doubted: list[str]) -> Iterator[str]:
+    """Line ends and filters make clean files differ from their blobs."""
+    # Git LFS may not be installed, and its filter would write into the repository.
+    large = set(lfs.kept_in_lfs(survey.top, doubted))
+    for name in large:
+        if not lfs.is_content_of(survey.top / name, survey.index[name].blob):
+            yield name
+    others = [name for name in doubted if name not in large]
+    if others:
+        paths = os.fsencode("".join(f"./{name}\n" for name in others))
+        blobs = query(survey.top, "hash-object", "--stdin-paths", stdin=paths).split()
+        for name, blob in zip(others, blobs, strict=True):
+            if blob != survey.index[name].blob:
+                yield name
 
 
 def _git_mode(mode: str) -> str:

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pytest_olympus.errors import InputError
-from pytest_olympus.pack.config.setup import relative_name
-from pytest_olympus.sandbox.git import GitError, query, repository_of
+from pytest_olympus.pack.config.setup import real_path, relative_name
+from pytest_olympus.sandbox.git import SUBMODULE, GitError, query, repository_of
 
 MAX_FILES = 1_000_000
-SUBMODULE = "160000"
 
 _CACHES = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".olympus", ".coverage")
 # Outside Git nothing says what is ignored.
@@ -44,6 +43,8 @@ class Survey:
     stamps: dict[str, Stamp] = field(default_factory=dict)
     nested: dict[str, Survey] = field(default_factory=dict)
     """Submodules and other repositories inside this one. Their files are in `stamps` too."""
+    ignored: set[str] = field(default_factory=set)
+    """The files that were asked for by name, but that Git ignores."""
 
     def differences(self, later: Survey) -> dict[str, str]:
         """What happened to each file between the two surveys."""
@@ -66,7 +67,7 @@ def survey(source: Path, also: Iterable[Path] = (), leave_out: Iterable[Path] = 
         _stat(taken, (taken.name_of(path) for path in walk(source)))
     else:
         taken = _survey_repository(top)
-    _stat(taken, map(taken.name_of, also))
+    _add_by_name(taken, also)
     ours = tuple(f"{taken.name_of(path)}/" for path in leave_out)
     for name in [name for name in taken.stamps if f"{name}/".startswith(ours) and name not in taken.index]:
         del taken.stamps[name]
@@ -82,6 +83,22 @@ def walk(path: Path) -> Iterator[Path]:
         folders[:] = [name for name in folders if name not in _UNWALKED]
         links = [name for name in folders if os.path.islink(os.path.join(folder, name))]
         yield from (Path(folder, name) for name in files + links if name not in _UNWALKED)
+
+
+def _add_by_name(taken: Survey, paths: Iterable[Path]) -> None:
+    names = [taken.name_of(path) for path in paths]
+    for name in names if taken.in_git else ():
+        is_listed = name in taken.stamps
+        if is_listed and not stat.S_ISLNK(taken.stamps[name][1]):
+            continue
+        # A commit has the file only if it has each link on the way to it, and what the last one leads to.
+        path = taken.top / name
+        links = [step for step in (path, *path.parents) if step.is_relative_to(taken.top) and step.is_symlink()]
+        steps = [real_path(link.parent) / link.name for link in links]
+        for step in map(taken.name_of, [*steps, real_path(path)]):
+            if step not in taken.stamps:
+                taken.ignored.add(step)
+    _stat(taken, names)
 
 
 def _survey_repository(top: Path) -> Survey:

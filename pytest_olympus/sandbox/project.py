@@ -11,11 +11,15 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pytest_olympus.sandbox.folders import disposable_folder, write_file
 from pytest_olympus.sandbox.git import AUTHOR_EMAIL, AUTHOR_NAME, git
 from pytest_olympus.sandbox.processes.process import DEFAULT_TIMEOUT, Argv, Result, run
 from pytest_olympus.sandbox.snapshot import Snapshot, snapshot
+
+if TYPE_CHECKING:
+    from git import Repo
 
 _STARTER = {"README.md": "# A disposable project\n", ".gitignore": "*.ignored\n"}
 
@@ -35,6 +39,13 @@ class GitProject:
         path = path.absolute()
         _template(tuple((_STARTER if files is None else files).items())).copy_to(path)
         return cls(path, env)
+
+    @property
+    def repo(self) -> Repo:
+        """The repository in GitPython, to read its refs, tags, trees and blobs. It needs no closing."""
+        from pytest_olympus.sandbox.objects import open_repository
+
+        return open_repository(self.path)
 
     def write(self, name: str, text: str | bytes) -> Path:
         return write_file(self.path, name, text)

@@ -1,10 +1,14 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from pytest_olympus.errors import NotRun
-from pytest_olympus.sandbox.git import git, query, repository_of
+from pytest_olympus.evidence.source import survey
+from pytest_olympus.sandbox.git import GitError, git, query, repository_of
 from pytest_olympus.sandbox.history import History, clone, missing_ref
+from pytest_olympus.sandbox.objects import blob_at, open_repository
+from pytest_olympus.sandbox.project import GitProject
 
 
 @pytest.fixture
@@ -97,3 +101,72 @@ def test_without_git_a_check_is_not_run(source, monkeypatch):
     monkeypatch.setenv("PATH", str(source))
     with pytest.raises(NotRun, match="git is not on PATH"):
         git(source, "status")
+
+
+@pytest.fixture
+def with_submodule(git_project, olympus_work):
+    """`shared/NAME` is "old" at the tag v1, and "new" at HEAD."""
+    shared = GitProject.create(olympus_work / "shared", {"NAME": "old"})
+    git_project.git("-c", "protocol.file.allow=always", "submodule", "add", "--name", "a.b", shared.path, "shared")
+    git_project.commit()
+    git_project.git("tag", "v1")
+    inner = GitProject(git_project.path / "shared")
+    inner.write("NAME", "new")
+    inner.commit()
+    git_project.commit()
+    return git_project
+
+
+def test_a_ref_has_its_own_submodules_even_once_they_are_removed(with_submodule, olympus_work):
+    folder = clone(with_submodule.path, "v1", olympus_work / "clone")
+    assert ((folder / "shared/NAME").read_text(), git(folder, "status", "-s")) == ("old", "")
+    with_submodule.git("rm", "shared")
+    with_submodule.commit()
+    folder = History(with_submodule.path, olympus_work / "cache", olympus_work).checkout("v1")
+    assert [path.name for path in (folder / "shared").iterdir()] == ["NAME"]
+
+
+def test_a_submodule_that_the_clone_lacks_is_never_silently_left_out(with_submodule, olympus_work):
+    git(olympus_work, "clone", with_submodule.path, "plain")
+    with pytest.raises(NotRun, match=r"lacks the content of shared at v1; .*git submodule update"):
+        History(olympus_work / "plain", olympus_work / "cache", olympus_work).checkout("v1")
+
+
+def test_a_ref_has_the_content_of_its_lfs_files_or_is_not_run(source, git_project, olympus_work, put_in_lfs):
+    stored = put_in_lfs(git_project.path, "pack/large.bin", b"content")
+    git_project.commit()
+    folder = clone(source, "HEAD", olympus_work / "clone")
+    assert ((folder / "large.bin").read_bytes(), git(folder, "status", "-s")) == (b"content", "")
+    stored.unlink()
+    with pytest.raises(NotRun, match=r"lacks the content of pack/large\.bin at HEAD; run `git lfs fetch"):
+        History(source, olympus_work / "cache", olympus_work).checkout("HEAD")
+
+
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can give a repository away")
+@pytest.mark.parametrize("given_by", ["home", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS"])
+def test_the_safe_directory_entry_that_git_advises_is_enough(given_by, with_submodule, xdg_home, monkeypatch):
+    top, home = with_submodule.path, xdg_home.path
+    for path in (top, *top.rglob("*")):
+        os.lchown(path, 65534, 65534)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    with pytest.raises(GitError, match="dubious ownership"):
+        clone(top, "v1", home / "refused")
+    file = xdg_home.write(".gitconfig" if given_by == "home" else "elsewhere", f"[safe]\ndirectory = {top}\n")
+    variables = {
+        "GIT_CONFIG_GLOBAL": {given_by: str(file)},
+        "GIT_CONFIG_COUNT": {given_by: "1", "GIT_CONFIG_KEY_0": "safe.directory", "GIT_CONFIG_VALUE_0": str(top)},
+        "GIT_CONFIG_PARAMETERS": {given_by: f"'safe.directory'='{top}'"},
+    }
+    for name, value in variables.get(given_by, {}).items():
+        monkeypatch.setenv(name, value)
+    assert (clone(top, "v1", home / "clone") / "shared/NAME").read_text() == "old"
+    assert "shared/NAME" in survey(top).stamps
+    assert b"a.b" in blob_at(open_repository(top), "v1", ".gitmodules")
+
+
+def test_no_other_config_that_variables_give_reaches_git(source, monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_COUNT", "1")
+    monkeypatch.setenv("GIT_CONFIG_KEY_0", "http.extraHeader")
+    monkeypatch.setenv("GIT_CONFIG_VALUE_0", "Authorization: a-secret")
+    assert "a-secret" not in query(source, "config", "--list")

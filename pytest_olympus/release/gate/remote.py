@@ -10,8 +10,7 @@ from pathlib import Path
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.sandbox import history
-from pytest_olympus.sandbox.environment import user_environment
-from pytest_olympus.sandbox.git import query, repository_of
+from pytest_olympus.sandbox.git import configured_environment, query, repository_of
 from pytest_olympus.sandbox.processes import process
 
 _DEADLINE = 300
@@ -42,6 +41,11 @@ class Remote:
     def url(self) -> str:
         return _without_login(query(self.repository, "ls-remote", "--get-url", "--", self.name).strip())
 
+    @property
+    def is_folder(self) -> bool:
+        """On this machine, so that no host offers archives of it."""
+        return self.url.startswith("file://") or (self.repository / self.url).exists()
+
     def commit_of(self, tag: str) -> str | None:
         """None if the remote has no such tag. Raises NotRun if it cannot be asked."""
         ref = f"refs/tags/{tag}"
@@ -54,7 +58,7 @@ class Remote:
             self._git("fetch", "--quiet", *_OBJECTS_ONLY, "--", self.name, f"refs/tags/{tag}")
 
     def _git(self, *args: str) -> str:
-        env = user_environment() | {name: os.environ[name] for name in _TRANSPORT if name in os.environ}
+        env = configured_environment({}) | {name: os.environ[name] for name in _TRANSPORT if name in os.environ}
         result = process.run(
             ["git", *args], cwd=self.repository, env=env | {"GIT_TERMINAL_PROMPT": "0"}, timeout=_DEADLINE
         )
