@@ -1,5 +1,6 @@
 """One fixture plays a pack's author: it writes a checkout and runs the plugin on it as a user would."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.git import git
 
 pytest_plugins = ["pytester"]
@@ -113,3 +115,18 @@ def pytest_runtest_makereport(item):
     if report.skipped and os.environ.get("CI") and "is not on PATH" in str(report.longrepr):
         report.outcome, report.longrepr = "failed", f"In CI a missing program is a failure: {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture
+def put_in_lfs():
+    """Leaves a file as a checkout without Git LFS has it, a pointer, and its content in the store. Gives that path."""
+
+    def put(repository, name, content):
+        digest = hashlib.sha256(content).hexdigest()
+        pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{digest}\nsize {len(content)}\n"
+        write_file(repository, name, pointer)
+        with open(repository / ".gitattributes", "a") as attributes:
+            attributes.write(f"{name} filter=lfs diff=lfs merge=lfs -text\n")
+        return write_file(repository, f".git/lfs/objects/{digest[:2]}/{digest[2:4]}/{digest}", content)
+
+    return put

@@ -29,7 +29,7 @@ def test_a_project_gives_its_tags_trees_and_blobs_and_leaves_no_process(git_proj
     assert (repo.tags.v1.commit.hexsha, repo.active_branch.name) == (commit, "main")
     assert (repo.tags.v1.commit.tree / "a b/é.txt").data_stream.read() == b"text\n"
     assert next(repo.iter_commits()).summary == "Add a file"
-    assert list(repo.head.commit.stats.files.values())[0]["insertions"] == 1
+    assert repo.head.commit.stats.total["insertions"] == 1
     assert not repo.is_dirty(untracked_files=True)
     git_project.make_dirty()
     assert repo.untracked_files == ["untracked.txt"]
@@ -39,7 +39,7 @@ def test_a_project_gives_its_tags_trees_and_blobs_and_leaves_no_process(git_proj
 
 @needs_sh
 def test_no_variable_of_the_user_s_reaches_git_from_the_import_on(git_project, tmp_path):
-    theirs = {name: "the-users-own" for name in ("A_TOKEN", "GIT_DIR", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")}
+    theirs = dict.fromkeys(("A_TOKEN", "GIT_DIR", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"), "the-users-own")
     env = os.environ | theirs | {"PATH": wrap_git(tmp_path, f'{{ echo "$@"; env; }} >> "{tmp_path}/seen"')}
     code = f"""if True:
         import os, pathlib, sys
@@ -66,7 +66,9 @@ def test_a_blob_is_read_whole_from_a_sha256_repository(tmp_path):
 @needs_sh
 def test_a_project_works_where_git_prefers_reftable(tmp_path, monkeypatch):
     """Git before 2.45 knows no reftable, and passes over the variable."""
-    monkeypatch.setenv("PATH", wrap_git(tmp_path, 'export GIT_DEFAULT_REF_FORMAT="${GIT_DEFAULT_REF_FORMAT:-reftable}"'))
+    monkeypatch.setenv(
+        "PATH", wrap_git(tmp_path, 'export GIT_DEFAULT_REF_FORMAT="${GIT_DEFAULT_REF_FORMAT:-reftable}"')
+    )
     project = GitProject.create(tmp_path / "project", {"only-in-this-test": ""})
     assert project.status() == []
     assert project.commit() == project.repo.heads.main.commit.hexsha
