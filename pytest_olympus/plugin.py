@@ -43,6 +43,7 @@ _OPTIONS: tuple[tuple[str, str | None, str, dict[str, object]], ...] = (
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
     # pytest would rewrite the asserts of this whole package, and so compile it afresh in every run that may not write
     # bytecode, as in most containers. Naming the fixture modules in `pytest_plugins` would do the same to them.
+    # This private name alone is not in `qualification.internals`, whose import would pay the cost that it saves.
     getattr(pluginmanager.rewrite_hook, "_must_rewrite", set()).discard(__package__)
     for name in _FIXTURES:
         pluginmanager.register(import_module(f"{__package__}.{name}"))
@@ -55,8 +56,9 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     group.addoption("--olympus-spec", help="==SUPPRESS==")
     config = pluginmanager.get_plugin("pytestconfig")
     if isinstance(config, pytest.Config) and any(arg.startswith("--olympus-") for arg in config.invocation_params.args):
-        # pytest enforces the pack's `required_plugins` before any later hook of ours is called.
-        config._inicache["required_plugins"] = []
+        from pytest_olympus.qualification.internals import forget_required_plugins
+
+        forget_required_plugins(config)
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

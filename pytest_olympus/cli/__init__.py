@@ -1,4 +1,4 @@
-"""The `pytest-olympus` command: what is not a test run."""
+"""The `pytest-olympus` command."""
 
 from __future__ import annotations
 
@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from pytest_olympus import __version__
+from pytest_olympus.disk import disk_full_reason, is_disk_full
 from pytest_olympus.errors import OlympusError
 
 if TYPE_CHECKING:
     from pytest_olympus.pack.config.setup import Setup
 
 _COMMANDS = {
+    "run": "qualify a pack, without the plugins and settings of its pytest.ini",
     "init": "write an olympus.yaml for a checkout",
     "doctor": "say what is installed, and what would be NOT RUN",
     "explain": "explain a finding code, or a permission decision",
@@ -46,7 +48,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = import_module(f"{__name__}.{name}")
             module.add_arguments(command)
             command.set_defaults(run_command=module.run)
-    args = parser.parse_args(argv)
+    args, unknown = parser.parse_known_args(argv)
+    if "passed_on" in args:
+        args.passed_on = unknown
+    elif unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         code = int(args.run_command(args))
@@ -56,13 +62,21 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except OlympusError as error:
-        from pytest_olympus.redaction import scrubbed
-
-        print(f"ERROR: {scrubbed(str(error))}", file=sys.stderr)
-        return 4
+        return _refuse(str(error))
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        return _refuse(disk_full_reason(error))
     except KeyboardInterrupt:
         return 130
     return code
+
+
+def _refuse(message: str) -> int:
+    from pytest_olympus.redaction import scrubbed
+
+    print(f"ERROR: {scrubbed(message)}", file=sys.stderr)
+    return 4
 
 
 def add_pack_options(parser: argparse.ArgumentParser) -> None:

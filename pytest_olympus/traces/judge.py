@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from pytest_olympus.collector import collector_paused
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.config.rules import Rules
@@ -60,7 +59,6 @@ RULES = {
 }
 
 
-@collector_paused()
 def judge(family: Family, rules: Rules, own: Mapping[str, OwnRule] | None = None) -> Trace:
     """One ruling for each rule that applies. `own` are a pack's own rules, by name."""
     context = RuleContext(name_root(family, rules.root), rules)

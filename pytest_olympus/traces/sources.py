@@ -6,7 +6,6 @@ from pathlib import Path
 
 from pytest_olympus.codex.traces.read import read_rollouts
 from pytest_olympus.codex.traces.rows import read_meta
-from pytest_olympus.collector import collector_paused
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.opencode.traces.read import read_export_files
@@ -15,7 +14,6 @@ from pytest_olympus.traces.lineage import MAX_FILE_BYTES
 from pytest_olympus.traces.model import Family
 
 
-@collector_paused()
 def read_family(path: Path, root: str | None = None) -> Family:
     """`path` is a folder of exports or of rollouts, one export, a root's rollout, or a family from a bundle."""
     if not path.exists():

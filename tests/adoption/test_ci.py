@@ -3,7 +3,7 @@ import os
 import shlex
 import shutil
 import subprocess
-import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -82,7 +82,8 @@ def test_the_workflow_passes_actionlint(author, init):
 def test_the_hook_stops_a_commit_that_breaks_the_pack_and_lets_a_sound_one_through(author):
     (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_bytes())
     author.write({".opencode/agents/a.md": AGENT}).commit()
-    author.write({".git/hooks/pre-commit": f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -m {hook['entry']}\n"})
+    scripts = shlex.quote(sysconfig.get_path("scripts"))
+    author.write({".git/hooks/pre-commit": f"#!/bin/sh\nexec {scripts}/{hook['entry']}\n"})
     (author.path / ".git/hooks/pre-commit").chmod(0o755)
 
     def commit(agent):

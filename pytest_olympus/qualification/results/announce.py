@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import os
 import shutil
-import sys
 import sysconfig
 from pathlib import Path
-
-from _pytest._io.terminalwriter import TerminalWriter
 
 from pytest_olympus.evidence import bundle
 from pytest_olympus.evidence.record import Record
 from pytest_olympus.evidence.views.annotations import render as annotate
 from pytest_olympus.evidence.views.terminal import Terminal
 from pytest_olympus.pack.config.setup import Setup, relative_name
+from pytest_olympus.qualification import internals
 from pytest_olympus.qualification.startup.request import Request
 
 
@@ -27,7 +25,7 @@ def announce(record: Record, request: Request, setup: Setup, folder: Path, notes
                 file.write((folder / bundle.SUMMARY).read_bytes())
         except OSError as error:
             print(f"GITHUB_STEP_SUMMARY cannot be written: {error.strerror}")
-    writer = TerminalWriter(sys.stdout)
+    writer = internals.terminal_writer()
     if request.colour != "auto":
         writer.hasmarkup = request.colour == "yes"
     rerun = _rerun(request, record.scope.profile, setup)

@@ -3,26 +3,16 @@
 from __future__ import annotations
 
 import os
-from typing import IO, Any
+from typing import IO
 
 import pytest
 
+from pytest_olympus.qualification import internals
 from pytest_olympus.sandbox.processes.output import KEPT_AT_EACH_END
 
 
 def bound_capture(config: pytest.Config) -> None:
-    manager: Any = config.pluginmanager.get_plugin("capturemanager")
-    if manager is None:
-        return
-    read = manager.read_global_capture
-
-    def read_the_ends() -> object:
-        for stream in (manager._global_capturing.out, manager._global_capturing.err):
-            if hasattr(stream, "tmpfile"):
-                _cut_middle(stream.tmpfile.buffer)
-        return read()
-
-    manager.read_global_capture = read_the_ends
+    internals.before_reading_capture(config, _cut_middle)
 
 
 def _cut_middle(file: IO[bytes]) -> None:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 import pytest
 
+from pytest_olympus.disk import is_disk_full
 from pytest_olympus.evidence.bundle import Bundle
 from pytest_olympus.evidence.record import Check
+from pytest_olympus.qualification import internals
 from pytest_olympus.qualification.messages import Outcome, Plan, Planned, WorkerReport
 from pytest_olympus.qualification.results.outcomes import RANK
+from pytest_olympus.qualification.startup.interpreter import keep_folder_off_workers_path
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.redaction import redact, scrubbed
 
@@ -34,6 +36,8 @@ class Ledger:
         """Results about the run itself, by id."""
         self.kept_folders: dict[str, str] = {}
         """What the sandbox says of a failed check's work folder, by node id."""
+        self.disk_full: BaseException | None = None
+        """The error that ended the session, if it says that a disk is full."""
         self._bundle = bundle
         self._workers_plan: Plan | None = None
         self._crashed: dict[str, str] = {}
@@ -64,15 +68,11 @@ class Ledger:
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         # Warnings, live logs and the parameters in node ids reach the terminal without passing through a report.
-        if session.config.pluginmanager.has_plugin("terminalreporter"):
-            writer: Any = session.config.get_terminal_writer()
-            write = writer.write
-            writer.write = lambda text, **style: write(text if len(text) < 2 else redact(text), **style)
+        internals.filter_terminal(session.config, redact)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
-        gc.freeze()
-        gc.enable()
+        internals.resume_collector()
         # Progress lines are named after suites, which are no paths to be made relative to the current folder.
         if reporter := session.config.pluginmanager.get_plugin("terminalreporter"):
             reporter.startpath = session.config.rootpath
@@ -82,17 +82,15 @@ class Ledger:
     def pytest_runtest_logfinish(self) -> None:
         # pytest would keep every passed set-up and clean-up to the end, only to show its output or its duration.
         self._phases[-2:] = [report for report in self._phases[-2:] if report.sections]
-        # The collector waits the longer the more results there are, so a long run would pile up garbage.
         if len(self.outcomes) % _CHECKS_A_SWEEP == _CHECKS_A_SWEEP - 1:
-            gc.collect()
-            gc.freeze()
+            internals.sweep_garbage()
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if kept := dict(report.sections).get("work folder, kept"):
             self.kept_folders[report.nodeid] = kept
         # Taken off the report, which pytest keeps to the end of the run.
         if (packed := vars(report).pop("olympus", None)) is None:
-            if str(report.when) == "???":
+            if internals.is_worker_crash(report):
                 self._crashed[report.nodeid] = report.longreprtext
             return
         outcome = msgspec.msgpack.decode(packed, type=Outcome)
@@ -104,14 +102,18 @@ class Ledger:
         if not (earlier and earlier.final and RANK[earlier.check.status] > RANK[outcome.check.status]):
             self.outcomes[report.nodeid] = outcome
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        if is_disk_full(excinfo.value):
+            self.disk_full = excinfo.value
+            pytest.exit("a disk is full")  # before pytest prints the traceback
         self.broke("pytest", f"pytest itself failed: {excinfo.exconly()}")
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self._stopped = f"the run was interrupted before it ended ({scrubbed(excinfo.exconly())})"
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        if report.failed and report.longreprtext.startswith("Different tests were collected"):
+        if internals.is_worker_disagreement(report):
             self.broke("workers", report.longreprtext)
 
     @pytest.hookimpl(tryfirst=True)
@@ -136,8 +138,8 @@ class Ledger:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_setupnodes(self, config: pytest.Config) -> None:
-        # xdist would copy pytest's own packages into a remote worker's folder, which is a checkout.
-        config.pluginmanager.get_plugin("dsession").nodemanager.roots = []  # type: ignore[union-attr]
+        internals.send_no_packages_to_workers(config)
+        keep_folder_off_workers_path(config)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any, error: object) -> None:

@@ -12,10 +12,12 @@ from dataclasses import dataclass, field
 import msgspec
 import pytest
 
+from pytest_olympus.disk import disk_full_reason, is_disk_full
 from pytest_olympus.errors import OlympusError, PackFault
 from pytest_olympus.evidence.record import Check, EvidenceClass, Status, Times, status_of
 from pytest_olympus.findings import Finding
 from pytest_olympus.fixtures.evidence import EVIDENCE, evidence_of
+from pytest_olympus.qualification import internals
 from pytest_olympus.qualification.messages import Outcome
 from pytest_olympus.qualification.results.evidence import Evidence, Found
 from pytest_olympus.qualification.selection.checks import Candidate
@@ -113,11 +115,13 @@ class Outcomes:
             return
         elif isinstance(error, OlympusError):
             note(status_of(error), str(error))
+        elif is_disk_full(error):
+            note("NOT RUN", disk_full_reason(error))
         elif isinstance(error, pytest.skip.Exception):
             note("FAIL", f"was skipped ({error.msg}), {_UNEXPLAINED}")
         elif hasattr(report, "wasxfail") or isinstance(error, pytest.xfail.Exception):
             note("FAIL", f"is an expected failure ({error}), {_UNEXPLAINED}")
-        elif isinstance(error, pytest.fail.Exception) and str(error).startswith("Timeout"):
+        elif internals.is_timeout(error):
             note("FAIL", f"{error} Raise the limit with `timeout` in olympus.yaml or @pytest.mark.timeout.")
             self._progress.is_explained &= check.is_standard
         else:

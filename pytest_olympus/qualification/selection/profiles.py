@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from functools import cache
-
-from _pytest.mark.expression import Expression
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import did_you_mean, line_of
 from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.qualification import internals
 
 BUILT_IN = {"FAST": "fast", "FULL": "fast or full", "RUNTIME": "runtime"}
 MARKERS = ("fast", "full", "runtime")
@@ -23,7 +21,7 @@ def profiles_of(setup: Setup) -> dict[str, str]:
         if name.upper() in profiles:
             raise InputError(f"profiles: {name.upper()} is already defined; choose another name", setup.file, line)
         try:
-            _compiled(expression)
+            internals.marker_expression(expression)
         except SyntaxError as error:
             raise InputError(f"profiles.{name}: not a marker expression: {error.msg}", setup.file, line) from None
         profiles[name.upper()] = expression
@@ -39,7 +37,4 @@ def known_profile(name: str, setup: Setup) -> str:
 
 
 def selects(expression: str, markers: Collection[str]) -> bool:
-    return _compiled(expression).evaluate(lambda name, /, **_: name in markers)
-
-
-_compiled = cache(Expression.compile)
+    return internals.marker_expression(expression)(lambda name, /, **_: name in markers)

@@ -7,15 +7,13 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 import pytest
 
 from pytest_olympus.adapters import adapters
 from pytest_olympus.pack.config.model import Config
+from pytest_olympus.qualification import internals
 from pytest_olympus.qualification.selection.profiles import BUILT_IN, MARKERS, selects
-
-_TRUSTED = ("_pytest.", "xdist.", "pytest_olympus.")
 
 
 @dataclass(frozen=True)
@@ -75,7 +73,7 @@ class StandardModule(pytest.Module):
 
 
 def standard_modules(session: pytest.Session, suites: list[StandardSuite], profile: str | None) -> list[StandardModule]:
-    shields = _shields(session)
+    shields = internals.fixture_shields(session)
     modules = []
     for suite in suites:
         spec = find_spec(suite.module)
@@ -86,18 +84,3 @@ def standard_modules(session: pytest.Session, suites: list[StandardSuite], profi
         for shield in shields:
             pytest.register_fixture(node=module, **shield)
     return modules
-
-
-def _shields(session: pytest.Session) -> list[dict[str, Any]]:
-    """Fixtures that undo, for one node, what conftests and plugins have overridden or made automatic everywhere."""
-    fixtures = session._fixturemanager
-    automatic = set(fixtures._getautousenames(session))
-    shields = []
-    for name in {definition.argname for definition in fixtures._get_all_fixture_defs_for_node(session)}:
-        definitions = fixtures.getfixturedefs(name, session) or ()
-        ours = [definition for definition in definitions if definition.func.__module__.startswith(_TRUSTED)]
-        if ours and ours[-1] is not definitions[-1]:
-            shields.append({"name": name, "func": ours[-1].func, "scope": ours[-1].scope})
-        elif not ours and name in automatic:
-            shields.append({"name": name, "func": lambda: None, "scope": "session"})
-    return shields

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from pytest_olympus.collector import collector_paused
+from pytest_olympus.qualification import internals
 from pytest_olympus.qualification.startup.request import Request, read_request
 
 
@@ -18,9 +18,8 @@ class _Handover:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_cmdline_main(self) -> int:
-        # Importing and collecting make many objects and little garbage: looking for it took a sixth of a FAST run.
         # The collector comes back on when the checks start.
-        with collector_paused():
+        with internals.collector_paused():
             from pytest_olympus.qualification.startup.launch import qualify
 
             return qualify(self._request)
@@ -28,10 +27,11 @@ class _Handover:
 
 def hold_back(config: pytest.Config, args: list[str]) -> None:
     """Empty the host session of its arguments, so that it only hands over."""
+    internals.check_pytest()
     typed = [*shlex.split(os.environ.get("PYTEST_ADDOPTS", "")), *config.invocation_params.args]
-    request = read_request(config, config._parser.parse_known_args(typed))
+    request = read_request(config, internals.parse_options(config, typed))
     for path in config.getini("pythonpath"):
         sys.path.remove(str(path))
     args[:] = ["--noconftest", *(["--capture=no"] if config.pluginmanager.has_plugin("capture") else [])]
-    config.known_args_namespace = config._parser.parse_known_args(args)
+    config.known_args_namespace = internals.parse_options(config, args)
     config.pluginmanager.register(_Handover(request))

@@ -11,15 +11,18 @@ from pathlib import Path
 
 import pytest
 
+from pytest_olympus.disk import disk_full_reason, is_disk_full
 from pytest_olympus.errors import InputError, OlympusError
 from pytest_olympus.evidence.bundle import Bundle
 from pytest_olympus.evidence.record import EXIT_CODES, Record
 from pytest_olympus.evidence.store import Store, bundles_beside, claimed
 from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.qualification import internals
 from pytest_olympus.qualification.results.announce import announce
 from pytest_olympus.qualification.selection.profiles import known_profile
 from pytest_olympus.qualification.selection.reuse import Recorded
+from pytest_olympus.qualification.startup.interpreter import require_asserts
 from pytest_olympus.qualification.startup.request import Request
 from pytest_olympus.qualification.startup.run import Refused, Run
 from pytest_olympus.qualification.startup.validation import validate
@@ -40,6 +43,10 @@ def qualify(request: Request) -> int:
     except OlympusError as error:
         message = str(error).replace(os.path.join(request.cwd, ""), "")
         raise pytest.UsageError(scrubbed(message)) from None
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        raise pytest.UsageError(scrubbed(f"the run has no verdict, since {disk_full_reason(error)}")) from None
 
 
 def _qualify(request: Request, stack: ExitStack) -> int:
@@ -63,7 +70,7 @@ def _qualify(request: Request, stack: ExitStack) -> int:
     run = Run(
         request, subject, bundle, record, memo=None if request.evidence or request.ref else store.folder / "digests"
     )
-    with _exit_is_not_success():
+    with internals.exit_is_not_success():
         run.execute(recorded)
     announce(record, request, subject.setup, bundle.folder, run.notes)
     return EXIT_CODES[record.verdict]
@@ -88,6 +95,7 @@ def _setup(request: Request, scratch: Path) -> Setup:
 
 def _subject(request: Request, setup: Setup, scratch: Path) -> Subject:
     validate(setup)
+    require_asserts(setup)
     if request.profile is None and not (request.suites or request.changed):
         raise InputError(
             "say what to run: --olympus-profile=FAST, FULL or RUNTIME, --olympus-suite or --olympus-changed"
@@ -108,14 +116,3 @@ def _default_bundle(store: Store, record: Record) -> Iterator[Bundle]:
         remove_folder(bundle.folder)
         raise
     store.prune()
-
-
-@contextmanager
-def _exit_is_not_success() -> Iterator[None]:
-    """No hook survives `os._exit(0)` in a check. The report stays unfinished; this keeps the exit code from lying."""
-    real, ours = os._exit, os.getpid()
-    os._exit = lambda status: real(status or int(os.getpid() == ours))
-    try:
-        yield
-    finally:
-        os._exit = real

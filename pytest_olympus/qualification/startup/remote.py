@@ -13,6 +13,7 @@ from pytest_olympus.pack.config.load import read_setup
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.messages import Checkout, RunSpec
 from pytest_olympus.qualification.results.write_guard import WriteGuard
+from pytest_olympus.qualification.startup.interpreter import require_asserts
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.git import repository_of
@@ -57,5 +58,6 @@ class OwnCheckout:
         if found.uncommitted:
             raise InputError(f"its checkout is not clean: {min(found.uncommitted)} differs from the commit", top)
         setup = read_setup((top / wanted.source).resolve(), top / wanted.file if wanted.file else None)
+        require_asserts(setup)
         self.subject = Subject(self._scratch, setup, qualifying=True, builds=spec.builds)
         self._guard = WriteGuard(self.subject)

@@ -11,16 +11,17 @@ from traceback import extract_tb
 
 import msgspec
 import pytest
-from _pytest.config import ConftestImportFailure
 
 from pytest_olympus.errors import OlympusError
 from pytest_olympus.pack.config.load import read_setup
 from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.qualification import internals
 from pytest_olympus.qualification.messages import RunSpec, WorkerReport
 from pytest_olympus.qualification.results.captured import bound_capture
 from pytest_olympus.qualification.results.ledger import Ledger
 from pytest_olympus.qualification.results.outcomes import Outcomes
 from pytest_olympus.qualification.selection.collection import Collection
+from pytest_olympus.qualification.startup.interpreter import restore_script_paths
 from pytest_olympus.qualification.startup.remote import OwnCheckout
 from pytest_olympus.qualification.startup.validation import suite_paths, test_files
 from pytest_olympus.qualification.subject import SUBJECT, Subject
@@ -55,6 +56,7 @@ def _loose_files(setup: Setup) -> set[Path]:
 @contextmanager
 def enter(config: pytest.Config) -> Iterator[None]:
     """Point pytest at the pack's suites. The block is pytest's loading of their conftests."""
+    internals.check_pytest()
     given = config.known_args_namespace
     spec = RunSpec.decode(given.olympus_spec)
     ledger = next((plugin for plugin in config.invocation_params.plugins or () if isinstance(plugin, Ledger)), None)
@@ -63,7 +65,7 @@ def enter(config: pytest.Config) -> Iterator[None]:
     suites = [str(path) for path in suite_paths(subject.setup)]
     if given.importmode == "importlib":  # a test can still import the modules beside it
         sys.path += sorted({str(file.parent) for file in _loose_files(subject.setup)})
-    config._rootpath = subject.setup.base
+    internals.set_root(config, subject.setup.base)
     given.file_or_dir, given.noconftest, given.confcutdir = suites, not suites, str(subject.setup.base)
     role.collection = Collection(subject, spec, suites)
     config.pluginmanager.register(role.collection)
@@ -72,13 +74,15 @@ def enter(config: pytest.Config) -> Iterator[None]:
         config.pluginmanager.register(role)
     try:
         yield
-    except ConftestImportFailure as error:
-        if not ledger:
+    except Exception as error:
+        failure = internals.conftest_failure(error)
+        if not (ledger and failure):
             raise
         # pytest would print the error as it is, secrets and all.
-        lines = [frame.lineno for frame in extract_tb(error.cause.__traceback__) if frame.filename == str(error.path)]
-        place = ":".join(map(str, [subject.setup.relative(error.path), *lines[-1:]]))
-        ledger.broke("conftest", f"{place} cannot be imported: {error.cause!r}")
+        path, cause = failure
+        lines = [frame.lineno for frame in extract_tb(cause.__traceback__) if frame.filename == str(path)]
+        place = ":".join(map(str, [subject.setup.relative(path), *lines[-1:]]))
+        ledger.broke("conftest", f"{place} cannot be imported: {cause!r}")
         raise pytest.UsageError from None
     bound_capture(config)
 
@@ -89,6 +93,7 @@ class _Worker:
     def __init__(self, config: pytest.Config, spec: RunSpec) -> None:
         self._own: OwnCheckout | None = None
         self._refusal: str | None = None
+        restore_script_paths()
         cwd = config.invocation_params.dir
         if str(cwd) == spec.cwd and os.path.isdir(spec.scratch):
             setup = read_setup(Path(spec.source), Path(spec.file) if spec.file else None)
