@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
+    from pytest_olympus.adoption.machine import Starter
     from pytest_olympus.evidence.authority import AuthorityRows
     from pytest_olympus.pack.diff.compare import Differ
     from pytest_olympus.pack.expectations import Expectations
@@ -31,6 +32,8 @@ class Adapter:
     """Its name in a sentence."""
     program: str
     install_command: str
+    workflow_setup: tuple[str, ...] = ()
+    """What else a GitHub runner with Ubuntu must run before the runtime works."""
     tested_version: str
     """The release that the reader imitates and that mocks claim to be. All versions are in the package's `versions`."""
 
@@ -65,6 +68,10 @@ class Adapter:
         """The `layout` of a pack whose root is this runtime's home folder."""
         return f"{self.name}-home"
 
+    def cannot_drive(self, version: str) -> str | None:
+        """Why no RUNTIME check can run on this release, with the remedy. None if it is worth trying."""
+        return None
+
     # Each job is a module of that name in the runtime's package. Its protocol lies beside the shared code that asks.
 
     @cached_property
@@ -86,6 +93,10 @@ class Adapter:
     @cached_property
     def authority(self) -> AuthorityRows:
         return cast("AuthorityRows", self._module("authority"))
+
+    @cached_property
+    def doctor(self) -> Starter:
+        return cast("Starter", self._module("doctor"))
 
     def _module(self, name: str) -> Any:
         return import_module(f"{self.package}.{name}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from pytest_olympus.adapters import adapter_for, adapters
+from pytest_olympus.adapters import Adapter, adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.model import Pack
 
@@ -51,17 +51,22 @@ jobs:
           name: evidence-${{{{ matrix.profile }}}}
           path: ${{{{ runner.temp }}}}/evidence
 """
-_CODEX_SANDBOX = "sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 # Codex's sandbox needs user namespaces"
 
 
 def workflow(pack: Pack, folder: str, requirement: str | None) -> str:
     """`folder` holds olympus.yaml, and is relative to the repository."""
-    unknown = pack.setup.config.is_generated
-    commands = [adapter_for("opencode").install_command] if pack.opencode or unknown else []
-    if pack.codex or pack.codex_skills or unknown:
-        commands += [adapter_for("codex").install_command, _CODEX_SANDBOX]
-    runtimes = "\n          ".join(commands or [adapter.install_command for adapter in adapters()])
+    commands = []
+    for adapter in needed_runtimes(pack):
+        commands += [adapter.install_command, *adapter.workflow_setup]
+    runtimes = "\n          ".join(commands)
     return _TEMPLATE.format(requirement=_literal(requirement or ""), folder=_literal(folder), runtimes=runtimes)
+
+
+def needed_runtimes(pack: Pack) -> list[Adapter]:
+    """Those that the pack serves. All of them, if that is not known until a build or an installer has run."""
+    if pack.setup.config.is_generated or not pack.readings:
+        return adapters()
+    return [adapter for adapter in adapters() if adapter.name in pack.readings]
 
 
 def _literal(text: str) -> str:

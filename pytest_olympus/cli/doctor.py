@@ -10,10 +10,12 @@ import pytest
 
 from pytest_olympus import __version__
 from pytest_olympus.adoption.forecast import forecast
+from pytest_olympus.adoption.machine import Machine
+from pytest_olympus.adoption.workflow import needed_runtimes
 from pytest_olympus.cli import add_pack_options, setup_from
-from pytest_olympus.errors import NotRun
+from pytest_olympus.pack.reader import read_unbuilt
 from pytest_olympus.redaction import scrubbed
-from pytest_olympus.sandbox.tools import check_tool
+from pytest_olympus.terminal_text import printable
 
 _NAMES_SHOWN = 3
 
@@ -24,13 +26,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     print(f"pytest-olympus {__version__}, pytest {pytest.__version__}, Python {platform.python_version()}")
-    for requirement in ("git>=2", "opencode", "codex"):
-        try:
-            print(*(f"{name} {version}" for name, version in check_tool(requirement).items()), flush=True)
-        except NotRun as missing:
-            print(missing, flush=True)
+    machine = Machine()
+    for line in machine.examine():
+        print(scrubbed(printable(line)), flush=True)
     setup = setup_from(args)
     result = forecast(setup)
+    if machine.mock_fault:
+        result.add(machine.mock_fault, "every check that needs a mock", status="ERROR")
+    for adapter in needed_runtimes(read_unbuilt(setup)):
+        if fault := machine.start_faults.get(adapter.name):
+            result.add(fault, f"every check on the real {adapter.title}", status="ERROR")
     for (status, reason), names in result.obstacles.items():
         more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
         print(scrubbed(f"\nWould be {status}: {', '.join(names[:_NAMES_SHOWN])}{more}\n{indent(reason, '  ')}"))

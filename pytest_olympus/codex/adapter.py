@@ -12,6 +12,9 @@ class CodexAdapter(Adapter):
     title = "Codex"
     program = "codex"
     install_command = "npm install -g @openai/codex"
+    workflow_setup = (
+        "sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 # Codex's sandbox needs user namespaces",
+    )
     tested_version = versions.TESTED
 
     project_folder = ".codex"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from pytest_olympus.adapters import Adapter, adapters
+from pytest_olympus.adapters import adapters
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.sandbox.environment import unmocked_path
 
@@ -62,8 +62,11 @@ def check_tool(requirement: str) -> dict[str, str]:
     if wanted is None and runtime is None:
         return {}
     answer = _ask_version(path)
-    if runtime:
-        _check_runtime(runtime, answer, fix)
+    if runtime and answer.failure:
+        raise NotRun(f"{name} is on PATH but does not start ({answer.failure}){fix}")
+    # A check that names its versions runs the program itself.
+    if runtime and wanted is None and answer.version and (refusal := runtime.cannot_drive(answer.version)):
+        raise NotRun(refusal)
     if wanted is not None and answer.version is None:
         raise NotRun(f"needs {name}{wanted}, and `{name} --version` shows no version{fix}")
     if wanted is not None and answer.version and answer.version not in wanted:
@@ -76,11 +79,6 @@ class _VersionAnswer:
     version: str | None = None
     failure: str | None = None
     """What went wrong, if the program did not answer."""
-
-
-def _check_runtime(runtime: Adapter, answer: _VersionAnswer, fix: str) -> None:
-    if answer.failure:
-        raise NotRun(f"{runtime.program} is on PATH but does not start ({answer.failure}){fix}")
 
 
 @cache

@@ -7,32 +7,87 @@ import pytest
 AGENT = "---\ndescription: Works\nmode: subagent\n---\nWork.\n"
 
 
-@pytest.fixture
-def doctor(author, tmp_path):
-    """Runs it on a PATH that has Git, and programs that only tell their version."""
+# What npm 12 leaves of OpenCode when it blocks the install script. It has no `#!` line.
+STUB = 'echo "Error: the postinstall script was not run." >&2\nexit 1\n'
+INSTALL = "`npm install -g --allow-scripts=@opencode/cli @opencode/cli`"
 
-    def run(**versions):
+
+@pytest.fixture
+def machine(tmp_path):
+    """Gives an environment whose PATH has Git, and programs that only tell their version or have the given text."""
+
+    def install(**programs):
         (folder := tmp_path / "bin").mkdir(exist_ok=True)
         if not (folder / "git").exists():
             (folder / "git").symlink_to(shutil.which("git"))
-        for name, version in versions.items():
-            Path(folder, name).write_text(f"#!/bin/sh\necho {version}\n")
+        for name, text in programs.items():
+            Path(folder, name).write_text(text if "\n" in text else f"#!/bin/sh\necho {text}\n")
             Path(folder, name).chmod(0o755)
-        return author.command("doctor", env={"PATH": str(folder)})
+        return {"PATH": str(folder)}
 
-    return run
+    return install
+
+
+@pytest.fixture
+def doctor(author, machine):
+    return lambda **programs: author.command("doctor", env=machine(**programs))
 
 
 def test_a_missing_runtime_is_named_with_its_fix_only_if_the_pack_needs_it(author, doctor):
     author.write({".opencode/agents/a.md": AGENT})
-    missing = doctor()
+    missing = doctor(codex="0.177.4")
     assert missing.exit == 2
-    assert re.search(r"Would be NOT RUN: opencode::roster.*\n.*`npm install -g @opencode/cli`", missing.output)
-    assert "codex::" not in missing.output
-    ready = doctor(opencode="2.2.5")
-    assert (ready.exit, "opencode 2.2.5\n" in ready.output) == (0, True)
+    assert re.search(rf"Would be NOT RUN: opencode::roster.*\n.*{INSTALL}", missing.output)
+    assert missing.output.count("Would be") == 1
+
+
+@pytest.mark.runtime
+@pytest.mark.olympus_requires("opencode", "codex")
+def test_a_machine_is_ready_once_its_runtimes_have_started_and_a_mock_has_run(author):
+    ready = author.write({".opencode/agents/a.md": AGENT}).command("doctor")
+    assert ready.exit == 0
+    assert re.search(r"\na mock runs\n(.*\n)*opencode [\d.]+ starts\ncodex [\d.]+ starts", ready.output)
     assert re.fullmatch(r"All \d+ checks have what they need.", ready.last_line)
     assert [path.name for path in author.path.iterdir()] == [".opencode"]
+
+
+def test_a_runtime_that_only_tells_its_version_is_not_called_ready(author, doctor):
+    author.write({".opencode/agents/a.md": AGENT, ".codex/config.toml": ""})
+    run = doctor(opencode="2.2.5", codex="0.177.4")
+    assert run.exit == 2
+    assert "Would be ERROR: every check on the real OpenCode\n  opencode 2.2.5 does not start" in run.output
+    assert "Would be ERROR: every check on the real Codex\n  codex 0.177.4 does not start" in run.output
+
+
+@pytest.mark.parametrize(
+    ("program", "reason"),
+    [
+        (STUB, "opencode is on PATH but does not start"),
+        (f"#!/bin/sh\n{STUB}", "does not start (Error: the postinstall script was not run.)"),
+        ("1.19.5", "PATH has OpenCode 1.19.5, and RUNTIME can drive only OpenCode 2"),
+    ],
+)
+def test_a_runtime_that_cannot_be_driven_is_not_run_with_the_remedy(author, machine, doctor, program, reason):
+    run = author.write({".opencode/agents/a.md": AGENT}).qualify("RUNTIME", env=machine(opencode=program))
+    assert (run.exit, set(run.statuses.values())) == (2, {"NOT RUN"})
+    for said in (" ".join(run.output.split()), doctor().output):
+        assert reason in said
+        assert INSTALL in said
+
+
+@pytest.mark.parametrize(("version", "is_newer"), [("2.2.5", False), ("2.10.0", True)])
+def test_a_run_names_the_release_that_it_judged_and_says_if_that_is_newer(author, machine, version, is_newer):
+    author.write_suite(
+        """
+        @pytest.mark.runtime
+        @pytest.mark.olympus_requires("opencode")
+        def test_own(evidence):
+            evidence.rests_on("RUNTIME")
+        """
+    )
+    output = author.qualify(None, "--olympus-suite=own", env=machine(opencode=version)).output
+    assert f"RUNTIME judged the pack on OpenCode {version}.\n" in output
+    assert (f"OpenCode {version} is newer than" in output) == is_newer
 
 
 def test_every_unmet_prerequisite_is_listed_and_nothing_is_run(author, doctor):
@@ -68,7 +123,7 @@ def test_codexs_external_parts_count_until_they_are_skipped(author, doctor, file
     author.write({"olympus.yaml": "layout: codex-home\n"})
     assert "Would be NOT RUN: mcp far\n" in doctor(codex="0.177.4").output
     author.write({"olympus.yaml": "layout: codex-home\nexternal: skip\n"})
-    assert doctor(codex="0.177.4").exit == 0
+    assert "Would be NOT RUN" not in doctor(codex="0.177.4").output
 
 
 def test_a_suite_that_cannot_be_imported_is_not_called_ready(author, doctor):

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
+from pytest_olympus.adapters import adapters
 from pytest_olympus.evidence.record import Check
 from pytest_olympus.findings import Finding, catalogue
 from pytest_olympus.formats.documents import did_you_mean
@@ -12,9 +15,30 @@ _SCRIPTED = "The scripted model shows how the runtime treats the pack. That does
 _OFFLINE = "No real runtime or model ran, so this does not prove how a live model would act."
 
 
-def limits_of(checks: list[Check]) -> list[str]:
+def limits_of(checks: list[Check], tools: Mapping[str, str]) -> list[str]:
+    """`tools` has the version of each program that a check required."""
     ran = any(check.evidence_class == "RUNTIME" and check.status != "NOT RUN" for check in checks)
-    return [_SCRIPTED if ran else _OFFLINE]
+    return [*_releases(tools), _SCRIPTED] if ran else [_OFFLINE]
+
+
+def _releases(tools: Mapping[str, str]) -> list[str]:
+    """Which releases of the runtimes ran, and which of them are newer than we know."""
+    from packaging.version import Version
+
+    names, notes = [], []
+    for adapter in adapters():
+        version = tools.get(adapter.program)
+        if version is None:
+            continue
+        names.append(f"{adapter.title} {version}")
+        if version != "unknown" and Version(version) > Version(adapter.tested_version):
+            notes.append(
+                f"{adapter.title} {version} is newer than {adapter.tested_version}, the newest release that this "
+                "pytest-olympus was tested with. If a result surprises you, try that release, or update pytest-olympus."
+            )
+    if not names:
+        return []
+    return [f"RUNTIME judged the pack on {' and '.join(names)}.", *notes]
 
 
 def unused_accepts(checks: list[Check], whole_suites: list[str], setup: Setup) -> list[Finding]:

@@ -142,7 +142,7 @@ class Run:
         scope.changed_since, scope.reasons = self._request.changed, plan.reasons
         scope.complete = plan.suites is None and self._ledger.plan is not None
         record.warnings = unused_accepts(record.checks, plan.whole_suites, self._subject.setup)
-        record.limits = limits_of(record.checks)
+        record.limits = limits_of(record.checks, record.tools)
         record.inputs = self._keys.inputs(["source"])
 
     def _finish(self) -> None:
