@@ -13,11 +13,14 @@ from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
     from pytest_olympus.adoption.machine import Starter
-    from pytest_olympus.evidence.authority import AuthorityRows
+    from pytest_olympus.adoption.runtime import Adoption
+    from pytest_olympus.evidence.authority import AuthorityView
+    from pytest_olympus.installers.runtime import Installing
     from pytest_olympus.pack.diff.compare import Differ
     from pytest_olympus.pack.expectations import Expectations
     from pytest_olympus.pack.layout import Layout
     from pytest_olympus.pack.reading import Reader
+    from pytest_olympus.traces.records import Records
 
 _BUILT_IN = ("pytest_olympus.opencode", "pytest_olympus.codex")
 
@@ -45,6 +48,8 @@ class Adapter:
     """Variables that a disposable home must set, each to a folder in that home."""
     inherited: tuple[str, ...] = ()
     """What it would take from the folders above a project."""
+    reads_through_shell = False
+    """Whether it has no tool to read files, so that its agents read them with shell commands."""
 
     @property
     def fixtures_module(self) -> str:
@@ -91,12 +96,24 @@ class Adapter:
         return cast("Differ", self._module("diff"))
 
     @cached_property
-    def authority(self) -> AuthorityRows:
-        return cast("AuthorityRows", self._module("authority"))
+    def authority(self) -> AuthorityView:
+        return cast("AuthorityView", self._module("authority"))
 
     @cached_property
     def doctor(self) -> Starter:
         return cast("Starter", self._module("doctor"))
+
+    @cached_property
+    def installing(self) -> Installing:
+        return cast("Installing", self._module("installing"))
+
+    @cached_property
+    def records(self) -> Records:
+        return cast("Records", self._module("records"))
+
+    @cached_property
+    def adoption(self) -> Adoption:
+        return cast("Adoption", self._module("adoption").ADOPTION)
 
     def _module(self, name: str) -> Any:
         return import_module(f"{self.package}.{name}")
@@ -109,6 +126,10 @@ def adapters() -> list[Adapter]:
 
 def adapter_for(name: str) -> Adapter:
     return _registry()[name]
+
+
+def programs() -> list[str]:
+    return [adapter.program for adapter in adapters()]
 
 
 def register(adapter: Adapter) -> None:

@@ -7,20 +7,20 @@ from importlib import import_module
 
 import pytest
 
+from pytest_olympus.adapters import adapters
+
 _FIXTURES = (
     "fixtures.pack",
     "fixtures.evidence",
     "fixtures.sandbox",
     "fixtures.guard",
     "fixtures.runtimes",
-    "opencode.fixtures",
-    "codex.fixtures",
     "fixtures.traces",
 )
 _MARKERS = (
     "fast: a check of the FAST profile, which may use files and read-only commands",
     "full: a check of the FULL profile, which may use disposable projects, homes, history and mock commands",
-    "runtime: a check of the RUNTIME profile, which may use real OpenCode and Codex",
+    "runtime: a check of the RUNTIME profile, which may use the real runtimes",
     "olympus_suite(name): the suite of this check; by default its folder or file name",
     "olympus_inputs(*globs): all the files that this check reads, relative to the source",
     "olympus_documents: this check judges documents, so it runs when only documents changed",
@@ -47,6 +47,8 @@ def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
     getattr(pluginmanager.rewrite_hook, "_must_rewrite", set()).discard(__package__)
     for name in _FIXTURES:
         pluginmanager.register(import_module(f"{__package__}.{name}"))
+    for adapter in adapters():
+        pluginmanager.register(import_module(adapter.fixtures_module))
 
 
 def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:

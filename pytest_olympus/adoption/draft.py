@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.external import external_parts
 from pytest_olympus.adoption.proposal import Proposal
 from pytest_olympus.pack.config.accept import Accept
+from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.model import Pack
 
-_LAYOUTS = {
-    "opencode-home": "The pack is a global config folder: ~/.config/opencode.",
-    "codex-home": "The pack is a global config folder: ~/.codex.",
-    "installed": "No pack lies in the checkout, so it is what the installer leaves. Nothing runs until that is set.",
-}
+_INSTALLED = "No pack lies in the checkout, so it is what the installer leaves. Nothing runs until that is set."
 _GUESSES = {
     "render": "A guess at the renderer. FAST runs `check` in the checkout, and FULL runs `write` in a copy.",
     "installer": "A guess at the installer, which FULL and RUNTIME would run with your rights. Check its arguments.",
@@ -36,14 +35,11 @@ def accept_section(entries: list[Accept]) -> str:
 
 
 def contents(pack: Pack) -> str:
-    """Such as `3 OpenCode agents, 1 skill`."""
-    counts = {
-        "OpenCode agent": len({*pack.agents, *pack.opencode.dropped}) if pack.opencode else 0,
-        "Codex role": len(pack.codex.roles) if pack.codex else 0,
-        "command": len(pack.commands),
-        "skill": len({skill.file for skill in pack.skills.values()}),
-        "plugin": len(pack.opencode.plugins) if pack.opencode else 0,
-    }
+    """Such as `3 commands, 1 skill`."""
+    counts = Counter[str]()
+    for adapter in adapters():
+        counts.update(adapter.adoption.counts(pack))
+    counts["skill"] = len({skill.file for skill in pack.skills.values()})
     named = [f"{count} {kind}{'s' * (count != 1)}" for kind, count in counts.items() if count]
     return ", ".join(named) or "no agent, command or skill that loads as it stands"
 
@@ -67,12 +63,20 @@ def flow(value: object) -> str:
     return text if _PLAIN.fullmatch(text) else json.dumps(text, ensure_ascii=not text.isprintable())
 
 
+def _about_placement(config: Config) -> str:
+    if config.layout == "installed":
+        return _INSTALLED
+    for adapter in adapters():
+        if config.layout == adapter.home_layout:
+            return f"The pack is a global config folder: ~/{adapter.home_folder}."
+    return "Each glob goes to where a runtime reads it." if config.files else "The folder that holds the pack."
+
+
 def _places(proposal: Proposal) -> Iterator[str]:
     config = proposal.pack.setup.config
     yield "## Run: pytest --olympus-profile=FAST, FULL or RUNTIME. To use a setting behind `# `, take that away."
     if keys := placement(proposal.pack):
-        about = "Each glob goes to where a runtime reads it." if config.files else "The folder that holds the pack."
-        yield _section(_LAYOUTS.get(config.layout, about), keys)
+        yield _section(_about_placement(config), keys)
     if config.prepare:
         about = "Builds the plugin in a copy of the checkout, before FULL and RUNTIME."
         yield _section(about, {"prepare": config.prepare})

@@ -2,17 +2,10 @@
 
 from __future__ import annotations
 
-from pytest_olympus.codex.reader import subjects
-from pytest_olympus.codex.reader.config import layered
-from pytest_olympus.codex.reader.model import CodexPack
+from pytest_olympus.adapters import adapters
 from pytest_olympus.pack.model import Pack
-
-_KINDS = {"mcp_servers": "mcp", "plugins": "plugin"}
 
 
 def external_parts(pack: Pack) -> list[str]:
-    parts = [f"{part.kind} {part.name}" for part in pack.opencode.external] if pack.opencode else []
-    if pack.codex:
-        layers = [pack.codex, *(CodexPack(config=layered([profile])) for profile in pack.codex.profiles.values())]
-        parts += [f"{_KINDS[key]} {name}" for layer in layers for key, name in subjects.external_parts(layer)]
+    parts = [part for adapter in adapters() for part in adapter.adoption.external_parts(pack)]
     return list(dict.fromkeys(parts))

@@ -11,6 +11,7 @@ from typing import Any
 
 import pytest
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.external import external_parts
 from pytest_olympus.errors import InputError, NotRun, OlympusError
 from pytest_olympus.evidence.bundle import Bundle
@@ -51,9 +52,9 @@ def forecast(setup: Setup) -> Forecast:
         result.add(f"{missing}; install Git", "every check that needs a project")
     if parts and setup.config.external is None:
         result.add("these parts need the network; set `external: skip` or `external: run` in olympus.yaml", *parts)
-    codex = subject.pack.codex
-    if codex and setup.config.external == "run" and (plugins := list(codex.config.enabled("plugins"))):
-        result.add("no check judges a Codex plugin from a marketplace; set `external: skip` in olympus.yaml", *plugins)
+    for adapter in adapters() if setup.config.external == "run" else ():
+        for kind, names in adapter.adoption.never_judged(subject.pack).items():
+            result.add(f"no check judges {kind}; set `external: skip` in olympus.yaml", *names)
     return result
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.checkout import Checkout
 from pytest_olympus.adoption.layout import find_places, unplaced
 from pytest_olympus.adoption.package import Package
@@ -40,14 +41,14 @@ def propose(source: Path) -> Proposal:
     config = places[0].config if places else Config()
     installer = guess_installer(checkout, config.root)
     others = [place.pack for place in places[1:]]
-    if (entry := package.plugin_entry) and config.layout == "project":
-        prepare = None if entry in checkout.names else package.build
-        config = replace(config, files=package.plugin_files(entry) | config.files, prepare=prepare)
+    if config.layout == "project" and (with_plugin := _as_plugin(checkout, package, config)):
+        config = with_plugin
     elif not places and installer:
         config = Config(layout="installed")
     elif not places:
+        owners = " or ".join(f"{adapter.title}'s" for adapter in adapters())
         refusal = (
-            f"No pack in {source}: it has no installer, and nothing that is plainly OpenCode's or Codex's. "
+            f"No pack in {source}: it has no installer, and nothing that is plainly {owners}. "
             "Give the pack's folder with --source, or write `files` in an olympus.yaml."
         )
         raise InputError("\n".join([refusal, *_omissions(checkout, unplaced(checkout, []))]))
@@ -57,6 +58,13 @@ def propose(source: Path) -> Proposal:
     pack = read_unbuilt(Setup(source, config))
     left = [] if config.layout == "installed" else unplaced(checkout, [pack, *others])
     return Proposal(pack, {key: value for key, value in guesses.items() if value}, others, _omissions(checkout, left))
+
+
+def _as_plugin(checkout: Checkout, package: Package, config: Config) -> Config | None:
+    for adapter in adapters():
+        if with_plugin := adapter.adoption.as_plugin(checkout, package, config):
+            return with_plugin
+    return None
 
 
 def _omissions(checkout: Checkout, left: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.checkout import Checkout
 from pytest_olympus.adoption.package import Package
 
@@ -35,9 +36,8 @@ def guess_installer(checkout: Checkout, root: str) -> dict[str, object] | None:
     text, command = checkout.text(script), _command(script)
     if "--target" in text:
         command += ["--target", "{target}"]
-    is_global = "--target" not in text and re.search(
-        r"\.config/opencode|CODEX_HOME|--codex-home|XDG_CONFIG_HOME|HOME\W+\.codex", text
-    )
+    home_mentions = [pattern for adapter in adapters() for pattern in adapter.adoption.home_mentions]
+    is_global = "--target" not in text and any(re.search(pattern, text) for pattern in home_mentions)
     # Where a second install does nothing, only a forced one shows what becomes of a user's edit.
     forced = {"--force": "update"} if re.search("already installed", text, re.IGNORECASE) else {}
     flags = {key: [*command, flag] for flag, key in (forced | _FLAGS).items() if re.search(rf"{flag}(?![\w-])", text)}
@@ -47,7 +47,7 @@ def guess_installer(checkout: Checkout, root: str) -> dict[str, object] | None:
 def guess_render(checkout: Checkout) -> dict[str, object] | None:
     for script in _named(checkout, "scripts?|tools", "render|generate"):
         text, command = checkout.text(script), _command(script)
-        if re.search(r"opencode|codex|render", text, re.IGNORECASE):
+        if "render" in text.lower() or any(adapter.name in text.lower() for adapter in adapters()):
             check = next((word for word in ("--check", '"check"') if word in text), None)
             verb = ["render"] if check == '"check"' and '"render"' in text else []
             return {**({"check": [*command, check.strip('"')]} if check else {}), "write": [*command, *verb]}

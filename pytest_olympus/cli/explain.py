@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import re
 from collections.abc import Iterator
 
+from pytest_olympus.adapters import adapter_for
 from pytest_olympus.cli import add_pack_options, setup_from
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import catalogue
 from pytest_olympus.formats.documents import did_you_mean
-from pytest_olympus.opencode.reader.dead_rules import meant_action
-from pytest_olympus.opencode.reader.permissions import matching
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.terminal_text import printable
@@ -53,21 +51,7 @@ def _code(name: str) -> list[str]:
 
 def _decision(pack: Pack, agent: str, action: str, resource: str) -> Iterator[str]:
     effect, deciding = pack.decide(agent, action, resource)
-    assert pack.opencode
     yield f"{effect}: {agent} {action} {resource}"
     yield f"Decided by {deciding} ({deciding.place})"
-    for rule in matching(pack.opencode.roster[agent].permissions, action, resource):
-        if rule is not deciding:
-            yield f"  overrules {rule} ({rule.place})"
-    if meant := meant_action(action):
-        yield f"Note: no tool asks for `{action}`. Ask about `{meant}`."
-    if action in ("read", "edit") and resource.startswith("./"):
-        yield "Note: OpenCode asks with the path from the project, without ./"
-    if action in ("read", "edit") and resource.startswith(("/", "~/", "../")):
-        yield "Note: a path in the project is judged relative to it, and one outside it needs `external_directory` too."
-    if action == "shell" and re.search(r"[;&|`\n]|\$\(", resource):
-        yield "Note: OpenCode judges each command of a line by itself, and one denial refuses them all. Ask about each."
-    if action == "subagent" and effect != "deny" and resource not in pack.opencode.delegates(agent):
-        yield f"Note: {resource} cannot run as a child all the same: it is a primary agent, or does not load."
-    if any(plugin.changes_agents for plugin in pack.opencode.plugins):
-        yield "Note: the pack's plugins may change this."
+    for runtime in pack.readings:
+        yield from adapter_for(runtime).authority.remarks(pack, agent, action, resource)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "path", type=Path, metavar="PATH", help="a folder of OpenCode exports or Codex rollouts, or a case"
+        "path", type=Path, metavar="PATH", help="a folder of a runtime's exports or rollouts, or a case"
     )
     parser.add_argument("--session", metavar="ID", help="the root session, if PATH holds several")
     parser.add_argument("--route", type=_names, metavar="ROLE,...", help="the route that this session should take")

@@ -22,6 +22,7 @@ class CodexAdapter(Adapter):
     home_variables = {"CODEX_HOME": home_folder}
     # Codex goes up to the nearest `.git`.
     inherited = (".codex", ".agents/skills")
+    reads_through_shell = True
 
     @property
     def code_modules(self) -> tuple[str, ...]:

@@ -13,3 +13,7 @@ def rows(pack: Pack) -> list[Authority]:
         route = "#".join(filter(None, (role.model, role.effort)))
         found.append(Authority("codex", printable(role.name), "subagent", printable(route) or None))
     return found
+
+
+def remarks(pack: Pack, agent: str, action: str, resource: str) -> list[str]:
+    return []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Protocol
 
 from pytest_olympus.adapters import adapter_for
@@ -11,9 +12,12 @@ if TYPE_CHECKING:
     from pytest_olympus.pack.model import Pack
 
 
-class AuthorityRows(Protocol):
+class AuthorityView(Protocol):
     def rows(self, pack: Pack) -> list[Authority]:
         """One row for each agent that the pack declares for this runtime."""
+
+    def remarks(self, pack: Pack, agent: str, action: str, resource: str) -> Iterable[str]:
+        """What `explain` says below a decision: the rules that were overruled, and what might mislead."""
 
 
 def authority_of(pack: Pack) -> list[Authority]:

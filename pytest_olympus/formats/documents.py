@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 import stat
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -101,6 +101,13 @@ def check_yaml_limits(text: str, file: object = None) -> None:
 def line_of(lines: Lines, keys: Sequence[str | int]) -> int | None:
     """The line of a key, or of the nearest key above it."""
     return next((lines[path] for end in range(len(keys), 0, -1) if (path := tuple(keys[:end])) in lines), None)
+
+
+def value_at(table: Any, *keys: str) -> Any:
+    """The value at a path of keys in nested tables, or None."""
+    for key in keys:
+        table = table.get(key) if isinstance(table, Mapping) else None
+    return table
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

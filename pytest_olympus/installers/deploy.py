@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from pytest_olympus.adapters import adapter_for
 from pytest_olympus.errors import NotRun, PackFault
 from pytest_olympus.installers.commands import Commands, Job, describe_run
 from pytest_olympus.installers.copies import source_copy
@@ -15,6 +16,7 @@ from pytest_olympus.installers.footprint import trial_install
 from pytest_olympus.installers.parts import SHARED_KINDS, Key
 from pytest_olympus.pack.config.installer import Installer, Scope
 from pytest_olympus.pack.config.section import listed
+from pytest_olympus.pack.files import SHARED
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.mocks import Mocks
@@ -49,7 +51,7 @@ def deployed_in_scope(
     jobs = next(filter(None, found), [])
     if not jobs:
         if scope not in (None, _scope_of_files(pack)):
-            name = "Codex" if runtime == "codex" else "OpenCode"
+            name = adapter_for(runtime).title
             raise NotInScope(f"No installer that can run here puts the pack in {name}'s {scope} scope.")
         pack.place(project, home.path)
         yield []
@@ -89,7 +91,7 @@ def _serving(pack: Pack, scratch: Path, runtime: str, scope: Scope) -> list[Job]
         if installer.scope == scope and _can_run(installer):
             footprint, _ = trial_install(job)
             if runtime in footprint.runtimes:
-                offers[job] = {key for key in footprint.parts if key.runtime in (runtime, "both")}
+                offers[job] = {key for key in footprint.parts if key.runtime in (runtime, SHARED)}
     return covering(offers)
 
 

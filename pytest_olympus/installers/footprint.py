@@ -18,7 +18,7 @@ from pytest_olympus.installers.commands import Job
 from pytest_olympus.installers.mirror import Mirror
 from pytest_olympus.installers.parts import SHARED_KINDS, Parts, counterpart, meaning, parts_of
 from pytest_olympus.installers.stage import Stage, Step, staged
-from pytest_olympus.pack.files import PackFile
+from pytest_olympus.pack.files import SHARED, PackFile
 from pytest_olympus.sandbox.folders import remove_folder
 from pytest_olympus.sandbox.snapshot import Entry
 
@@ -63,7 +63,10 @@ class Footprint:
     @property
     def runtimes(self) -> set[str]:
         """A skill that both can read is taken to be for both, unless the rest is for one alone."""
-        return {key.runtime for key in self.parts} - {"both"} or ({"opencode", "codex"} if self.parts else set())
+        named = {key.runtime for key in self.parts}
+        if named == {SHARED}:
+            return {runtime for part in self.parts.values() for runtime in part.file.runtimes}
+        return named - {SHARED}
 
 
 _known: dict[tuple[Path, Path, str], tuple[Footprint, Step] | PackFault] = {}

@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 import tomli
 
+from pytest_olympus.adapters import adapter_for, adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import read_text
 from pytest_olympus.opencode.reader.jsonc import parse_jsonc
-from pytest_olympus.opencode.reader.model import OpenCodePack
-from pytest_olympus.pack.files import PackFile
+from pytest_olympus.pack.files import SHARED, PackFile
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.skills.model import Skill
 
 SHARED_KINDS = ("config", "instructions")
 """A user writes in files of these kinds too, so an installer may merge into them, and leave them behind."""
@@ -26,7 +27,7 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*")
 
 
 class Key(NamedTuple):
-    """`runtime` is "both" for a skill in a folder that both read."""
+    """`runtime` is `SHARED` for a skill in a folder that several runtimes read."""
 
     runtime: str
     kind: str
@@ -54,20 +55,24 @@ class Part:
 
 
 Parts = Mapping[Key, Part]
-_Below = Mapping[tuple[str, str], Mapping[str, PackFile]]
+FilesBelow = Mapping[tuple[str, str], Mapping[str, PackFile]]
 
 
 def parts_of(pack: Pack) -> Parts:
     files = {file.name: file for file in pack.files}
     below = _by_folder(pack.files)
-    in_opencode = _opencode(pack.opencode, files, below) if pack.opencode else ()
-    found = [*_skills(pack, below), *_codex(pack, files), *in_opencode]
+    found: list[Part] = []
+    for runtime, reading in pack.readings.items():
+        found += _skills(reading.skills, below)
+        found += adapter_for(runtime).installing.parts(pack, files, below)
     return {part.key: part for part in sorted(found, key=lambda part: part.key)}
 
 
 def counterpart(key: Key, parts: Parts) -> Part | None:
     """The same part in another pack."""
-    runtimes = ("both", "opencode", "codex") if key.runtime == "both" else (key.runtime, "both")
+    runtimes = [key.runtime, SHARED]
+    if key.runtime == SHARED:
+        runtimes += [adapter.name for adapter in adapters()]
     return next(filter(None, (parts.get(key._replace(runtime=runtime)) for runtime in runtimes)), None)
 
 
@@ -92,58 +97,26 @@ def _parsed(text: str, suffix: str) -> object:
     return [line for line in text.splitlines() if line.strip()]
 
 
-def _opencode(pack: OpenCodePack, files: Mapping[str, PackFile], below: _Below) -> Iterator[Part]:
-    configs = {file.name for file in pack.configs}
-    for agent in pack.agents.values():
-        own = [name for name in agent.files if name not in configs]
-        # A config's change to one of OpenCode's own agents is a setting.
-        if own or (agent.files and not agent.builtin):
-            home = (own or agent.files)[-1]
-            rules = {f"`{rule.action}: {rule.effect}` rule" for rule in agent.permissions if rule.file == home}
-            substance = _present(prompt=agent.system, description=agent.description) | rules | {f"mode `{agent.mode}`"}
-            yield Part(Key("opencode", "agent", agent.id), files[home], substance)
-    for command in pack.commands.values():
-        substance = _present(template=command.template, agent=command.agent)
-        yield Part(Key("opencode", "command", command.name), files[command.file], substance)
-    for plugin in pack.plugins:
-        if plugin.dest and (inside := below.get((plugin.scope, plugin.dest))):
-            first = files[plugin.file] if files[plugin.file] in inside.values() else next(iter(inside.values()))
-            yield _with_folder(Key("opencode", "plugin", posixpath.basename(plugin.dest)), first, inside)
-    yield from _config("opencode", "opencode.json", pack.configs)
-    yield from (_instructions("opencode", file) for file in pack.instructions)
-
-
-def _codex(pack: Pack, files: Mapping[str, PackFile]) -> Iterator[Part]:
-    if pack.codex is None:
-        return
-    for role in pack.codex.roles.values():
-        substance = _present(instructions=role.instructions, description=role.description)
-        yield Part(Key("codex", "role", role.name), files[role.file], substance)
-    for name in ("config.toml", "hooks.json"):
-        yield from _config("codex", name, [file for file in files.values() if file.dest == f".codex/{name}"])
-    yield from (_instructions("codex", each.file) for each in pack.codex.instructions)
-
-
-def _skills(pack: Pack, below: _Below) -> Iterator[Part]:
-    for skill in (*pack.codex_skills, *(pack.opencode.skills.values() if pack.opencode else ())):
+def _skills(skills: Iterable[Skill], below: FilesBelow) -> Iterator[Part]:
+    for skill in skills:
         file = skill.source
         place = file.dest.removesuffix("/SKILL.md")
-        runtime = "both" if file.dest.startswith(".agents/") else skill.runtime
-        yield _with_folder(Key(runtime, "skill", posixpath.basename(place)), file, below.get((file.scope, place), {}))
+        runtime = SHARED if file.dest.startswith(".agents/") else skill.runtime
+        yield folder_part(Key(runtime, "skill", posixpath.basename(place)), file, below.get((file.scope, place), {}))
 
 
-def _config(runtime: str, name: str, files: Iterable[PackFile]) -> Iterator[Part]:
+def config_part(runtime: str, name: str, files: Iterable[PackFile]) -> Iterator[Part]:
     tables = {file: table for file in files if isinstance(table := meaning(file.path, file.dest), dict)}
     keys = frozenset(f"key `{key}`" for table in tables.values() for key in table if key != "$schema")
     if keys:
         yield Part(Key(runtime, "config", name), list(tables)[-1], keys)
 
 
-def _instructions(runtime: str, file: PackFile) -> Part:
+def instructions_part(runtime: str, file: PackFile) -> Part:
     return Part(Key(runtime, "instructions", posixpath.basename(file.dest)), file)
 
 
-def _by_folder(files: Iterable[PackFile]) -> _Below:
+def _by_folder(files: Iterable[PackFile]) -> FilesBelow:
     """For each scope and place, the file there or the files below it, by their path from there."""
     below: dict[tuple[str, str], dict[str, PackFile]] = {}
     for file in files:
@@ -153,12 +126,12 @@ def _by_folder(files: Iterable[PackFile]) -> _Below:
     return below
 
 
-def _with_folder(key: Key, file: PackFile, inside: Mapping[str, PackFile]) -> Part:
+def folder_part(key: Key, file: PackFile, inside: Mapping[str, PackFile]) -> Part:
     beside = {name: other for name, other in inside.items() if other.dest != file.dest}
     # Installers commonly leave a folder's .gitignore or .gitkeep behind.
     needed = frozenset(f"file `{name}`" for name in beside if not posixpath.basename(name).startswith("."))
     return Part(key, file, needed, tuple(beside.values()))
 
 
-def _present(**fields: str | None) -> frozenset[str]:
+def present(**fields: str | None) -> frozenset[str]:
     return frozenset(name for name, text in fields.items() if text and text.strip())

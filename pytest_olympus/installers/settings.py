@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from pytest_olympus.codex.reader.model import value_at
+from pytest_olympus.formats.documents import value_at
 from pytest_olympus.formats.toml_text import toml_document
 from pytest_olympus.installers.parts import meaning
 from pytest_olympus.installers.stage import Stage, Step

@@ -18,28 +18,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from pytest_olympus.codex.layout import HOME_FOLDER as CODEX_HOME
+from pytest_olympus.adapters import adapter_for
 from pytest_olympus.errors import InputError, PackFault
 from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.installers.footprint import Footprint, Piece
 from pytest_olympus.installers.mirror import remove
 from pytest_olympus.installers.stage import UNWATCHED, Stage, name_of
-from pytest_olympus.opencode.layout import HOME_FOLDER as OPENCODE_HOME
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.stamps import stamp_of, stamps
 
 _LARGEST_BACKUP = 64 << 20
 _OWN_NAME = "users-own"
-_OWN_PLACES = {
-    "opencode": ("{opencode}/agents/{own}.md", "{opencode}/commands/{own}.md", "{opencode}/skills/{own}/SKILL.md"),
-    "codex": ("{codex}/agents/{own}.toml", ".agents/skills/{own}/SKILL.md"),
-}
-_SHARED_PLACES = {
-    ("opencode", "project"): ("opencode.json", "AGENTS.md"),
-    ("opencode", "global"): (f"{OPENCODE_HOME}/opencode.json", f"{OPENCODE_HOME}/AGENTS.md"),
-    ("codex", "project"): (f"{CODEX_HOME}/config.toml", "AGENTS.md"),
-    ("codex", "global"): (f"{CODEX_HOME}/config.toml", f"{CODEX_HOME}/AGENTS.md"),
-}
 
 
 @dataclass(frozen=True)
@@ -136,11 +125,10 @@ def detach(stage: Stage, place: str) -> Path:
 
 def neighbours(stage: Stage, footprint: Footprint) -> list[str]:
     """Places for the user's own agents, commands and skills, among the pack's and where it has none."""
-    opencode = ".opencode" if stage.installer.scope == "project" else OPENCODE_HOME
     places = [
-        f"{stage.root}/{place.format(opencode=opencode, codex=CODEX_HOME, own=_OWN_NAME)}"
+        f"{stage.root}/{place}"
         for runtime in sorted(footprint.runtimes)
-        for place in _OWN_PLACES[runtime]
+        for place in adapter_for(runtime).installing.places_for(_OWN_NAME, stage.installer.scope)
     ]
     for piece in footprint.samples:
         folder, name = posixpath.split(piece.place)
@@ -161,7 +149,9 @@ def shared_places(stage: Stage, footprint: Footprint) -> list[str]:
     """Where the user keeps config and instructions for the runtimes served, under the names that the pack uses too."""
     scope = stage.installer.scope
     usual = [
-        f"{stage.root}/{place}" for runtime in sorted(footprint.runtimes) for place in _SHARED_PLACES[runtime, scope]
+        f"{stage.root}/{place}"
+        for runtime in sorted(footprint.runtimes)
+        for place in adapter_for(runtime).installing.shared_places(scope)
     ]
     return list(dict.fromkeys([*usual, *(piece.place for piece in footprint.samples if piece.kind == "config")]))
 

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 
 from pytest_olympus.evidence.record import Authority
+from pytest_olympus.opencode.reader.dead_rules import meant_action
 from pytest_olympus.opencode.reader.model import Agent, OpenCodePack, route_name
-from pytest_olympus.opencode.reader.permissions import EFFECTS
+from pytest_olympus.opencode.reader.permissions import EFFECTS, matching
 from pytest_olympus.opencode.reader.wildcard import matches
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.terminal_text import printable
@@ -50,3 +51,23 @@ def _calls(pack: OpenCodePack, agent: Agent, children: list[str]) -> dict[str, s
 
 def _route(model: str | None, effort: str | None) -> str | None:
     return printable(route_name(model, effort)) or None
+
+
+def remarks(pack: Pack, agent: str, action: str, resource: str) -> Iterator[str]:
+    assert pack.opencode
+    effect, deciding = pack.opencode.decide(agent, action, resource)
+    for rule in matching(pack.opencode.roster[agent].permissions, action, resource):
+        if rule is not deciding:
+            yield f"  overrules {rule} ({rule.place})"
+    if meant := meant_action(action):
+        yield f"Note: no tool asks for `{action}`. Ask about `{meant}`."
+    if action in ("read", "edit") and resource.startswith("./"):
+        yield "Note: OpenCode asks with the path from the project, without ./"
+    if action in ("read", "edit") and resource.startswith(("/", "~/", "../")):
+        yield "Note: a path in the project is judged relative to it, and one outside it needs `external_directory` too."
+    if action == "shell" and re.search(r"[;&|`\n]|\$\(", resource):
+        yield "Note: OpenCode judges each command of a line by itself, and one denial refuses them all. Ask about each."
+    if action == "subagent" and effect != "deny" and resource not in pack.opencode.delegates(agent):
+        yield f"Note: {resource} cannot run as a child all the same: it is a primary agent, or does not load."
+    if any(plugin.changes_agents for plugin in pack.opencode.plugins):
+        yield "Note: the pack's plugins may change this."

@@ -12,8 +12,6 @@ from pytest_olympus.adapters import adapter_for
 
 Scope = Literal["project", "home"]
 
-OPENCODE_HOME = ".config/opencode"
-
 SHARED = "both"
 """Stands for a runtime's name where several runtimes read a file."""
 SHARED_SKILLS = ".agents/skills"

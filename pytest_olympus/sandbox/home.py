@@ -6,6 +6,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.sandbox.environment import base_environment
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.mocks import Mocks
@@ -17,7 +18,6 @@ _FOLDERS = {
     "XDG_DATA_HOME": ".local/share",
     "XDG_STATE_HOME": ".local/state",
     "XDG_CACHE_HOME": ".cache",
-    "CODEX_HOME": ".codex",
     "APPDATA": "AppData/Roaming",
     "LOCALAPPDATA": "AppData/Local",
 }
@@ -34,15 +34,18 @@ class Home:
 
     @classmethod
     def create(cls, folder: Path) -> Home:
-        """Make `home`, `tmp` and `mocks` in `folder`. Codex 0.177 warns if its home lies below its temp folder."""
+        """Make `home`, `tmp` and `mocks` in `folder`. A runtime may warn if its home lies below its temp folder."""
         folder = folder.absolute()
         path, temp = folder / "home", folder / "tmp"
         path.mkdir(parents=True)
         temp.mkdir(mode=0o700)
-        for name in (".local", "AppData", *_FOLDERS.values()):
+        folders = dict(_FOLDERS)
+        for adapter in adapters():
+            folders |= adapter.home_variables
+        for name in (".local", "AppData", *folders.values()):
             os.mkdir(f"{path}/{name}")
         mocks = Mocks(folder / "mocks")
-        env = base_environment() | {variable: str(path / name) for variable, name in _FOLDERS.items()}
+        env = base_environment() | {variable: str(path / name) for variable, name in folders.items()}
         env |= dict.fromkeys(("HOME", "USERPROFILE"), str(path))
         env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP", "XDG_RUNTIME_DIR"), str(temp))
         env |= {"PATH": mocks.first_on(past_shims(env["PATH"])), "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}

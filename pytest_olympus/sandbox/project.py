@@ -111,7 +111,7 @@ class _Template:
     tree: str
 
     def copy_to(self, path: Path) -> None:
-        # OpenCode 2.2.5 takes the first commit for the project's identity, and shares saved approvals by it.
+        # A runtime may take the first commit for the project's identity, and share saved approvals by it.
         author = f"{AUTHOR_NAME} <{AUTHOR_EMAIL}> {int(time.time())} +0000"
         body = f"tree {self.tree}\nauthor {author}\ncommitter {author}\n\nStart project {os.urandom(16).hex()}\n"
         commit = f"commit {len(body)}\0{body}".encode()

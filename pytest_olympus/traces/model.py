@@ -8,9 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
+
+from pytest_olympus.adapters import adapters
+
+if TYPE_CHECKING:
+    Origin = str
+else:
+    Origin = Literal[*(adapter.name for adapter in adapters()), "authored"]
 
 Outcome = Literal["succeeded", "failed", "interrupted"]
 State = Literal["succeeded", "failed", "interrupted", "unconfirmed", "inconsistent"]
@@ -134,7 +141,7 @@ class Family(msgspec.Struct, omit_defaults=True):
     the record as final. `project` is the folder in which the root ran.
     """
 
-    runtime: Literal["opencode", "codex", "authored"]
+    runtime: Origin
     members: list[Member]
     events: list[AnyEvent]
     gaps: list[str] = []

@@ -14,8 +14,8 @@ from pytest_olympus.traces.model import Call, Family
 class Ask(msgspec.Struct):
     """A permission request, and what became of it.
 
-    `call` is OpenCode's `source.id` or Codex's `itemId`. Codex 0.147 leaves that id out of its rollout, so give
-    `at` too: the request's `startedAtMs`.
+    `call` is the id of the tool call that asked. A runtime's record may leave that id out, so give `at` too: the time
+    at which the request began.
     """
 
     member: str
@@ -25,7 +25,7 @@ class Ask(msgspec.Struct):
 
 
 def name_root(family: Family, agent: str | None) -> Family:
-    """Give the root its role, unless the source shows one. Codex's root thread has none."""
+    """Give the root its role, unless the source shows one. Some runtimes record none for the root."""
     if family.root.agent is None:
         family.root.agent = agent
         for call in family.calls:

@@ -4,22 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pytest_olympus.adapters import adapter_for
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import KeyPath, Lines, did_you_mean, line_of
 from pytest_olympus.pack.config.rules import Rules
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.traces import codes
 
-_CODEX_BUILT_IN = ("default", "explorer", "worker")
-
 
 def unknown_roles(pack: Pack, rules: Rules, file: str | None = None, lines: Lines | None = None) -> Iterator[Finding]:
     """`file` and `lines` are those of the document whose `rules` key this is."""
-    known = set(pack.opencode.roster if pack.opencode else ())
-    if pack.codex:
-        known |= {*pack.codex.roles, *_CODEX_BUILT_IN, *filter(None, [(pack.setup.config.rules or rules).root])}
-    # A plugin can register agents in code, which only the runtime sees.
-    open_ended = pack.opencode and any(plugin.server for plugin in pack.opencode.plugins)
+    root = (pack.setup.config.rules or rules).root
+    served = [adapter_for(runtime).records for runtime in pack.readings]
+    known = {role for records in served for role in records.roles(pack, root)}
+    open_ended = any(records.may_have_more_roles(pack) for records in served)
     report = codes.UNKNOWN_ROLE.warning if open_ended else codes.UNKNOWN_ROLE.error
     for keys, name in _names(rules):
         if name not in known:

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from pytest_olympus.codex.traces.read import read_rollouts
-from pytest_olympus.codex.traces.rows import read_meta
+from pytest_olympus.adapters import Adapter, adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import read_bytes
-from pytest_olympus.opencode.traces.read import read_export_files
 from pytest_olympus.traces.artifact import decode_family, is_family_artifact
 from pytest_olympus.traces.lineage import MAX_FILE_BYTES
 from pytest_olympus.traces.model import Family
@@ -19,21 +17,22 @@ def read_family(path: Path, root: str | None = None) -> Family:
     if not path.exists():
         raise InputError("no such file or folder", path)
     if path.is_dir():
-        exports = sorted(path.glob("*.json"), key=str)
-        has_rollouts = any(path.glob("*.jsonl")) or any(path.rglob("rollout-*.jsonl"))
-        if exports and has_rollouts:
-            raise InputError(
-                "holds both .json and .jsonl files; give a folder of exports, or Codex's sessions folder", path
-            )
-        if not exports and not has_rollouts:
-            raise InputError("holds no OpenCode exports (*.json) and no Codex rollouts (*.jsonl)", path)
-        return read_export_files(exports, root, path) if exports else read_rollouts(path, root)
-    if path.suffix == ".jsonl":
-        if (meta := read_meta(path)) is None:
-            raise InputError("the rollout is empty, or cut in its first line", path)
-        # Codex files each rollout under the day on which it began, so a child may lie in another day's folder.
-        days = next((folder for folder in path.resolve().parents[:4] if folder.name == "sessions"), path.parent)
-        return read_rollouts(days, root or meta.id)
+        return _recorder_in(path).records.read(path, root)
     if is_family_artifact(path.name):
         return decode_family(read_bytes(path, MAX_FILE_BYTES), path).family
-    return read_export_files([path], root, path)
+    # A file that was saved under any other name is taken for the first runtime's.
+    adapter = next((each for each in adapters() if path.suffix == each.records.SUFFIX), adapters()[0])
+    return adapter.records.read(path, root)
+
+
+def _recorder_in(folder: Path) -> Adapter:
+    found = [adapter for adapter in adapters() if adapter.records.lie_in(folder)]
+    if not found:
+        raise InputError(f"holds no {' and no '.join(map(_records_of, adapters()))}", folder)
+    if len(found) > 1:
+        raise InputError(f"holds both {' and '.join(map(_records_of, found))}; give a folder of one kind", folder)
+    return found[0]
+
+
+def _records_of(adapter: Adapter) -> str:
+    return f"{adapter.title} {adapter.records.KIND} (*{adapter.records.SUFFIX})"

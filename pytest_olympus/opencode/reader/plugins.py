@@ -11,7 +11,6 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.opencode.reader.config_file import ConfigFile
 from pytest_olympus.opencode.reader.model import Plugin
-from pytest_olympus.opencode.reader.references import locate
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile, Scope
 from pytest_olympus.pack.tree import Tree
@@ -47,7 +46,7 @@ def configured_plugins(config: ConfigFile, tree: Tree, findings: list[Finding]) 
         if not target.startswith(("./", "../", "/", "file://")):
             found.append(Plugin(target, source.name, line, source.scope))
             continue
-        place = locate(tree, target.removeprefix("file://"), source.scope, posixpath.dirname(source.dest))
+        place = tree.locate(target.removeprefix("file://"), source.scope, posixpath.dirname(source.dest))
         files = tree.pull(*place, "opencode") if place else []
         if place and tree.get(*place):
             # A file in a plugins folder loads from there all the same.

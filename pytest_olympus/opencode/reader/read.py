@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pytest_olympus.findings import Finding
+from pytest_olympus.opencode.layout import HOME_FOLDER
 from pytest_olympus.opencode.reader import dead_rules, plugins, roster, shapes
 from pytest_olympus.opencode.reader.agent_names import AgentNames
 from pytest_olympus.opencode.reader.config_file import ConfigFile, read_config
@@ -13,15 +14,15 @@ from pytest_olympus.opencode.reader.entries import AgentEntry
 from pytest_olympus.opencode.reader.markdown_files import read_agent, read_command
 from pytest_olympus.opencode.reader.model import Agent, Command, External, OpenCodePack, Plugin, Reference
 from pytest_olympus.opencode.reader.permissions import Rule, decide
-from pytest_olympus.opencode.reader.references import instruction_files, locate
+from pytest_olympus.opencode.reader.references import instruction_files
 from pytest_olympus.opencode.reader.skills import read_opencode_skills
 from pytest_olympus.opencode.reader.strays import strays
 from pytest_olympus.pack import codes
-from pytest_olympus.pack.files import OPENCODE_HOME, PackFile, Scope
+from pytest_olympus.pack.files import PackFile, Scope
 from pytest_olympus.pack.tree import Tree
 
 CONFIG_NAMES = ("opencode.json", "opencode.jsonc")
-_FOLDERS: tuple[tuple[Scope, str], ...] = (("home", OPENCODE_HOME), ("project", ".opencode"))
+_FOLDERS: tuple[tuple[Scope, str], ...] = (("home", HOME_FOLDER), ("project", ".opencode"))
 _URL = ("http://", "https://")
 
 
@@ -128,7 +129,7 @@ class _Reader:
         self.commands[command.name] = (scope, command)
 
     def _instructions(self) -> list[PackFile]:
-        files = [self.tree.get("home", f"{OPENCODE_HOME}/AGENTS.md"), self.tree.get("project", "AGENTS.md")]
+        files = [self.tree.get("home", f"{HOME_FOLDER}/AGENTS.md"), self.tree.get("project", "AGENTS.md")]
         for config in self.configs:
             for pattern, line in config.instructions:
                 if pattern.startswith(_URL):
@@ -141,7 +142,7 @@ class _Reader:
         folders = [(scope, f"{folder}/{name}") for scope, folder in _FOLDERS for name in ("skill", "skills")]
         for config in self.configs:
             for path, line in config.skills:
-                place = locate(self.tree, path, "project", "")
+                place = self.tree.locate(path, "project", "")
                 if path.startswith(_URL):
                     self.external.append(External("skills", path, config.source.name, line))
                 elif place and config.is_certain(path) and self.tree.pull(*place, "opencode"):

@@ -26,22 +26,13 @@ _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _MAX_EXPANDED = 16 * MAX_BYTES
 
 
-def locate(tree: Tree, path: str, scope: Scope, folder: str) -> tuple[Scope, str] | None:
-    """Where a path leads from a folder. None for an absolute path outside the pack."""
-    if path.startswith("~/"):
-        return "home", posixpath.normpath(path[2:])
-    if posixpath.isabs(path) or re.match(r"[A-Za-z]:[\\/]", path):
-        return tree.dest_of(path)
-    return scope, posixpath.normpath(posixpath.join(folder, path))
-
-
 def substitute(text: str, config: PackFile, tree: Tree, findings: list[Finding], *, blank: bool = True) -> str:
     """Fill in `{file:PATH}` and `{env:NAME}`. What only the user's machine has is made `blank`, or left as it is."""
     lines, size = text.split("\n"), len(text)
 
     def content(match: re.Match[str]) -> str:
         nonlocal size
-        place = locate(tree, match[1], config.scope, posixpath.dirname(config.dest))
+        place = tree.locate(match[1], config.scope, posixpath.dirname(config.dest))
         if place and tree.pull(*place, "opencode") and (file := tree.get(*place)):
             try:
                 filled = json.dumps(trim(decode(read_bytes(file.path))))[1:-1]
@@ -71,10 +62,10 @@ def substitute(text: str, config: PackFile, tree: Tree, findings: list[Finding],
 
 def instruction_files(pattern: str, config: PackFile, line: int, tree: Tree, findings: list[Finding]) -> list[PackFile]:
     """The matches of an `instructions` entry, which is relative to the project wherever the config lies."""
-    place = locate(tree, pattern, "project", "")
+    place = tree.locate(pattern, "project", "")
     if place and (files := _matches(tree, *place)):
         return files
-    beside = locate(tree, pattern, config.scope, posixpath.dirname(config.dest))
+    beside = tree.locate(pattern, config.scope, posixpath.dirname(config.dest))
     if beside and beside != place and _matches(tree, *beside):
         right = f"~/{beside[1]}" if config.scope == "home" else beside[1]
         message = f"{pattern} is looked for in the project, not beside this file, so it does not load. Write {right}"

@@ -7,14 +7,13 @@ from collections.abc import Iterator, Sequence
 
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack import codes
-from pytest_olympus.pack.files import PackFile
+from pytest_olympus.pack.files import PackFile, head, starts_like_an_agent
 
 _MARKDOWN_LIKE = re.compile(r"(?:agents?|commands?|modes?)/.*\.(?:(?i:md|markdown|mdx|md\.txt))")
 _OTHER_TEXT = re.compile(r"(?:agents?|commands?)/(?:.*/)?[^./]+(?:\.(?:txt|ya?ml))?")
 _WRONG_FOLDER = re.compile(r"(?i:sub-?agents?|agents?|commands?)/.*\.md|modes?/.+/.*\.md")
 _TOOL = re.compile(r"tools?/[^/]+\.[jt]s")
 _CONFIG_LIKE = re.compile(r"config\.jsonc?|\.?opencode\.(?:jsonc?|json5|ya?ml|toml)")
-_FRONTMATTER = re.compile(rb"\A\W*---\s.*^(?:description|mode|agent):", re.DOTALL | re.MULTILINE)
 _SETTINGS = re.compile(rb"opencode\.ai/config|\b(?:agents?|permissions?|mcp|instructions)\W?\s*[:=]\s*[\[{\n]")
 
 
@@ -33,15 +32,3 @@ def strays(files: Sequence[PackFile], folder: str) -> Iterator[Finding]:
         else:
             continue
         yield codes.FILE_UNREAD.error(f"this file is never read: {problem}", file.name)
-
-
-def starts_like_an_agent(file: PackFile) -> bool:
-    return _FRONTMATTER.search(head(file)) is not None
-
-
-def head(file: PackFile) -> bytes:
-    try:
-        with file.path.open("rb") as stream:
-            return stream.read(4096)
-    except OSError:
-        return b""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.evidence.record import EvidenceClass
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.selection.requirements import refs_in
@@ -15,10 +16,6 @@ from pytest_olympus.qualification.selection.standard_suites import StandardModul
 from pytest_olympus.qualification.subject import subject_of
 from pytest_olympus.redaction import redact
 from pytest_olympus.terminal_text import one_line, printable
-
-# What a check with one of these fixtures reads is not limited by any `olympus_inputs`: an
-# installer or `prepare` may use the whole source.
-_RUNTIME_OF = {"opencode_runtime": "opencode", "codex_runtime": "codex"}
 
 
 @dataclass
@@ -38,7 +35,8 @@ class Candidate:
     @property
     def inputs(self) -> list[str] | None:
         """The globs that it declares, or None if it may read anything."""
-        if "olympus_inputs" not in self.markers or self._fixtures & _RUNTIME_OF.keys():
+        # A real runtime's pack may come from an installer or `prepare`, and those may use the whole source.
+        if "olympus_inputs" not in self.markers or self._real_runtimes:
             return None
         globs = (str(glob) for marker in self.item.iter_markers("olympus_inputs") for glob in marker.args)
         setup = subject_of(self.item.config).setup
@@ -67,7 +65,7 @@ class Candidate:
             depends.append("pack")
         if "history" in self._fixtures:
             depends.append("refs")
-        depends += [f"tool:{tool}" for fixture, tool in _RUNTIME_OF.items() if fixture in self._fixtures]
+        depends += [f"tool:{program}" for program in self._real_runtimes]
         for marker in self.item.iter_markers("olympus_requires"):
             depends += [f"tool:{tool}" for tool in marker.args]
             depends += [f"ref:{ref}" for ref in refs_in(marker.kwargs.get("ref"))]
@@ -81,6 +79,12 @@ class Candidate:
     @property
     def profile_class(self) -> EvidenceClass:
         return "RUNTIME" if "runtime" in self.markers else "SYNTHETIC" if "full" in self.markers else "STATIC"
+
+    @property
+    def _real_runtimes(self) -> list[str]:
+        """The programs that its fixtures run."""
+        fixtures = self._fixtures
+        return [adapter.program for adapter in adapters() if adapter.runtime_fixture in fixtures]
 
     @property
     def _fixtures(self) -> set[str]:

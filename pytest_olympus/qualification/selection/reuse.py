@@ -17,6 +17,7 @@ from pathlib import Path
 import msgspec
 
 import pytest_olympus
+from pytest_olympus.adapters import programs
 from pytest_olympus.errors import InputError, OlympusError
 from pytest_olympus.evidence import bundle
 from pytest_olympus.evidence.fingerprint import Contents, content_of, digest_of
@@ -28,7 +29,6 @@ from pytest_olympus.qualification.startup.validation import suite_paths
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.sandbox.environment import base_environment
 from pytest_olympus.sandbox.git import query
-from pytest_olympus.sandbox.guard import RUNTIMES
 from pytest_olympus.sandbox.tools import check_tool, parse
 
 
@@ -72,7 +72,7 @@ class Keys:
     def _version(self, requirement: str) -> object:
         """A launcher, such as a pyenv shim, stays the same when the program behind it is upgraded."""
         try:
-            return check_tool(requirement) if self._asks_runtimes or parse(requirement)[0] not in RUNTIMES else None
+            return check_tool(requirement) if self._asks_runtimes or parse(requirement)[0] not in programs() else None
         except OlympusError as error:
             return str(error)
 

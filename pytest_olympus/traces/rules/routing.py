@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.traces import codes
 from pytest_olympus.traces.model import Call, Delegation
 from pytest_olympus.traces.rules.context import Breach, Observations, RuleContext, Unjudged, did
@@ -80,7 +81,7 @@ def purity(context: RuleContext) -> Observations:
         if call.delegation and role.delegates_to == []:
             yield Breach(codes.LEAF, f"{_delegated(context, call, call.delegation.agent or '?')}, but is a leaf", call)
         elif role.actions is not None and call.action not in (*role.actions, *_JUDGED_ELSEWHERE):
-            if context.family.runtime == "codex" and call.paths == () and "read" in role.actions:
+            if _reads_through_shell(context.family.runtime) and call.paths == () and "read" in role.actions:
                 continue
             used = f"{context.name(call)} {did(call, 'use', 'used')} {call.tool} ({call.action})"
             yield Breach(codes.ACTION, f"{used}; its actions are {', '.join(role.actions) or 'none'}", call)
@@ -100,3 +101,7 @@ def dispatch(context: RuleContext) -> Observations:
             yield Breach(codes.HISTORY, f"{spawned} with {delegation.history} of its turns; the limit is {limit}", call)
         if delegation.overrides:
             yield Breach(codes.OVERRIDE, f"{spawned} and set its {' and '.join(delegation.overrides)}", call)
+
+
+def _reads_through_shell(runtime: str) -> bool:
+    return any(adapter.name == runtime and adapter.reads_through_shell for adapter in adapters())

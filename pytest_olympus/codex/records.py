@@ -1,0 +1,40 @@
+"""Codex's rollouts, as shared trace code asks about them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from pytest_olympus.codex.traces.read import read_rollouts
+from pytest_olympus.codex.traces.rows import read_meta
+from pytest_olympus.errors import InputError
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.traces.model import Family
+
+KIND = "rollouts"
+SUFFIX = ".jsonl"
+
+_BUILT_IN_ROLES = ("default", "explorer", "worker")
+
+
+def lie_in(folder: Path) -> bool:
+    return any(folder.glob("*.jsonl")) or any(folder.rglob("rollout-*.jsonl"))
+
+
+def read(path: Path, root: str | None) -> Family:
+    if path.is_dir():
+        return read_rollouts(path, root)
+    if (meta := read_meta(path)) is None:
+        raise InputError("the rollout is empty, or cut in its first line", path)
+    # Codex files each rollout under the day on which it began, so a child may lie in another day's folder.
+    days = next((folder for folder in path.resolve().parents[:4] if folder.name == "sessions"), path.parent)
+    return read_rollouts(days, root or meta.id)
+
+
+def roles(pack: Pack, root: str | None) -> set[str]:
+    if not pack.codex:
+        return set()
+    return {*pack.codex.roles, *_BUILT_IN_ROLES, *filter(None, [root])}
+
+
+def may_have_more_roles(pack: Pack) -> bool:
+    return False

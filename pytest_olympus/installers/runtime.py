@@ -1,0 +1,29 @@
+"""What the installer checks ask of a runtime. Each runtime's package answers in `installing.py`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from pytest_olympus.installers.parts import FilesBelow, Part
+    from pytest_olympus.pack.config.installer import Scope
+    from pytest_olympus.pack.files import PackFile
+    from pytest_olympus.pack.model import Pack
+    from pytest_olympus.sandbox.home import Home
+
+
+class Installing(Protocol):
+    """A place is relative to the project or the home, whichever the scope installs into."""
+
+    def parts(self, pack: Pack, files: Mapping[str, PackFile], below: FilesBelow) -> Iterable[Part]:
+        """The pack's parts for this runtime, skills aside. `files` has the pack's files by name."""
+
+    def places_for(self, name: str, scope: Scope) -> Iterable[str]:
+        """Where a user would put an agent, a command or a skill of their own that is called `name`."""
+
+    def shared_places(self, scope: Scope) -> Iterable[str]:
+        """The config and instructions in which both a user and a pack write."""
+
+    def script_mock(self, pack: Pack, home: Home) -> None:
+        """Make the mock of the runtime's program answer what installers commonly ask."""

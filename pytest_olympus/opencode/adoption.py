@@ -1,0 +1,110 @@
+"""Recognises what is OpenCode's in a checkout that has no olympus.yaml yet."""
+
+from __future__ import annotations
+
+import glob
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from pytest_olympus.adoption.checkout import Checkout
+from pytest_olympus.adoption.layout import FOLDER, first_places
+from pytest_olympus.adoption.package import Package
+from pytest_olympus.adoption.runtime import Adoption
+from pytest_olympus.pack.config.model import Config
+from pytest_olympus.pack.model import Pack
+
+_HOME = rf"({FOLDER}*(?:\.config/opencode/)?)(?:(?:agent|command|skill|plugin)s?/.+|opencode\.jsonc?)"
+_AGENT = re.compile(
+    r"^(?:mode: *[\"']?(?:subagent|primary|all)|permissions?:|temperature:|tools:\s*\n +[\w\"'*-]+: *(?:true|false))",
+    re.MULTILINE,
+)
+_PLUGIN_APIS = {"@opencode-ai/plugin", "@opencode/plugin"}
+
+
+class OpenCodeAdoption(Adoption):
+    home_mentions = (r"\.config/opencode", "XDG_CONFIG_HOME")
+
+    def home_folders(self, checkout: Checkout) -> Iterator[str]:
+        found = [(match[1], match[0]) for match in checkout.matching(_HOME)]
+        configured = {folder for folder, name in found if name.removeprefix(folder).startswith("opencode.json")}
+        with_parts = (folder for folder, name in found if "/" in name.removeprefix(folder))
+        for folder in first_places(
+            f for f in with_parts if f in configured or posixpath.basename(f[:-1]) == "opencode"
+        ):
+            # Beside a .opencode/, a config is a project's. The folders next to it are its sources or another tool's.
+            if not any(name.startswith(f"{folder}.opencode/agent") for name in checkout.names):
+                yield folder
+
+    def loose_agents(self, checkout: Checkout, at_root: Pack) -> dict[str, str]:
+        if any(agent.file and agent.file.endswith(".md") for agent in at_root.agents.values()):
+            return {}
+        return _loose_parts(checkout)
+
+    def as_plugin(self, checkout: Checkout, package: Package, config: Config) -> Config | None:
+        entry = _plugin_entry(package)
+        if entry is None or (entry not in checkout.names and "build" not in package.scripts):
+            return None
+        name = re.sub(r"[^\w-]", "-", str(package.data.get("name") or "plugin").rpartition("/")[2])
+        files = dict.fromkeys(("package.json", glob.escape(entry.partition("/")[0])), f".opencode/plugins/{name}")
+        return replace(config, files=files | config.files, prepare=None if entry in checkout.names else package.build)
+
+    def agent_files(self, pack: Pack) -> int:
+        return len({*(agent.file for agent in pack.agents.values()), *pack.opencode.dropped}) if pack.opencode else 0
+
+    def counts(self, pack: Pack) -> dict[str, int]:
+        if not pack.opencode:
+            return {}
+        agents = {*pack.agents, *pack.opencode.dropped}
+        return {"OpenCode agent": len(agents), "command": len(pack.commands), "plugin": len(pack.opencode.plugins)}
+
+    def external_parts(self, pack: Pack) -> list[str]:
+        return [f"{part.kind} {part.name}" for part in pack.opencode.external] if pack.opencode else []
+
+
+ADOPTION = OpenCodeAdoption()
+
+
+def _plugin_entry(package: Package) -> str | None:
+    """The file that OpenCode loads, if the package is a plugin that does not already lie in a plugins folder."""
+    kinds = ("dependencies", "peerDependencies", "devDependencies")
+    if _PLUGIN_APIS.isdisjoint(name for kind in kinds for name in package.table(kind)):
+        return None
+    exports = package.table("exports")
+    entry = exports.get("./server") or exports.get(".") or package.data.get("main")
+    if isinstance(entry, dict):
+        entry = entry.get("import") or entry.get("default")
+    if not isinstance(entry, str) or not re.fullmatch(r"(?:\./)?(?!plugins?/)\w[\w.-]*(?:/\w[\w.-]*)*", entry):
+        return None
+    return entry.removeprefix("./")
+
+
+def _loose_parts(checkout: Checkout) -> dict[str, str]:
+    """Claude Code's agents lie in such folders too, so one of them must use a key that is OpenCode's own."""
+    found = list(checkout.matching(rf"({FOLDER}*?)agents?/.+\.md"))
+    ours = [m for m in found if _AGENT.search(_frontmatter(checkout.text(m[0])))]
+    files: dict[str, str] = {}
+    for folder, _ in Counter(m[1] for m in ours).most_common(1):
+        at = re.escape(folder)
+        files = _named_by_folder(checkout, folder, [m[0] for m in ours if m[1] == folder])
+        kinds = "command|skill|plugin" if files else "agent|command|skill|plugin"
+        names = [m[1] for m in checkout.matching(rf"{at}((?:{kinds})s?)/.+")]
+        tools = checkout.matching(rf"{at}(tools?)/[^/]+\.[jt]s")
+        names += [m[1] for m in tools if "@opencode-ai/plugin" in checkout.text(m[0])]
+        files |= {f"{glob.escape(folder)}{name}/*": f".opencode/{name}" for name in first_places(names)}
+    return files
+
+
+def _named_by_folder(checkout: Checkout, folder: str, agents: list[str]) -> dict[str, str]:
+    """If each agent is an `agents/NAME/agent.md`, it is meant to be installed as NAME.md. Only a plain name can be."""
+    found = checkout.matching(rf"{re.escape(folder)}agents?/([^/]+)/(?i:agent)\.md")
+    files = {m[0]: f".opencode/agents/{m[1]}.md" for m in found if glob.escape(m[0]) == m[0]}
+    return files if files.keys() >= set(agents) else {}
+
+
+def _frontmatter(text: str) -> str:
+    parts = text.split("---", 2)
+    return parts[1] if len(parts) == 3 else ""

@@ -1,0 +1,30 @@
+"""What trace code asks of a runtime. Each runtime's package has these `Records`, in `records.py`."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from pytest_olympus.pack.model import Pack
+    from pytest_olympus.traces.model import Family
+
+
+class Records(Protocol):
+    """The files in which a runtime records its sessions."""
+
+    KIND: str
+    """What it calls them, in the plural."""
+    SUFFIX: str
+
+    def lie_in(self, folder: Path) -> bool: ...
+
+    def read(self, path: Path, root: str | None) -> Family:
+        """`path` is a folder in which they lie, or one of them. `root` chooses among several root sessions."""
+
+    def roles(self, pack: Pack, root: str | None) -> Collection[str]:
+        """The roles that a session on this pack can have. `root` is what the rules call a root that has no role."""
+
+    def may_have_more_roles(self, pack: Pack) -> bool:
+        """Whether the pack's code can register roles, which only the runtime sees."""
