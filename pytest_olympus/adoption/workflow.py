@@ -34,6 +34,8 @@ jobs:
       - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # upgrade checks need the earlier tags
+          submodules: recursive
+          lfs: true
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pytest_olympus.cli import add_pack_options, setup_from
 from pytest_olympus.errors import InputError
+from pytest_olympus.evidence.gaps import require_whole
 from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.diff.change import WEIGHTS, Change, Weight
@@ -48,9 +49,12 @@ def run(args: argparse.Namespace) -> int:
 
 def _pack(setup: Setup, scratch: Path) -> Pack:
     if not setup.config.is_generated:
-        return read_pack(setup)
+        pack = read_pack(setup)
+        require_whole(pack, builds=False)
+        return pack
     from pytest_olympus.installers.source import declared_pack
 
+    require_whole(Pack(setup), builds=True)
     scratch.mkdir()
     return declared_pack(setup, scratch)
 

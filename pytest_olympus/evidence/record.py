@@ -57,6 +57,8 @@ class Check(msgspec.Struct):
     """The platform that the check declares it needs."""
     ran_on: str | None = None
     """The platform of the remote worker that ran it, if one did."""
+    tools: dict[str, str] = {}
+    """The versions of the runtimes, and of other programs, that it required."""
 
     @property
     def failed(self) -> bool:
@@ -92,6 +94,10 @@ class Source(msgspec.Struct):
     fingerprint: str | None = None
     folder: str = "."
     config: str | None = None
+    ignored: list[str] = []
+    """The first few files of the pack that Git ignores. They make the source `dirty`."""
+    sparse: bool = False
+    """A sparse checkout left out files of the source."""
 
 
 class Platform(msgspec.Struct):

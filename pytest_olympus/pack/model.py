@@ -33,6 +33,8 @@ class Pack:
     readings: Mapping[str, Reading] = field(default_factory=dict)
     declared: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
+    sought: frozenset[Path] = frozenset()
+    """The paths and globs at which the readers looked, whether or not anything was there."""
 
     def __repr__(self) -> str:
         return f"<Pack of {len(self.files)} files in {self.source}>"

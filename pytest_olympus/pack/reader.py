@@ -68,6 +68,7 @@ def _read(setup: Setup, tree: Tree) -> Pack:
         readings=readings,
         declared=tuple(sorted(declared)),
         findings=tuple(sorted(findings, key=lambda finding: (finding.file or "", finding.line or 0))),
+        sought=frozenset(tree.sought),
     )
 
 

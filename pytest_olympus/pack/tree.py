@@ -63,7 +63,8 @@ class Tree:
     """`name` turns a path into a file's name in findings. No symlink is followed out of `boundary`.
 
     `built_later` is the folder to which a `prepare` command may add files. `mapped` has the matches of each glob of
-    `files`, and `dangling` the one finding of each symlink that leads nowhere.
+    `files`, and `dangling` the one finding of each symlink that leads nowhere. `sought` has the paths and globs at
+    which a reader looked, whether or not anything was there.
     """
 
     mounts: list[Mount]
@@ -74,6 +75,7 @@ class Tree:
     findings: list[Finding] = field(default_factory=list)
     mapped: dict[str, list[PackFile]] = field(default_factory=dict)
     dangling: dict[Path, Finding] = field(default_factory=dict)
+    sought: set[Path] = field(default_factory=set)
     _visited: int = 0
     _left_out: re.Pattern[str] = field(default_factory=_left_out_pattern)
 
@@ -96,7 +98,12 @@ class Tree:
 
     def on_disk(self, scope: Scope, dest: str) -> Path | None:
         mount = self._mount(scope, dest)
-        return mount.folder / dest.removeprefix(mount.dest).lstrip("/") if mount else None
+        if mount is None:
+            return None
+        path = mount.folder / dest.removeprefix(mount.dest).lstrip("/")
+        if not os.path.isdir(path):  # a folder counts once it is walked: a command's `.` does not take in all
+            self.sought.add(path)
+        return path
 
     def dest_of(self, path: str) -> tuple[Scope, str] | None:
         """Where an absolute path is read, if it lies in the pack."""
@@ -140,6 +147,7 @@ class Tree:
 
     def walk(self, path: Path, dest: str, ancestors: tuple[str, ...] = ()) -> Iterator[tuple[Path, str]]:
         """Each regular file at or under `path`, with its place if `path` is read at `dest`."""
+        self.sought.add(path)
         if self._left_out.fullmatch(dest) or not os.path.lexists(path):
             return
         if not os.path.exists(path):
@@ -161,6 +169,8 @@ class Tree:
 
     def glob(self, folder: Path, pattern: list[str], depth: int = 0) -> Iterator[Path]:
         """The matches of a glob's segments. `**` enters no symlink, and at the end it means the folder itself."""
+        if depth == 0:
+            self.sought.add(Path(folder, *pattern))
         if not pattern or pattern == ["**"]:
             yield from [folder] if os.path.lexists(folder) else []
         elif not any(mark in pattern[0] for mark in "*?["):

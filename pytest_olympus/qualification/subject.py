@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from pytest_olympus.errors import InputError
+
 if TYPE_CHECKING:
     from pytest_olympus.pack.config.setup import Setup
     from pytest_olympus.pack.model import Pack
@@ -24,7 +26,7 @@ class Subject:
         self.builds = builds
         """Whether `prepare` and the installer may run to get the pack. In FAST they may not."""
         self.tools: dict[str, str] = {}
-        """The versions that `olympus_requires` has seen."""
+        """The versions of the programs that the running check has required."""
         self._setup = setup
 
     @cached_property
@@ -46,6 +48,19 @@ class Subject:
         from pytest_olympus.pack.reader import read_unbuilt
 
         return read_unbuilt(self.setup)
+
+    @cached_property
+    def saved_pack(self) -> Pack:
+        """The pack as the source has it, before any command of its own has run."""
+        from pytest_olympus.pack.model import Pack
+        from pytest_olympus.pack.reader import read_unbuilt
+
+        if not (self.is_generated and self.builds):
+            return self.pack
+        try:
+            return read_unbuilt(self.setup)
+        except InputError:  # `prepare` may make what is missing
+            return Pack(self.setup)
 
     @property
     def is_unbuilt(self) -> bool:

@@ -151,11 +151,13 @@ class Outcomes:
             accepted=accepted,
             times=Times(round(worked, 6), round(max(ended - progress.began, progress.worked), 6)),
             ran_on=sys.platform if self._is_remote else None,
+            tools=dict(self._subject.tools),
         )
         artifacts = []
         if is_final:
             artifacts, evidence.artifacts = evidence.artifacts, []
-        return Outcome(result, is_final, artifacts, self._subject.tools, (progress.began, ended), progress.is_explained)
+            self._subject.tools.clear()
+        return Outcome(result, is_final, artifacts, result.tools, (progress.began, ended), progress.is_explained)
 
 
 def _agree(report: pytest.TestReport, progress: _Progress) -> None:

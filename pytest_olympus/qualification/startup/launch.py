@@ -14,6 +14,7 @@ import pytest
 from pytest_olympus.disk import disk_full_reason, is_disk_full
 from pytest_olympus.errors import InputError, OlympusError
 from pytest_olympus.evidence.bundle import Bundle
+from pytest_olympus.evidence.gaps import blaming_gaps
 from pytest_olympus.evidence.record import EXIT_CODES, Record
 from pytest_olympus.evidence.store import Store, bundles_beside, claimed
 from pytest_olympus.pack.config.load import find_setup
@@ -103,7 +104,9 @@ def _subject(request: Request, setup: Setup, scratch: Path) -> Subject:
     profile = request.profile and known_profile(request.profile, setup)
     subject = Subject(scratch, setup, qualifying=True, builds=profile != "FAST")
     if not subject.is_generated:
-        subject.pack  # noqa: B018 (a source with no pack is refused before any folder is made in it)
+        # A source with no pack is refused before any folder is made in it.
+        with blaming_gaps(setup):
+            subject.pack  # noqa: B018
     return subject
 
 

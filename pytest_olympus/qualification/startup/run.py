@@ -19,6 +19,7 @@ from pytest_olympus.evidence.record import Check, Platform, Record, Source, Time
 from pytest_olympus.evidence.views import html, markdown
 from pytest_olympus.qualification.messages import Plan, RunSpec
 from pytest_olympus.qualification.results.caveats import limits_of, unused_accepts
+from pytest_olympus.qualification.results.completeness import Completeness
 from pytest_olympus.qualification.results.ledger import Ledger
 from pytest_olympus.qualification.results.write_guard import WriteGuard
 from pytest_olympus.qualification.selection.reuse import Keys, Recorded
@@ -28,6 +29,8 @@ from pytest_olympus.qualification.startup.request import Request
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.redaction import scrubbed
 from pytest_olympus.terminal_text import printable
+
+_MOST_IGNORED = 10
 
 
 class Refused(Exception):
@@ -43,6 +46,7 @@ class Run:
         self._request, self._subject, self._bundle, self._record = request, subject, bundle, record
         self._guard = WriteGuard(subject, request.outputs)
         self._contents = Contents(self._guard.before, memo)
+        self._completeness = Completeness(subject, self._guard.before)
         self._keys = Keys(subject, self._contents, asks_runtimes=record.scope.profile not in ("FAST", "FULL"))
         self._ledger = Ledger(subject, bundle)
         self._plan = Plan(suites=request.suites or ([] if request.changed else None))
@@ -53,12 +57,13 @@ class Run:
         passes = recorded.passes(self._keys)
         is_whole = not (self._request.suites or self._request.changed or self._request.narrowed)
         earlier = recorded.whole_run(record.scope.profile, self._keys) if is_whole else None
-        if earlier and all(check.id in passes for check in earlier.checks):
+        refusal = self._completeness.refusal()
+        if earlier and not refusal and all(check.id in passes for check in earlier.checks):
             record.scope, record.authority, record.warnings = earlier.scope, earlier.authority, earlier.warnings
             record.checks = [self._reuse(*passes[check.id]) for check in earlier.checks]
-            record.limits, record.inputs = earlier.limits, earlier.inputs
+            record.inputs = earlier.inputs
         else:
-            record.checks = self._build() or self._run_checks(passes)
+            record.checks = refusal or self._build() or self._run_checks(passes)
             self._summarise()
         self._finish()
 
@@ -68,6 +73,8 @@ class Run:
         dirty = bool(contents.uncommitted) if survey.in_git else None
         folder = printable(survey.name_of(setup.source))
         record.source = Source(survey.commit, self._request.ref, dirty, contents.fingerprint, folder, setup.digest)
+        record.source.ignored = [printable(name) for name in self._completeness.ignored[:_MOST_IGNORED]]
+        record.source.sparse = self._completeness.is_sparse
         record.platform = Platform(sys.platform, platform.release(), platform.machine())
         record.tools = {
             "pytest-olympus": __version__,
@@ -142,11 +149,11 @@ class Run:
         scope.changed_since, scope.reasons = self._request.changed, plan.reasons
         scope.complete = plan.suites is None and self._ledger.plan is not None
         record.warnings = unused_accepts(record.checks, plan.whole_suites, self._subject.setup)
-        record.limits = limits_of(record.checks, record.tools)
         record.inputs = self._keys.inputs(["source"])
 
     def _finish(self) -> None:
         record = self._record
+        record.limits = limits_of(record.checks, record.tools) + self._completeness.limits()
         record.checks += self._guard.verdict(self._ledger.outcomes.values())
         if any(check.suite == "run" for check in record.checks):
             # Whatever went wrong with the run itself may have touched any result.

@@ -1,0 +1,136 @@
+"""What a commit has and its checkout lacks. Git calls such a checkout clean, but a verdict on it covers only a part."""
+
+from __future__ import annotations
+
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pytest_olympus.errors import InputError, NotRun
+from pytest_olympus.evidence.source import Survey, survey
+from pytest_olympus.pack.config.section import listed
+from pytest_olympus.pack.config.setup import Setup, real_path
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.sandbox import lfs
+from pytest_olympus.sandbox.git import SUBMODULE, query
+from pytest_olympus.terminal_text import printable
+
+CHECK_ID = "run::source_complete"
+ARCHIVE_SETTING = "olympus.archive"
+"""Set in the Git config of an unpacked release archive, which is judged as it comes."""
+
+Kind = Literal["submodule", "sparse", "link", "lfs"]
+
+_LINK = "120000"
+_MOST_NAMED = 3
+_CAUSES: dict[Kind, tuple[str, str]] = {
+    "submodule": ("Submodules that are not checked out", "Run `git submodule update --init --recursive`."),
+    "sparse": ("Files that a sparse checkout leaves out", "Run `git sparse-checkout disable`."),
+    "link": ("Symlinks that are checked out as text", "Clone again with `git clone -c core.symlinks=true`."),
+    "lfs": ("Git LFS pointers in place of files", "Run `git lfs pull`."),
+}
+
+
+class Gap(NamedTuple):
+    kind: Kind
+    path: Path
+
+
+def gaps_in(taken: Survey) -> list[Gap]:
+    gaps = []
+    small_files = []
+    for name, entry in taken.index.items():
+        stamp = taken.stamps.get(name)
+        if entry.mode == SUBMODULE:
+            if name not in taken.nested:
+                gaps.append(Gap("submodule", taken.top / name))
+        elif stamp is None:
+            if entry.sparse:
+                gaps.append(Gap("sparse", taken.top / name))
+        elif entry.mode == _LINK and not stat.S_ISLNK(stamp[1]):
+            gaps.append(Gap("link", taken.top / name))
+        elif stamp[0] in lfs.POINTER_SIZES:
+            small_files.append(name)
+    if gaps and query(taken.top, "config", "--local", "--default=", ARCHIVE_SETTING).strip():
+        gaps = []
+    pointers = [name for name in small_files if lfs.digest_in_pointer(taken.top / name)]
+    gaps += [Gap("lfs", taken.top / name) for name in lfs.kept_in_lfs(taken.top, pointers)]
+    for inner in taken.nested.values():
+        gaps += gaps_in(inner)
+    return gaps
+
+
+def gaps_of_pack(gaps: list[Gap], pack: Pack, *, builds: bool) -> list[Gap]:
+    """Those that lie where the pack, as saved, is read. If the run `builds` the pack, that is all of the source."""
+    if not gaps:
+        return []
+    setup = pack.setup
+    sought = {*pack.sought, *_named_in_config(setup)}
+    if setup.config.is_generated and (builds or not pack.files):
+        sought.add(setup.source)
+    patterns = {path.parts for path in sought} | {real_path(path).parts for path in sought}
+    return [gap for gap in gaps if any(_overlaps(gap, gap.path.parts, pattern) for pattern in patterns)]
+
+
+def require_none(gaps: list[Gap], setup: Setup) -> None:
+    if gaps:
+        raise NotRun("\n".join(["This checkout lacks a part of the pack.", *describe(gaps, setup)]))
+
+
+@contextmanager
+def blaming_gaps(setup: Setup) -> Iterator[None]:
+    """If the block finds no pack, or no `root`, say what the checkout lacks: the pack may lie there."""
+    try:
+        yield
+    except InputError as error:
+        gaps = [gap for gap in gaps_in(survey(setup.source)) if gap.path.is_relative_to(setup.source)]
+        if not gaps:
+            raise
+        raise InputError("\n".join([str(error), "This checkout is not whole.", *describe(gaps, setup)])) from None
+
+
+def require_whole(pack: Pack, *, builds: bool) -> None:
+    """Raises NotRun if the checkout lacks a part of the pack."""
+    gaps = gaps_in(survey(pack.source))
+    require_none(gaps_of_pack(gaps, pack, builds=builds), pack.setup)
+
+
+def describe(gaps: list[Gap], setup: Setup) -> Iterator[str]:
+    """For each kind of gap, a few names and the remedy."""
+    for kind, (cause, remedy) in _CAUSES.items():
+        names = [setup.relative(gap.path) for gap in gaps if gap.kind == kind]
+        if names:
+            yield f"{cause}: {some_of(names)}. {remedy}"
+
+
+def some_of(names: Iterable[str]) -> str:
+    ordered = sorted(names)
+    text = ", ".join(ordered[:_MOST_NAMED])
+    if len(ordered) > _MOST_NAMED:
+        text += f" and {len(ordered) - _MOST_NAMED:,} more"
+    return printable(text)
+
+
+def _named_in_config(setup: Setup) -> Iterator[Path]:
+    """Places whose files each make a check, so that a missing one would go unnoticed."""
+    for name in (*listed(setup.config.suites), *listed(setup.config.traces)):
+        yield setup.base / name
+    if setup.config.release:
+        for glob in listed(setup.config.release.docs):
+            yield setup.source / glob
+
+
+def _overlaps(gap: Gap, parts: tuple[str, ...], pattern: tuple[str, ...]) -> bool:
+    """Whether the gap lies at or below a match of the glob, or may be a folder that holds one."""
+    if not pattern:
+        return True
+    if not parts:
+        return pattern == ("**",) or gap.kind in ("submodule", "link")
+    if pattern[0] == "**":
+        return _overlaps(gap, parts, pattern[1:]) or _overlaps(gap, parts[1:], pattern)
+    # A folder above the pack may have brackets in its name.
+    matches = parts[0] == pattern[0] or fnmatchcase(parts[0], pattern[0])
+    return matches and _overlaps(gap, parts[1:], pattern[1:])
