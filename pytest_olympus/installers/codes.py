@@ -36,7 +36,7 @@ BREAKS_PACK = _installer(
 OUTSIDE_SCOPE = _installer(
     "outside-scope",
     "The installer wrote outside its scope (the project, or for a global one the home), or tried to.",
-    "Write only there, correct `scope`, or name the place in `also_writes`.",
+    "Write only there, and take the home from `HOME`. Or correct `scope`, or name the place in `also_writes`.",
 )
 REFUSED_CALL = _installer(
     "refused-call",
@@ -113,6 +113,11 @@ RENDER_FAILED = _render(
     "failed",
     "A render command failed, or `render.write` wrote nothing that it could be judged by.",
     "Read its output.",
+)
+RENDER_OUTSIDE = _render(
+    "outside-source",
+    "A render command tried to write outside the copy of the source in which it ran.",
+    "Find each output from the working folder or the script's own place, never by an absolute path.",
 )
 RENDER_DRIFT = _render(
     "drift",

@@ -15,6 +15,8 @@ from pytest_olympus.opencode.mock import MockOpenCode
 from pytest_olympus.pack.config.installer import Installer
 from pytest_olympus.pack.config.section import fill
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.sandbox.confinement.policy import confined_to
+from pytest_olympus.sandbox.folders import is_work_folder
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.processes.process import OwnedProcess, Result, run
 
@@ -38,7 +40,7 @@ class Job:
 
 
 class Commands:
-    """Runs commands in `target`, and adds its mocks to those of `home`."""
+    """Runs commands in `target`, and adds its mocks to those of `home`. They write only in disposable folders."""
 
     def __init__(self, job: Job, source: Path, target: Path, home: Home) -> None:
         self._installer, self._target = job.installer, target
@@ -46,6 +48,12 @@ class Commands:
         own = dict(zip(job.installer.env, self.filled(list(job.installer.env.values())), strict=True))
         # Where the real npm is let through, its global folder must still be a disposable one.
         self.env = home.env | {"npm_config_prefix": str(home.path / ".npm-global")} | own
+        if "PATH" in own:
+            self.env["PATH"] = home.mocks.first_on(own["PATH"])
+        # A write beside the project or the home is let through, since it harms nothing and is seen on disk.
+        project = target.parent if is_work_folder(target.parent) else target
+        folders = (source, project, home.path.parent, home.mocks.bin.parent)
+        self._confinement = confined_to(*folders, protect=[job.pack.setup.source, job.scratch])
         for name in _mocked(job.installer):
             home.mocks.add(name, _refusal(name))
         self._mocks = home.mocks
@@ -57,7 +65,9 @@ class Commands:
 
     def start(self, command: Sequence[str]) -> OwnedProcess:
         answers = self._installer.stdin
-        process = OwnedProcess(self.filled(command), cwd=self._target, env=self.env, pipe_stdin=bool(answers))
+        process = OwnedProcess(
+            self.filled(command), cwd=self._target, env=self.env, pipe_stdin=bool(answers), confinement=self._confinement
+        )
         if answers:
             process.feed(answers if answers.endswith("\n") else f"{answers}\n")
         return process
@@ -75,10 +85,18 @@ class Commands:
         return found
 
 
-def run_in_source(command: Sequence[str], source: Path, home: Home, timeout: float) -> Result:
-    """For `prepare` and `render`, which have no mocks, and whose `{target}` is the source."""
+def run_in_source(
+    command: Sequence[str], source: Path, home: Home, timeout: float, *, copy_of: Path | None = None
+) -> Result:
+    """For `prepare` and `render`, which have no mocks, and whose `{target}` is the source.
+
+    If `source` is a disposable `copy_of` the real one, the command is confined to it and to the home.
+    """
+    confinement = None
+    if copy_of:
+        confinement = confined_to(source, home.path, home.temp, protect=[copy_of])
     argv = fill(command, source=source, target=source, home=home.path, python=sys.executable)
-    return run(argv, cwd=source, env=home.env, timeout=timeout)
+    return run(argv, cwd=source, env=home.env, timeout=timeout, confinement=confinement)
 
 
 def describe_run(result: Result, refused: Sequence[Sequence[str]]) -> str:

@@ -18,6 +18,7 @@ from pytest_olympus.errors import InputError, NotRun, PackFault
 from pytest_olympus.installers.checkout import make_git_folder, plan_built, plan_checkout, share_history
 from pytest_olympus.installers.commands import run_in_source
 from pytest_olympus.installers.mirror import Mirror, Plan, plan_of
+from pytest_olympus.installers.refusals import describe_stray, require_network, stray_writes
 from pytest_olympus.pack.config.installer import EarlierRelease
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.reader import read_pack
@@ -38,14 +39,18 @@ _stocks: dict[tuple[Path, Path], _Stock] = {}
 
 
 def prepared_copy(setup: Setup, scratch: Path) -> Path:
-    """The one copy in which `prepare` ran, for reading only. Raises PackFault, every time, if it failed."""
+    """The one copy in which `prepare` ran, for reading only. If it failed, this raises the same error every time."""
 
     def prepare(folder: Path) -> None:
         assert setup.config.prepare
         if re.fullmatch(r"[\w.+-]+", program := setup.config.prepare[0]) and not shutil.which(program):
             raise NotRun(f"`prepare` needs {program}, which is not on PATH")
         source = Mirror.create(folder / "source", _plan_as_saved(setup, scratch)).folder
-        result = run_in_source(setup.config.prepare, source, Home.create(folder), setup.config.timeout)
+        home = Home.create(folder)
+        result = run_in_source(setup.config.prepare, source, home, setup.config.timeout, copy_of=setup.source)
+        if strays := stray_writes(result):
+            raise PackFault(f"`prepare` {describe_stray(strays[0])}: {result.describe()}")
+        require_network(result, "`prepare`")
         if result.exit:
             raise PackFault(
                 f"`prepare` failed in a copy of the source, which has none of the files that Git ignores: "
@@ -133,7 +138,7 @@ def _plan_as_saved(setup: Setup, scratch: Path) -> Plan:
 
 
 def _once(scratch: Path, what: str, make: Callable[[Path], None], patience: float = 0) -> Path:
-    """A folder that `make` has filled, in this process or in another worker. A PackFault is kept for all of them."""
+    """A folder that `make` has filled, in this process or in another worker. A PackFault or a NotRun is kept for all."""
     kind = what.partition(" ")[0]
     folder = scratch / f"{kind}-{hashlib.sha256(ascii(what).encode()).hexdigest()[:12]}"
     outcome = folder.with_suffix(".outcome")
@@ -142,12 +147,15 @@ def _once(scratch: Path, what: str, make: Callable[[Path], None], patience: floa
         if not outcome.exists():
             remove_folder(folder)
             folder.mkdir()
-            fault = ""
+            failure = ""
             try:
                 make(folder)
-            except PackFault as error:
-                fault = str(error)
-            outcome.write_text(fault, "utf-8", "backslashreplace")
-        if fault := outcome.read_text("utf-8"):
-            raise PackFault(fault)
+            except (PackFault, NotRun) as error:
+                failure = f"{'NOT RUN' if isinstance(error, NotRun) else 'FAIL'}:{error}"
+            outcome.write_text(failure, "utf-8", "backslashreplace")
+        status, _, message = outcome.read_text("utf-8").partition(":")
+    if status == "NOT RUN":
+        raise NotRun(message)
+    if status == "FAIL":
+        raise PackFault(message)
     return folder

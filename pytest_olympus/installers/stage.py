@@ -17,6 +17,7 @@ from pytest_olympus.installers import codes
 from pytest_olympus.installers.commands import Commands, Job, describe_run
 from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.mirror import Mirror, plan_of
+from pytest_olympus.installers.refusals import HOME_CACHES, describe_stray, stray_writes
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_installed
@@ -28,12 +29,7 @@ from pytest_olympus.sandbox.snapshot import Change, Snapshot, describe, snapshot
 
 T = TypeVar("T")
 
-# Package managers, PowerShell and .NET write here whenever they start.
-_CACHES = (
-    *(".cache", "Library/Caches", ".npm", ".bun", ".dotnet", ".local/share/powershell"),
-    *("AppData/Local/Microsoft", "AppData/Local/Temp", "AppData/Local/npm-cache"),
-)
-_SCRATCH = frozenset({"tmp", "mocks", *(f"home/{name}" for name in _CACHES)})
+_SCRATCH = frozenset({"tmp", "mocks", *(f"home/{name}" for name in HOME_CACHES)})
 # `git status` rewrites the index. A change to what is staged shows in the dirty worktree's scenario.
 UNWATCHED = _SCRATCH | {"project/.git/index", "project/.git/worktrees"}
 HOOKS = "project/.git/hooks"
@@ -73,10 +69,14 @@ class Step:
     def error(self, code: Code, message: str, file: str | None = None) -> Finding:
         return code.error(self.told(message), file)
 
+    def stray_writes(self) -> list[Finding]:
+        return [self.error(codes.OUTSIDE_SCOPE, f"it {describe_stray(path)}", path) for path in stray_writes(self.result)]
+
     def fault(self, code: Code, message: str) -> PackFault:
         """For when the scenario cannot go on. It cannot be accepted, since the rest has not been judged."""
-        finding = self.error(code, message)
-        return PackFault(str(finding), finding)
+        # A refused write is the likely cause of the failure.
+        findings = self.stray_writes() or [self.error(code, message)]
+        return PackFault("\n".join(map(str, findings)), *findings)
 
 
 class Stage:
@@ -84,6 +84,8 @@ class Stage:
 
     def __init__(self, job: Job, source: Mirror, folder: Path) -> None:
         self.source, self.folder = source, folder
+        self.strayed: list[Step] = []
+        """The steps in which a write was refused."""
         self._last: Snapshot | None = None
         self.home = Home.create(folder)
         (self.home.path / "Library").mkdir()
@@ -123,6 +125,8 @@ class Stage:
 
     def step_since(self, before: Snapshot, result: Result) -> Step:
         step = Step(result, before, self.snapshot(), self.commands.refused())
+        if result.refused_writes:
+            self.strayed.append(step)
         if result.timed_out:
             raise step.fault(codes.FAILED, f"the command took more than its `timeout` of {self.installer.timeout:g} s")
         return step

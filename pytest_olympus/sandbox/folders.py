@@ -8,14 +8,22 @@ import shutil
 import stat
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from pytest_olympus.errors import HarnessError
 
 # OpenCode 2.2.5 looks for these in every parent, even past a Git root. Codex and Git go up to the nearest `.git`.
 _INHERITED = ("opencode.json", "opencode.jsonc", ".opencode", ".claude/skills", ".agents/skills", ".codex", ".git")
+_WORK_FOLDER = re.compile(r"olympus-[A-Za-z0-9-]*-[a-z0-9_]{8}")
+
+MOST_KEPT = 20
+_KEPT_MARK = ".olympus-kept"
+# File times come from a coarser clock than ours.
+_STARTED = time.time() - 0.02
 
 
 def inherited_config(folder: Path) -> Path | None:
@@ -28,16 +36,61 @@ def inherited_config(folder: Path) -> Path | None:
 
 
 def new_folder(label: str) -> Path:
-    """A private, empty folder below the temp folder, or below the system's if the user's would inherit config."""
+    """A private, empty folder below the temp folder, or below the system's if the user's will not do."""
     # On Windows the temp folder lies in the user's home, beside their own .codex and .agents.
     spare = os.path.join(os.environ["SYSTEMROOT"], "Temp") if os.name == "nt" else "/var/tmp"
     prefix = f"olympus-{re.sub(r'[^A-Za-z0-9]+', '-', label)[:24]}-"
     usual = Path(tempfile.gettempdir()).resolve()
-    if not (found := inherited_config(usual)):
+    if not (objection := _objection_to(usual)):
         return Path(tempfile.mkdtemp(prefix=prefix, dir=usual))
-    if os.access(spare, os.W_OK) and not inherited_config(Path(spare).resolve()):
+    if os.access(spare, os.W_OK) and not _objection_to(Path(spare).resolve()):
         return Path(tempfile.mkdtemp(prefix=prefix, dir=spare)).resolve()
-    raise HarnessError(f"every work folder would inherit {found}; set TMPDIR to a folder with no such parent")
+    raise HarnessError(objection)
+
+
+def _objection_to(parent: Path) -> str | None:
+    if found := inherited_config(parent):
+        return f"every work folder would inherit {found}; set TMPDIR to a folder with no such parent"
+    if os.pathsep in str(parent):
+        return f"no mock in {parent} can be put on PATH; set TMPDIR to a folder with no {os.pathsep!r} in its path"
+    if os.name != "nt" and not _runs_programs(parent):
+        return f"no mock can run in {parent}; set TMPDIR to a folder that is not mounted noexec"
+    return None
+
+
+@cache
+def _runs_programs(folder: Path) -> bool:
+    """A shell passes over a mock that it may not run, and takes the real command that comes later on PATH."""
+    with tempfile.NamedTemporaryFile(prefix="olympus-", dir=folder) as program:
+        os.chmod(program.name, 0o700)
+        return os.access(program.name, os.X_OK)
+
+
+def is_work_folder(path: Path) -> bool:
+    """Whether it is named as `new_folder` names them, in this run or in any other."""
+    return _WORK_FOLDER.fullmatch(path.name) is not None
+
+
+def work_folders(parent: Path) -> list[Path]:
+    return [path for path in parent.glob("olympus-*") if is_work_folder(path)]
+
+
+def keep_folder(folder: Path) -> None:
+    """Leave a `new_folder` for its user to look at, and remove the oldest that earlier runs have left.
+
+    Only marked folders are ever removed, so one that is in use is safe.
+    """
+    with suppress(OSError):  # the check may have removed its folder, or filled the disk
+        (folder / _KEPT_MARK).touch()
+    kept = []
+    for other in work_folders(folder.parent):
+        with suppress(OSError):
+            if not other.is_symlink() and other.stat().st_uid == folder.stat().st_uid:
+                kept.append(((other / _KEPT_MARK).stat().st_mtime, other))
+    for marked_at, other in sorted(kept, reverse=True)[MOST_KEPT:]:
+        if marked_at < _STARTED:
+            with suppress(HarnessError):  # another worker is at it too
+                remove_folder(other)
 
 
 def remove_folder(folder: Path) -> None:

@@ -74,6 +74,8 @@ class Mock:
             self._compile()
             self.path.write_bytes(os.fsencode(_SHIM.format(state=shlex.quote(str(self._state)), unanswered=UNANSWERED)))
             self.path.chmod(0o755)
+            if not os.access(self.path, os.X_OK):
+                raise HarnessError(f"the mock {name} cannot run in {folder}, so the real one would; is it noexec?")
 
     def __repr__(self) -> str:
         return f"<mock {self.name}>"
@@ -209,6 +211,22 @@ class Mocks:
             self.verify()
             raise
         self.verify()
+
+
+def try_mock() -> None:
+    """Run a mock by its name in a new work folder, as a pack's command would. Raises HarnessError unless it answers."""
+    from pytest_olympus.sandbox.environment import base_environment
+    from pytest_olympus.sandbox.folders import disposable_folder
+    from pytest_olympus.sandbox.processes.process import run
+
+    with disposable_folder("mock") as folder:
+        mocks, env = Mocks(folder), base_environment()
+        mock = mocks.add("olympus-trial").on()
+        env["PATH"] = mocks.first_on(env["PATH"])
+        try:
+            run([mock.name], cwd=folder, env=env).check()
+        except PackFault as fault:
+            raise HarnessError(f"a mock does not run in {folder.parent}; set TMPDIR to another folder: {fault}") from None
 
 
 def _bytes(text: str | bytes) -> bytes:

@@ -57,6 +57,7 @@ def stays_in_its_scope(stage: Stage) -> Iterator[Finding]:
     installer = stage.installer
     steps = [stage.install(), *(stage.run(command) for command in (installer.update, installer.uninstall) if command)]
     for step in steps:
+        yield from step.stray_writes()
         yield from written_outside(stage, step)
         for call in step.refused_calls:
             shown = shlex.join(call)[:200]

@@ -83,6 +83,7 @@ def _install_earlier(stage: Stage, release: EarlierRelease) -> Footprint:
         footprint = survey(stage, source)
     if not (step.ok and footprint.parts):
         raise step.fault(codes.FAILED, f"{release.label} could not be installed. {advice}")
+    stage.strayed.clear()  # a release that is out cannot be mended
     return footprint
 
 

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 
 GRACE = 1.0
 KILL_DEADLINE = 20.0
-_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 36, 38
+_LANDLOCK_RESTRICT_SELF = 446
+_SECCOMP_SET_MODE_FILTER, _SECCOMP_NEW_LISTENER, _SECCOMP_WAIT_KILLABLE = 1, 1 << 3, 1 << 5
 _POLL = 0.05
 
 
@@ -35,7 +37,7 @@ def send(channel: socket.socket, message: tuple[Any, ...], fds: Sequence[int] = 
 
 def receive(channel: socket.socket) -> tuple[tuple[Any, ...], list[int]]:
     """The next message and the descriptors sent with it. Raises EOFError if the other end is gone."""
-    size, fds, _, _ = socket.recv_fds(channel, 4, 3)
+    size, fds, _, _ = socket.recv_fds(channel, 4, 5)
     body = b""
     while missing := int.from_bytes(size) - len(body):
         if not (chunk := channel.recv(missing)):
@@ -78,7 +80,24 @@ class _Keeper:
         finally:
             self._end(GRACE)
 
-    def _start(self, fds: list[int], argv: list[bytes], cwd: bytes, env: dict[bytes, bytes], terminal: bool) -> None:
+    def _start(
+        self,
+        fds: list[int],
+        argv: list[bytes],
+        cwd: bytes,
+        env: dict[bytes, bytes],
+        terminal: bool,
+        call_filter: tuple[int, bytes] | None,
+    ) -> None:
+        """`fds` are the three standard streams, and for a confined command the two that `_confine` takes."""
+        is_confined = len(fds) > 3
+
+        def before_exec() -> None:
+            if terminal:
+                os.login_tty(0)
+            if is_confined:
+                _confine(fds[3], fds[4], call_filter)
+
         try:
             self._leader = subprocess.Popen(
                 argv,
@@ -88,10 +107,12 @@ class _Keeper:
                 stdout=fds[1],
                 stderr=fds[2],
                 start_new_session=not terminal,
-                preexec_fn=(lambda: os.login_tty(0)) if terminal else None,  # noqa: PLW1509 (there are no threads here)
+                preexec_fn=before_exec if terminal or is_confined else None,  # noqa: PLW1509 (there are no threads here)
             )
         except (OSError, ValueError) as error:
             self._tell("refused", getattr(error, "strerror", None) or str(error))
+        except subprocess.SubprocessError:
+            self._tell("broke", "the system would not confine it, or give it a terminal")
         else:
             self._group = None if self._adopts else self._leader.pid
             self._tell("started", self._leader.pid)
@@ -136,6 +157,43 @@ class _Keeper:
             send(self._channel, message)
         except ConnectionError:
             return  # pytest is gone, which the next read finds out
+
+
+def system_call(number: int, *arguments: int | bytes | None) -> int:
+    """A Linux call that Python has no function for. Raises OSError."""
+    import ctypes
+
+    words = [ctypes.c_long(each) if isinstance(each, int) else each for each in (number, *arguments)]
+    result: int = ctypes.CDLL(None, use_errno=True).syscall(*words)
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
+
+
+def report_calls(seccomp_call: int, program: bytes) -> int:
+    """Put this thread and its future children under a seccomp filter. Gives the descriptor that hears of calls."""
+    import ctypes
+    import struct
+
+    _give_up_new_privileges()
+    steps = ctypes.create_string_buffer(program)
+    header = struct.pack("HP", len(program) // 8, ctypes.addressof(steps))
+    return system_call(seccomp_call, _SECCOMP_SET_MODE_FILTER, _SECCOMP_NEW_LISTENER | _SECCOMP_WAIT_KILLABLE, header)
+
+
+def _confine(ruleset: int, to_watcher: int, call_filter: tuple[int, bytes] | None) -> None:
+    _give_up_new_privileges()
+    system_call(_LANDLOCK_RESTRICT_SELF, ruleset, 0)
+    if call_filter:
+        with socket.socket(fileno=to_watcher) as channel:
+            socket.send_fds(channel, [b"."], [report_calls(*call_filter)])
+
+
+def _give_up_new_privileges() -> None:
+    """Landlock and seccomp both ask for this. It also keeps a real `sudo` from working."""
+    import ctypes
+
+    ctypes.CDLL(None).prctl(_PR_SET_NO_NEW_PRIVS, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 
 
 def _adopt_orphans() -> bool:

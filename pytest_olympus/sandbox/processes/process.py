@@ -8,14 +8,16 @@ import shutil
 import sys
 import threading
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Self
 
 import psutil
 
 from pytest_olympus.errors import HarnessError, PackFault
+from pytest_olympus.sandbox.confinement.launch import Launch
+from pytest_olympus.sandbox.confinement.policy import Confinement
 from pytest_olympus.sandbox.environment import base_environment
 from pytest_olympus.sandbox.processes.keeper import GRACE
 from pytest_olympus.sandbox.processes.output import Log, excerpt
@@ -39,7 +41,10 @@ class CannotStart(PackFault):
 
 @dataclass(frozen=True)
 class Result:
-    """How a command ended. `exit` is negative after a signal, and never 0 if the command `timed_out`."""
+    """How a command ended. `exit` is negative after a signal, and never 0 if the command `timed_out`.
+
+    `refused_writes` are the paths that its confinement kept it from changing, where the system tells of them.
+    """
 
     argv: tuple[str, ...]
     exit: int
@@ -47,6 +52,7 @@ class Result:
     stderr: str
     timed_out: bool = False
     truncated: bool = False
+    refused_writes: tuple[str, ...] = ()
 
     @property
     def returncode(self) -> int:
@@ -62,6 +68,7 @@ class Result:
         ending = "did not finish in time" if self.timed_out else f"exited with {self.exit}"
         streams = {"stdout": self.stdout.rstrip(), "stderr": self.stderr.rstrip()}
         shown = [f"--- {name}\n{excerpt(text)}" for name, text in streams.items() if text]
+        shown += [f"--- refused: a write to {path}" for path in self.refused_writes[:10]]
         return "\n".join([f"`{shlex.join(self.argv)}` {ending}", *shown])
 
     def check(self) -> Self:
@@ -78,6 +85,7 @@ class OwnedProcess:
     and output goes to bounded logs, unless `pipe_stdin` or `pipe_stdout` hand them to the caller as the binary files
     `.stdin` (flush it) and `.stdout` (keep reading it; it ends when the tree does). `terminal` is the child's side of
     a pseudo-terminal, to be its controlling terminal and all three streams; the caller still closes its own copy.
+    A `confinement` binds the whole tree, on a system that can enforce it.
     """
 
     def __init__(
@@ -89,6 +97,7 @@ class OwnedProcess:
         pipe_stdin: bool = False,
         pipe_stdout: bool = False,
         terminal: int | None = None,
+        confinement: Confinement | None = None,
     ) -> None:
         self.argv = words_of(argv)
         self.stdin: IO[bytes] | None = None
@@ -99,9 +108,12 @@ class OwnedProcess:
         env = {"PYTHONDONTWRITEBYTECODE": "1", **(base_environment() if env is None else env)}
         try:
             command = (_find_program(self.argv[0], cwd, env), *self.argv[1:])
-            with ExitStack() as theirs:
+            with ExitStack() as theirs, _launching(confinement) as self._launch:
                 stdio = self._connect(theirs, pipe_stdin, pipe_stdout) if terminal is None else [terminal] * 3
-                self._tree = Tree(command, cwd, env, stdio, terminal is not None)
+                if sys.platform == "win32":
+                    self._tree = Tree(command, cwd, env, stdio, terminal is not None)
+                else:
+                    self._tree = Tree(command, cwd, env, stdio, terminal is not None, self._launch)
         except (OSError, ValueError) as error:
             self._close_pipes()
             raise CannotStart(f"cannot start {self.argv[0]}: {error}") from None
@@ -140,7 +152,8 @@ class OwnedProcess:
         self._close_pipes()
         truncated = any(log.truncated for log in self._logs.values())
         exit_code = -1 if exit_code is None else exit_code
-        return Result(self.argv, exit_code, self.log("stdout"), self.log("stderr"), truncated=truncated)
+        stdout, stderr, refused = self.log("stdout"), self.log("stderr"), tuple(self._launch.refused)
+        return Result(self.argv, exit_code, stdout, stderr, truncated=truncated, refused_writes=refused)
 
     def kill(self) -> Result:
         """End the tree at once, with no chance to clean up."""
@@ -155,7 +168,7 @@ class OwnedProcess:
         finally:
             result = self.stop()
         if timed_out:
-            return Result(self.argv, result.exit or -1, result.stdout, result.stderr, True, result.truncated)
+            return replace(result, exit=result.exit or -1, timed_out=True)
         return result
 
     def feed(self, data: str | bytes) -> None:
@@ -200,9 +213,10 @@ def run(
     env: Mapping[str, str] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     stdin: str | bytes | None = None,
+    confinement: Confinement | None = None,
 ) -> Result:
     """Run a command to its end or its deadline, then end all that it left behind. Raises CannotStart."""
-    process = OwnedProcess(argv, cwd=cwd, env=env, pipe_stdin=stdin is not None)
+    process = OwnedProcess(argv, cwd=cwd, env=env, pipe_stdin=stdin is not None, confinement=confinement)
     if stdin is not None:
         process.feed(stdin)
     return process.finish(timeout)
@@ -212,6 +226,14 @@ def words_of(argv: Argv) -> tuple[str, ...]:
     if isinstance(argv, str) or not argv:
         raise PackFault(f"a command is a list of words, such as ['git', 'status'], not {argv!r}")
     return tuple(os.fspath(word) for word in argv)
+
+
+def _launching(confinement: Confinement | None) -> AbstractContextManager[Launch]:
+    if confinement is None:
+        return nullcontext(Launch())
+    from pytest_olympus.sandbox.confinement.system import launching  # here, since FAST confines nothing
+
+    return launching(confinement)
 
 
 def _find_program(name: str, cwd: Path, env: Mapping[str, str]) -> str:

@@ -18,6 +18,7 @@ from typing import Any
 import psutil
 
 from pytest_olympus.errors import HarnessError
+from pytest_olympus.sandbox.confinement.launch import Launch
 from pytest_olympus.sandbox.environment import base_environment
 from pytest_olympus.sandbox.processes import keeper
 
@@ -94,17 +95,27 @@ class KeptTree:
     """Starts `argv` on the three descriptors in `stdio`. Raises OSError if it cannot."""
 
     def __init__(
-        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], stdio: Sequence[int], terminal: bool
+        self,
+        argv: Sequence[str],
+        cwd: Path,
+        env: Mapping[str, str],
+        stdio: Sequence[int],
+        terminal: bool,
+        launch: Launch,
     ) -> None:
         encode = os.fsencode
         variables = {encode(name): encode(value) for name, value in env.items()}
-        request = ("start", [encode(word) for word in argv], encode(cwd), variables, terminal)
+        words = [encode(word) for word in (*launch.prefix, *argv)]
+        request = ("start", words, encode(cwd), variables, terminal, launch.call_filter)
         self._program = argv[0]
         self._lock = threading.Lock()
         self._news: dict[str, Any] = {}
         self._leader: psutil.Process | None = None
         self._keeper = _Keeper.take()
-        self._ask(request, stdio, "started", "refused")
+        self._ask(request, [*stdio, *launch.descriptors], "started", "refused", "broke")
+        if "broke" in self._news:
+            self._keeper.release()
+            raise HarnessError(f"cannot start {self._program}: {self._news['broke']}")
         if "refused" in self._news:
             self._keeper.release()
             raise OSError(self._news["refused"])
