@@ -57,7 +57,8 @@ def install_py(pack, git_project, mock_opencode):
 
 @pytest.fixture
 def source_copy(pack, git_project, olympus_work):
-    return SourceCopy(shutil.copytree(pack.source, olympus_work / "source"), git_project)
+    left_by_runs = shutil.ignore_patterns(".olympus", "__pycache__")
+    return SourceCopy(shutil.copytree(pack.source, olympus_work / "source", ignore=left_by_runs), git_project)
 
 
 @pytest.fixture(scope="session")

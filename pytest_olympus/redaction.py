@@ -35,7 +35,7 @@ _AFTER_PREFIX = (
     r"(://[^/\s:@\"\\]{0,256}:)[^/\s@\"\\]{1,256}(?=@)",
 )
 # A check may unset a variable, or move HOME, and still write the old value.
-_FIRST_ENVIRONMENT, _FIRST_HOME = tuple(os.environ.items()), Path.home()
+_FIRST_ENVIRONMENT, _FIRST_HOME = tuple(os.environ.items()), os.path.expanduser("~")
 
 
 def redact(text: str) -> str:
@@ -89,7 +89,9 @@ def _private(environment: tuple[tuple[str, str], ...]) -> tuple[list[str], list[
     ]
     # A traceback puts a prefix before each line of a value.
     values += [line for value in values if "\n" in value for line in value.splitlines() if len(line) >= _SHORTEST_LINE]
-    known = [home for home in {Path.home(), _FIRST_HOME} if home != home.parent]
+    # With no HOME and no entry in passwd, as in `docker run --user`, "~" stays as it is.
+    found = map(Path, {os.path.expanduser("~"), _FIRST_HOME})
+    known = [home for home in found if home.is_absolute() and home != home.parent]
     homes = _spellings([form for home in known for form in (str(home), home.as_posix(), str(home.resolve()))])
     # A path from the source to a file in the home climbs to the root first.
     climbing = r"\.\.(?:/\.\.){{0,64}}{0}(?![\w-])"

@@ -50,9 +50,7 @@ class Commands:
         self.env = home.env | {"npm_config_prefix": str(home.path / ".npm-global")} | own
         if "PATH" in own:
             self.env["PATH"] = home.mocks.first_on(own["PATH"])
-        # A write beside the project or the home is let through, since it harms nothing and is seen on disk.
-        project = target.parent if is_work_folder(target.parent) else target
-        folders = (source, project, home.path.parent, home.mocks.bin.parent)
+        folders = _disposable_folders(job.installer, source, target, home)
         self._confinement = confined_to(*folders, protect=[job.pack.setup.source, job.scratch])
         for name in _mocked(job.installer):
             home.mocks.add(name, _refusal(name))
@@ -66,7 +64,11 @@ class Commands:
     def start(self, command: Sequence[str]) -> OwnedProcess:
         answers = self._installer.stdin
         process = OwnedProcess(
-            self.filled(command), cwd=self._target, env=self.env, pipe_stdin=bool(answers), confinement=self._confinement
+            self.filled(command),
+            cwd=self._target,
+            env=self.env,
+            pipe_stdin=bool(answers),
+            confinement=self._confinement,
         )
         if answers:
             process.feed(answers if answers.endswith("\n") else f"{answers}\n")
@@ -109,6 +111,16 @@ def changes_the_machine(call: Sequence[str]) -> bool:
     if call[0] in _NODE_MANAGERS:
         return not {"-g", "--global", "--location=global", "global", "link"}.isdisjoint(call)
     return call[0] in _ESCALATORS or not _INSTALLING.isdisjoint(call)
+
+
+def _disposable_folders(installer: Installer, source: Path, target: Path, home: Home) -> list[Path]:
+    """A write beside the project or the home is let through, since it harms nothing and is seen on disk."""
+    folders = [source, target, home.path.parent, home.mocks.bin.parent]
+    if is_work_folder(target.parent):
+        folders.append(target.parent)
+    if any(glob.startswith("{source}/../") for glob in installer.also_writes):
+        folders.append(source.parent)
+    return folders
 
 
 def _refusal(name: str) -> str:

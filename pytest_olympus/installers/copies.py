@@ -138,7 +138,7 @@ def _plan_as_saved(setup: Setup, scratch: Path) -> Plan:
 
 
 def _once(scratch: Path, what: str, make: Callable[[Path], None], patience: float = 0) -> Path:
-    """A folder that `make` has filled, in this process or in another worker. A PackFault or a NotRun is kept for all."""
+    """A folder that `make` has filled, here or in another worker. A PackFault or a NotRun is kept for all."""
     kind = what.partition(" ")[0]
     folder = scratch / f"{kind}-{hashlib.sha256(ascii(what).encode()).hexdigest()[:12]}"
     outcome = folder.with_suffix(".outcome")

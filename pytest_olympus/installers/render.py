@@ -16,6 +16,7 @@ from pytest_olympus.installers import codes
 from pytest_olympus.installers.commands import run_in_source
 from pytest_olympus.installers.copies import source_copy, written_in
 from pytest_olympus.installers.mirror import Mirror, remove
+from pytest_olympus.installers.refusals import describe_stray, require_network, stray_writes
 from pytest_olympus.opencode.layout import HOME_FOLDER as OPENCODE_HOME
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.git import GitError, query, repository_of
@@ -40,12 +41,18 @@ class Renderer:
 
     def run(self, command: Sequence[str] | None) -> Result:
         assert command
-        result = run_in_source(command, self.copy.folder, self._home, self.pack.setup.config.timeout / 2)
+        setup = self.pack.setup
+        result = run_in_source(command, self.copy.folder, self._home, setup.config.timeout / 2, copy_of=setup.source)
+        if strays := stray_writes(result):
+            message = f"a render command {describe_stray(strays[0])}: {result.describe()}"
+            finding = codes.RENDER_OUTSIDE.error(message, strays[0])
+            raise PackFault(str(finding), finding)
         return result.check() if result.timed_out else result
 
     def write(self) -> list[str]:
         """Render, and list the files that are no longer as they were copied."""
         result = self.run(self.render.write)
+        require_network(result, "`render.write`")
         if result.exit:
             raise _fault(f"`render.write` failed: {result.describe()}")
         return self._less_ignored([name for name in written_in(self.copy) if not self._is_folder(name)])

@@ -70,12 +70,14 @@ class Step:
         return code.error(self.told(message), file)
 
     def stray_writes(self) -> list[Finding]:
-        return [self.error(codes.OUTSIDE_SCOPE, f"it {describe_stray(path)}", path) for path in stray_writes(self.result)]
+        return [
+            self.error(codes.OUTSIDE_SCOPE, f"it {describe_stray(path)}", path) for path in stray_writes(self.result)
+        ]
 
     def fault(self, code: Code, message: str) -> PackFault:
         """For when the scenario cannot go on. It cannot be accepted, since the rest has not been judged."""
         # A refused write is the likely cause of the failure.
-        findings = self.stray_writes() or [self.error(code, message)]
+        findings = [*self.stray_writes(), self.error(code, message)]
         return PackFault("\n".join(map(str, findings)), *findings)
 
 

@@ -226,7 +226,9 @@ def try_mock() -> None:
         try:
             run([mock.name], cwd=folder, env=env).check()
         except PackFault as fault:
-            raise HarnessError(f"a mock does not run in {folder.parent}; set TMPDIR to another folder: {fault}") from None
+            raise HarnessError(
+                f"a mock does not run in {folder.parent}; set TMPDIR to another folder: {fault}"
+            ) from None
 
 
 def _bytes(text: str | bytes) -> bytes:

@@ -131,19 +131,22 @@ def test_a_release_folder_that_is_not_there_is_named(toy):
 
 
 def test_prepare_runs_once_for_all_and_only_in_a_copy(toy):
-    setup = toy.setup(prepare=["sh", "-c", f"echo built > built.txt; echo ran >> '{toy.folder}/runs'"])
+    setup = toy.setup(prepare=["sh", "-c", "echo built > built.txt; echo $$ > pid"])
     with ThreadPoolExecutor(4) as workers:
-        [folder] = set(workers.map(lambda _: prepared_copy(setup, toy.scratch), range(4)))
+        [pid] = set(workers.map(lambda _: (prepared_copy(setup, toy.scratch) / "pid").read_text(), range(4)))
+    folder = prepared_copy(setup, toy.scratch)
     assert (folder / "built.txt").exists() and not (toy.source / "built.txt").exists()
-    assert (toy.folder / "runs").read_text() == "ran\n"
+    assert (folder / "pid").read_text() == pid
 
 
 def test_a_failed_prepare_is_a_fault_for_everyone_with_its_output(toy):
-    setup = toy.setup(prepare=["sh", "-c", f"echo ran >> '{toy.folder}/runs'; echo no compiler >&2; exit 3"])
+    setup = toy.setup(prepare=["sh", "-c", "echo no compiler in $$ >&2; exit 3"])
+    messages = set()
     for _ in range(2):
-        with pytest.raises(PackFault, match=r"(?s)`prepare` failed.*exited with 3.*no compiler"):
+        with pytest.raises(PackFault, match=r"(?s)`prepare` failed.*exited with 3.*no compiler") as fault:
             prepared_copy(setup, toy.scratch)
-    assert (toy.folder / "runs").read_text() == "ran\n"
+        messages.add(str(fault.value))
+    assert len(messages) == 1
 
 
 def test_the_installer_gets_what_prepare_built_although_git_ignores_it(toy):

@@ -71,7 +71,10 @@ def test_a_shared_temp_folder_is_open_but_for_the_users_folders_and_other_checks
     script = "mkdir olympus-install-abcd1234; for folder in *; do echo x > $folder/file; done"
     result = shell(script, temp, confinement)
     assert result.refused_writes == (f"{temp}/checkout/file", f"{temp}/olympus-other-check-abcd1234/file")
-    assert {path.parent.name for path in temp.glob("*/file")} == {"left-by-an-earlier-install", "olympus-install-abcd1234"}
+    assert {path.parent.name for path in temp.glob("*/file")} == {
+        "left-by-an-earlier-install",
+        "olympus-install-abcd1234",
+    }
 
 
 @on_linux

@@ -9,6 +9,7 @@ import pytest
 from pytest_olympus.errors import HarnessError
 from pytest_olympus.sandbox import folders
 from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.mocks import Mocks, try_mock
 from pytest_olympus.sandbox.processes.process import run
 
 FOLDERS = ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "CODEX_HOME", "TMPDIR", "TEMP", "TMP", "XDG_RUNTIME_DIR"]
@@ -43,6 +44,54 @@ def test_with_nowhere_clean_to_work_the_config_in_the_way_is_named(tmp_path, mon
     monkeypatch.setattr(os, "access", lambda *_: False)
     with pytest.raises(HarnessError, match=r"would inherit .*opencode\.json; set TMPDIR"):
         folders.new_folder("test")
+
+
+@pytest.fixture
+def noexec(tmp_path, monkeypatch):
+    """A temp folder of which the system says what it says of a noexec mount."""
+    if sys.platform == "win32":
+        pytest.skip("Windows has no noexec")
+    access = os.access
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(os, "access", lambda path, mode: access(path, mode) and tmp_path not in Path(path).parents)
+    return tmp_path
+
+
+def test_mocks_run_elsewhere_when_the_temp_folder_is_noexec(noexec):
+    with folders.disposable_folder("test") as folder:
+        assert not folder.is_relative_to(noexec)
+    try_mock()
+
+
+def test_a_mock_that_cannot_run_is_never_relied_on(noexec):
+    with pytest.raises(HarnessError, match="the mock sudo cannot run"):
+        Mocks(noexec).add("sudo")
+
+
+def test_a_work_folder_avoids_a_temp_folder_that_cannot_be_on_path(tmp_path, monkeypatch):
+    (temp := tmp_path / f"a{os.pathsep}b").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temp))
+    with folders.disposable_folder("test") as folder:
+        assert not folder.is_relative_to(temp)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no owners to compare")
+def test_kept_folders_of_earlier_runs_are_pruned_but_not_this_runs_or_one_in_use(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+
+    def fail_checks(count):
+        kept = [folders.new_folder("check") for _ in range(count)]
+        for folder in kept:
+            folders.keep_folder(folder)
+        return kept
+
+    in_use, earlier = folders.new_folder("check"), fail_checks(folders.MOST_KEPT + 5)
+    assert set(tmp_path.iterdir()) == {in_use, *earlier}
+    for time, folder in enumerate(earlier):
+        for mark in folder.iterdir():
+            os.utime(mark, (time, time))
+    latest = fail_checks(2)
+    assert set(tmp_path.iterdir()) == {in_use, *latest, *earlier[7:]}
 
 
 def test_read_only_parts_are_removed(tmp_path):

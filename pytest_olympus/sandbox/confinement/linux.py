@@ -32,7 +32,9 @@ def watchable_machine() -> seccomp.Machine | None:
     # A filter binds only the thread that takes it on.
     with ThreadPoolExecutor(1) as trial:
         try:
-            os.close(trial.submit(keeper.report_calls, machine.seccomp_call, seccomp.reporting_filter(machine)).result())
+            os.close(
+                trial.submit(keeper.report_calls, machine.seccomp_call, seccomp.reporting_filter(machine)).result()
+            )
         except OSError:
             return None
     return machine
