@@ -31,7 +31,7 @@ def compare(work: Path, seed: int, agent_files: int, questions: int) -> Comparis
             for name, content in pack_files(random, size).items():
                 write_file(project, name, content)
             comparison.counts["agent files"] += size
-            with service.load(project) as location:
+            with Location(service, project) as location:
                 compare_pack(location, random, -(-questions // len(sizes)), comparison)
     return comparison
 

@@ -19,6 +19,7 @@ from ci.benchmarks.measure import Row, medians
 from pytest_olympus.opencode.checks import running
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.driver.installation import Installation
+from pytest_olympus.opencode.driver.location import Location
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
 from pytest_olympus.opencode.driver.service import OpenCodeService
@@ -98,7 +99,7 @@ def scenario_times(work: Path, pool: ServicePool) -> dict[str, float]:
         pointer.bare = f"http://127.0.0.1:{model.server_port}/v1"
         with (
             OpenCodeService(Home.create(work / "bare"), pointer) as service,
-            service.load(project),
+            Location(service, project),
             _installation(work / "ours", 12, pool) as installation,
             pool.server.playing() as scripted,
         ):
@@ -127,7 +128,7 @@ def loading_times(work: Path, server: ModelServer) -> dict[str, float]:
 
         def ours() -> float:
             project, began = fresh(), time.perf_counter()
-            with service.load(project) as location:
+            with Location(service, project) as location:
                 location.agents()["worker11"]
                 return time.perf_counter() - began
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from textwrap import shorten
 
-from pytest_olympus.errors import HarnessError, OlympusError, PackFault
+from pytest_olympus.errors import HarnessError, NotRun, OlympusError, PackFault
 from pytest_olympus.runtimes.dialect import Child, Dialect, Item
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.request import Request, strings_in
@@ -73,7 +73,7 @@ class ScriptedModel:
     def requests(self) -> list[Request]:
         """Every request received, in order."""
         with self._lock:
-            return [exchange.request for exchange in self._exchanges]
+            return [exchange.request for exchange in self._exchanges if not exchange.request.waiting]
 
     def requests_of(self, agent: str) -> list[Request]:
         return [request for request in self.requests if request.agent == agent]
@@ -109,9 +109,16 @@ class ScriptedModel:
         __tracebackhide__ = True
         with self._lock:
             faults, self._faults = self._faults, []
-        if faults:
-            kind = HarnessError if any(isinstance(fault, HarnessError) for fault in faults) else PackFault
-            raise kind("\n".join([*dict.fromkeys(map(str, faults)), self.conversation()]))
+        if not faults:
+            return
+        # Once the harness has failed or given up, what goes wrong next says nothing about the pack.
+        message = "\n".join([*dict.fromkeys(map(str, faults)), self.conversation()])
+        if any(isinstance(fault, HarnessError) for fault in faults):
+            raise HarnessError(message)
+        for fault in faults:
+            if isinstance(fault, NotRun):
+                raise fault
+        raise PackFault(message)
 
     def verify(self, sessions: Iterable[str] | None = None) -> None:
         """Raise for an unscripted request or an unused step, of these sessions and their children or of all."""

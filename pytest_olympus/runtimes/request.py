@@ -9,7 +9,10 @@ from typing import Any
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """One request that the model received. `agent` is None where the runtime does not show it."""
+    """One request that the model received. `agent` is None where the runtime does not show it.
+
+    `waiting` marks one that only the driver's own wait for background work causes, which no script or test sees.
+    """
 
     session: str
     parent: str | None
@@ -20,6 +23,7 @@ class Request:
     tools: tuple[str, ...]
     instructions: str = field(repr=False)
     compacting: bool = False
+    waiting: bool = False
     body: Mapping[str, Any] = field(repr=False)
 
     @property

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -16,7 +17,13 @@ from pytest_olympus.runtimes.steps import DEADLINE
 
 T = TypeVar("T")
 
+log = logging.getLogger(__name__)
+
 _PAGE = 50
+
+
+class WentAway(HarnessError):
+    """The service has ended, or no longer takes connections."""
 
 
 class Refused(HarnessError):
@@ -86,13 +93,15 @@ class Client:
 
     def _open(self, method: str, path: str, **options: Any) -> requests.Response:
         what = f"{method} /api{path}"
+        log.debug("%s", what)  # never a body or a reply, which can hold a pack's secrets
         try:
             response = self._http.request(method, f"{self.url}/api{path}", allow_redirects=False, **options)
         except requests.Timeout:
             raise PackFault(f"OpenCode {self.version} did not answer {what} within {DEADLINE:g} s.") from None
         except requests.RequestException as error:
-            raise HarnessError(f"OpenCode {self.version} went away during {what}: {error}") from None
+            raise WentAway(f"OpenCode {self.version} went away during {what}: {error}") from None
         if response.status_code >= 300:
+            log.debug("%s was refused with %s", what, response.status_code)
             text = response.text[:500]
             message = f"OpenCode {self.version} answered {what} with {response.status_code}: {text}"
             raise Refused(message, response.status_code, text)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from pytest_olympus.errors import PackFault
 from pytest_olympus.installers.deploy import deployed_in_scope
-from pytest_olympus.opencode.driver.location import Location
+from pytest_olympus.opencode.driver.location import Location, PluginsNeverActive
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.driver.run import OpenCodeRun
 from pytest_olympus.opencode.driver.service import OpenCodeService
@@ -22,7 +24,9 @@ from pytest_olympus.sandbox.clock import waiting
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.project import GitProject
 
-_MCP_TOOLS_DEADLINE = 10.0
+# On a busy host one turn can outlast the deadline, so the tools are also looked for a number of times.
+_MCP_TOOLS_DEADLINE, _MCP_TOOLS_TRIES = 10.0, 5
+_TIMED_OUT = re.compile(r"timed out|timeout", re.IGNORECASE)
 
 
 class Installation:
@@ -61,8 +65,13 @@ class Installation:
     def location(self, directory: Path) -> Location:
         """A folder, loaded and ready for a session."""
         if directory not in self._locations:
-            location = self._owned.enter_context(self.service.load(directory))
-            self.service.route(location)
+            location = self._owned.enter_context(Location(self.service, directory))
+            try:
+                location.route_models()
+            except PluginsNeverActive as problem:
+                if self.pack.opencode and self.pack.opencode.has_plugins:
+                    raise PackFault(f"{problem} Does the setup of one of the pack's plugins never return?") from None
+                raise
             self._locations[directory] = location
             self.await_mcp(location)
         return self._locations[directory]
@@ -70,6 +79,9 @@ class Installation:
     def await_mcp(self, location: Location) -> None:
         """OpenCode 2.2.5 calls a server connected before it offers its tools, and only a request shows when it does."""
         with waiting():
+            for name, state in location.mcp_servers().items():
+                if state.status == "failed" and _TIMED_OUT.search(state.error or ""):
+                    location.retry_mcp_server(name)
             for name, state in location.mcp_servers().items():
                 if state.status == "connected" and self._offers_tools(location, name):
                     self.mcp_offered.add(name)
@@ -102,7 +114,10 @@ class Installation:
                     for request in model.requests
                 )
 
-        return bool(user and notifier.wait_until(offered, _MCP_TOOLS_DEADLINE))
+        if user is None:
+            return False
+        in_time = notifier.wait_until(offered, _MCP_TOOLS_DEADLINE)
+        return in_time or any(offered() for _ in range(_MCP_TOOLS_TRIES))
 
 
 @contextmanager

@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
+import logging
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
 
-from pytest_olympus.errors import HarnessError
+from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.opencode.driver import replies
 from pytest_olympus.opencode.driver.client import Client
+from pytest_olympus.opencode.driver.service import OpenCodeService
+from pytest_olympus.opencode.driver.wiring import MCP_LIMITS
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.steps import DEADLINE
 
-if TYPE_CHECKING:
-    from pytest_olympus.opencode.driver.service import OpenCodeService
-
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+RENAMED_ACTIONS = {"experimental_image_generate": "generate_image", "experimental_video_generate": "generate_video"}
+"""From 2.4, OpenCode gives a rule its action's new name as it loads."""
+_ROUTING_PASSES = 3
+
+
+class PluginsNeverActive(HarnessError):
+    """A caller that knows the pack to have plugins of its own blames those."""
 
 
 class Location:
@@ -39,13 +50,21 @@ class Location:
         """The service's client, once this folder's plugins are active. Until then lists are empty and all is denied."""
         client = self.service.client
         if self._activated is not client:
-            client.send("GET", "/integration", **self._at)
+            self._await_plugins(client)
             self._activated = client
         return client
 
     def get(self, shape: type[T], path: str) -> T:
         """The `data` of any of the API's lists for this folder."""
         return self.client.data(shape, "GET", path, **self._at)
+
+    def route_models(self) -> None:
+        """See to it that every model here is the scripted one. This may restart the service."""
+        for _ in range(_ROUTING_PASSES):
+            named = [*(agent.model for agent in self.agents().values()), self.default_model()]
+            if not self.service.reroute([model.name for model in named if model], self.models().values()):
+                return
+        raise NotRun(f"OpenCode {self.service.version} would send some of the pack's models past the scripted model.")
 
     def agents(self) -> dict[str, replies.Agent]:
         """By id, with the default agent first. OpenCode's `title` agent is absent unless the pack declares it."""
@@ -80,6 +99,23 @@ class Location:
         notifier.wait_until(lambda: all(state.status != "pending" for state in states().values()), DEADLINE)
         return states()
 
+    def mcp_settings(self, name: str) -> dict[str, Any]:
+        """A server's settings as OpenCode read them, with variables filled in. Empty for one that a plugin adds."""
+        settings: dict[str, Any] = {}
+        for source in self.client.read(list[replies.ConfigSource], "GET", "/config", **self._at):
+            if source.info and source.info.mcp:
+                settings = source.info.mcp.servers.get(name, settings)
+        return settings
+
+    def retry_mcp_server(self, name: str) -> None:
+        """Start a server again under our time limits, if its own are shorter: no overlay can replace those."""
+        settings = self.mcp_settings(name)
+        own = settings.get("timeout", {})
+        if any(own.get(phase, limit) < limit for phase, limit in MCP_LIMITS.items()):
+            log.debug("starting the MCP server %s again, with more time", name)
+            config = settings | {"timeout": own | MCP_LIMITS}
+            self.client.send("PUT", f"/experimental/mcp/{quote(name, safe='')}", {"config": config}, **self._at)
+
     def models(self) -> dict[str, replies.Model]:
         """The catalogue of the routed providers, by `provider/id`."""
         return {model.name: model for model in self.get(list[replies.Model], "/model")}
@@ -93,8 +129,17 @@ class Location:
     def decide(self, agent: str, action: str, resource: str) -> replies.Effect:
         """The runtime's own answer to a permission question. No model is involved."""
         self._asker = self._asker or self.new_session()
-        question = {"agent": agent, "action": action, "resources": [resource]}
+        question = {"agent": agent, "action": self.action_name(agent, action), "resources": [resource]}
         return self.client.data(replies.Verdict, "POST", f"/session/{self._asker}/permission", question).effect
+
+    def action_name(self, agent: str, action: str) -> str:
+        """The name under which this release lists the agent's rules for an action."""
+        if action not in RENAMED_ACTIONS or agent not in self.known_agents:
+            return action
+        listed = {rule["action"] for rule in self.known_agents[agent].permissions}
+        if action not in listed and RENAMED_ACTIONS[action] in listed:
+            return RENAMED_ACTIONS[action]
+        return action
 
     def new_session(self, agent: str | None = None) -> str:
         body = {
@@ -121,6 +166,12 @@ class Location:
         self._activated = self._asker = None
         for name in ("known_agents", "known_models"):
             vars(self).pop(name, None)
+
+    def _await_plugins(self, client: Client) -> None:
+        """From 2.2.7 no route need wait for them. Their list, which has the built-in ones, is empty until then."""
+        log.debug("waiting for the plugins of %s", self.directory)
+        if not notifier.wait_until(lambda: client.data(list[object], "GET", "/plugin", **self._at), DEADLINE, 0.025):
+            raise PluginsNeverActive(f"The plugins of OpenCode {client.version} did not start within {DEADLINE:g} s.")
 
     def _confirm_sources(self) -> None:
         """OpenCode 2.2.5 walks up past the Git root, and would take a parent folder's config for the pack's."""

@@ -6,6 +6,8 @@ from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 
+from pytest_olympus.opencode.traces.export import Metadata
+
 T = TypeVar("T")
 
 Effect = Literal["allow", "ask", "deny"]
@@ -59,6 +61,18 @@ class Source(Reply):
     path: str | None = None
 
 
+class McpConfig(Reply):
+    servers: dict[str, dict[str, Any]] = {}
+
+
+class Config(Reply):
+    mcp: McpConfig | None = None
+
+
+class ConfigSource(Source):
+    info: Config | None = None
+
+
 class ModelRef(Reply):
     provider_id: str
     id: str
@@ -94,7 +108,9 @@ class Skill(Reply):
 
 
 class State(Reply):
-    status: str
+    """Of a plugin or an MCP server. One that we do not know makes the reply unreadable, and not the part broken."""
+
+    status: Literal["active", "connected", "pending", "disabled", "failed", "needs_auth"]
     error: str | None = None
     ref: str | None = None
 
@@ -144,6 +160,14 @@ class Session(Reply):
 
 class Execution(Reply):
     session_id: str
+
+
+class InboxPayload(Reply):
+    metadata: Metadata | None = None
+
+
+class InboxItem(Reply):
+    payload: InboxPayload
 
 
 class Permission(Reply):

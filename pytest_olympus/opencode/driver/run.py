@@ -10,8 +10,10 @@ from typing import Any
 from pytest_olympus.errors import InputError, PackFault
 from pytest_olympus.opencode.driver import replies
 from pytest_olympus.opencode.driver.client import Refused
+from pytest_olympus.opencode.driver.foreground import as_scripted
 from pytest_olympus.opencode.driver.location import Location
 from pytest_olympus.opencode.traces.read import read_exports
+from pytest_olympus.opencode.traces.session import UNREADABLE
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.run import AnswerAsk, PendingAsk, PendingQuestion, Run
@@ -93,7 +95,7 @@ class OpenCodeRun(Run):
         try:
             self.location.client.send("POST", f"/session/{self.session}/command", {"name": name, "text": arguments})
         except Refused as refusal:
-            if refusal.status not in (404, 500):
+            if refusal.status != 500 and "CommandNotFound" not in refusal.text:
                 raise
             raise PackFault(f"OpenCode could not run /{name}: {refusal.text or refusal.status}") from None
         return self
@@ -218,9 +220,13 @@ class OpenCodeRun(Run):
 
     def _read(self, sessions: Iterable[str]) -> Family:
         try:
-            return read_exports([self._export(session) for session in sessions])
+            family = read_exports([self._export(session) for session in sessions])
         except InputError as error:
             raise self.location.client.unreadable("a session's export", error) from None
+        for gap in family.gaps:
+            if UNREADABLE in gap:
+                raise self.location.client.unreadable("a session's export", gap)
+        return as_scripted(family)
 
     def _active(self) -> set[str]:
         return set(self.location.client.data(dict[str, object], "GET", "/session/active"))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import logging
 import secrets
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -15,7 +17,7 @@ from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.opencode.driver import replies
 from pytest_olympus.opencode.driver.client import Client, Refused
 from pytest_olympus.opencode.driver.dialect import OpenCodeDialect
-from pytest_olympus.opencode.driver.location import Location
+from pytest_olympus.opencode.driver.foreground import Foreground
 from pytest_olympus.opencode.driver.wiring import Overlay, Wiring
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.server import ModelServer
@@ -26,9 +28,10 @@ from pytest_olympus.sandbox.processes.process import OwnedProcess
 from pytest_olympus.sandbox.tools import find_program
 from pytest_olympus.traces.observed import Ask
 
+log = logging.getLogger(__name__)
+
 _ENDINGS = ("session.execution.succeeded", "session.execution.failed", "session.execution.interrupted")
-_NEWS = (*_ENDINGS, "permission.", "form.", "mcp.")
-_ROUTING_PASSES = 3
+_NEWS = (*_ENDINGS, "permission.", "form.", "mcp.", "plugin.", "session.inbox.")
 
 MOST_MEMORY = 700 << 20
 
@@ -51,9 +54,9 @@ class OpenCodeService:
         self.asks: dict[str, Ask] = {}
         self.default_agents: dict[str, str | None] = {}
         self.crashed = False
-        self._overlay = Overlay(
-            self.wiring, server.mount(OpenCodeDialect(self._agent_of)), server.offline_env("localhost")
-        )
+        self._foreground = Foreground(lambda: self.client)
+        dialect = OpenCodeDialect(self._agent_of, self._flags_of, self._foreground)
+        self._overlay = Overlay(self.wiring, server.mount(dialect), server.offline_env("localhost"))
         self._ready = threading.Event()
         self._start(registered=False)
 
@@ -76,20 +79,15 @@ class OpenCodeService:
         """The whole environment for a client of this service."""
         return self._environment(self.client.password)
 
-    def load(self, directory: Path) -> Location:
-        """Have the service read a folder, and wait until its plugins are active."""
-        return Location(self, directory)
-
-    def route(self, location: Location) -> None:
-        """See to it that every model at `location` is the scripted one. This may restart the service."""
-        for _ in range(_ROUTING_PASSES):
-            named = [*(agent.model for agent in location.agents().values()), location.default_model()]
-            used = {*self.wiring.models, *(model.name for model in named if model)}
-            if not (self._overlay.enable(used) | self._overlay.reroute(location.models().values(), used)):
-                return
-            self.stop()
-            self._start(registered=False)
-        raise NotRun(f"OpenCode {self.version} would send some of the pack's models past the scripted model.")
+    def reroute(self, named: Iterable[str], catalogue: Iterable[replies.Model]) -> bool:
+        """Send the `named` models, and all of the catalogue, to the scripted one. Says whether that took a restart."""
+        used = {*self.wiring.models, *named}
+        if not (self._overlay.enable(used) | self._overlay.reroute(catalogue, used)):
+            return False
+        log.debug("restarting, to route more providers to the scripted model")
+        self.stop()
+        self._start(registered=False)
+        return True
 
     def shed_memory(self) -> None:
         """Start afresh if it has grown large. No session may be running."""
@@ -100,6 +98,8 @@ class OpenCodeService:
     def crash(self, *, resume: bool) -> None:
         """Kill the service, and start it on the same data. Only as the user's background service does it resume."""
         self.crashed = True
+        if not resume:
+            self._foreground.forget()
         self._ready.clear()
         self.process.kill()
         self.client.close()
@@ -141,10 +141,12 @@ class OpenCodeService:
             env=self._environment(password),
             pipe_stdin=True,
         )
+        log.debug("started %s serve %s as process %s in %s", self.program, form, self.process.pid, self.home.path)
         try:
             with waiting():
                 self.client = self._connect(password, registered)
                 self._confirm_identity()
+                log.debug("OpenCode %s answers at %s", self.version, self.client.url)
                 self.client.follow(self._receive)
                 self._own_processes = len(self.process.members())
         except BaseException:
@@ -200,10 +202,21 @@ class OpenCodeService:
         if info.agent:
             return info.agent
         directory = info.location.directory
-        if directory not in self.default_agents:
+        if not self.default_agents.get(directory):  # the list is empty while the folder's plugins start
             listed = self.client.data(list[replies.Identified], "GET", "/agent", **{"location[directory]": directory})
             self.default_agents[directory] = next((agent.id for agent in listed), None)
         return self.default_agents[directory]
+
+    def _flags_of(self, session: str) -> set[str]:
+        """The experimental features that are on in a session's folder. OpenCode 2.2.5 has no route for them."""
+        directory = self.client.data(replies.Session, "GET", f"/session/{session}").location.directory
+        try:
+            flags = self.client.data(dict[str, bool], "GET", "/experimental/flag", **{"location[directory]": directory})
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+            return set()
+        return {name for name, is_on in flags.items() if is_on}
 
     def _receive(self, event: replies.Event) -> None:
         if event.type == "session.execution.started":
@@ -221,4 +234,5 @@ class OpenCodeService:
             if ask := self.asks.get(replied.request_id):
                 ask.decision = "rejected" if replied.reply == "reject" else "approved"
         if event.type.startswith(_NEWS):
+            log.debug("event %s; at work: %s; asking: %s", event.type, sorted(self.working), list(self.asking.values()))
             notifier.notify()

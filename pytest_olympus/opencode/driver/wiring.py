@@ -14,9 +14,13 @@ from urllib.parse import urlsplit
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.opencode.driver.replies import Model
+from pytest_olympus.runtimes.mcp import STARTUP_LIMIT
 
 if TYPE_CHECKING:
     from pytest_olympus.opencode.reader.model import OpenCodePack
+
+MCP_LIMITS = dict.fromkeys(("startup", "catalog"), int(STARTUP_LIMIT * 1000))
+"""Milliseconds for an MCP server to start, and to list its tools."""
 
 _RESPONSES = "@opencode/ai/providers/openai/responses"
 # The other providers' plugins probe well-known local ports, look for cloud credentials or fetch packages.
@@ -104,7 +108,9 @@ class Overlay:
                 {"action": "plugin.use", "resource": _without_version(name), "effect": "deny"}
                 for name in sorted(self._wiring.plugins_off)
             ],
-            "mcp": {"servers": dict.fromkeys(sorted(self._wiring.mcp_off), off)},
+            "mcp": {"servers": dict.fromkeys(sorted(self._wiring.mcp_off), off), "timeout": MCP_LIMITS},
+            # After 2.2.5 a summary would be requested ahead of the limit, at a moment that no script can know.
+            "compaction": {"background": False},
             "warming": False,
         }
         env = {"OPENCODE_CONFIG_CONTENT": json.dumps(config), **dict.fromkeys(_SWITCHES, "1"), **_COMPILER}
