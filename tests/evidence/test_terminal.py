@@ -114,6 +114,13 @@ def test_on_github_the_summary_is_appended_and_findings_are_annotated(author, tm
     assert run.last_line.startswith("QUALIFICATION PROFILE: FAST FAIL")
 
 
+def test_a_character_outside_the_code_page_reaches_github_as_it_is(author):
+    author.write({".opencode/agents/計画.md": BROKEN})
+    run = author.qualify("FAST", env={"GITHUB_ACTIONS": "true", "PYTHONIOENCODING": "cp1252"})
+    assert "::error file=.opencode/agents/計画.md,line=3" in run.output
+    assert run.last_line.startswith("QUALIFICATION PROFILE: FAST FAIL")
+
+
 def test_the_record_says_who_may_do_what_and_call_whom(author):
     rules = [("subagent", "*", "deny"), ("subagent", "w*", "allow"), ("edit", "x/*", "deny")]
     rules = json.dumps([dict(zip(("action", "resource", "effect"), rule, strict=True)) for rule in rules])

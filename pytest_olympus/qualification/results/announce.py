@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -18,7 +19,9 @@ from pytest_olympus.qualification.startup.request import Request
 
 def announce(record: Record, request: Request, setup: Setup, folder: Path, notes: dict[str, str]) -> None:
     if os.environ.get("GITHUB_ACTIONS") == "true":
-        print(annotate(record, record.source.folder), end="")
+        # The runner reads UTF-8, but on Windows Python would write a pipe in the system's code page.
+        sys.stdout.flush()
+        sys.stdout.buffer.write(annotate(record, record.source.folder).encode(errors="backslashreplace"))
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with open(summary, "ab") as file:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pytest_olympus.evidence.record import Check
 from pytest_olympus.evidence.source import Survey, survey
@@ -14,7 +15,11 @@ from pytest_olympus.qualification.messages import Outcome
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.terminal_text import printable
 
+if TYPE_CHECKING:
+    import psutil
+
 _MOST_FILES = 100
+_POWERSHELL = ("powershell.exe", "pwsh.exe", "pwsh")
 # File times come from a coarser clock than ours.
 _TICK_S = 0.02
 
@@ -30,9 +35,12 @@ class WriteGuard:
         """No check at all if nothing changed: one that passed would let an empty run pass."""
         after = self._survey()
         changes = self.before.differences(after)
-        if any(name not in after.index for name in changes):
-            logs = {after.name_of(path) for path in _files_receiving_our_output()}
-            changes = {name: how for name, how in changes.items() if name in after.index or name not in logs}
+        untracked = [name for name in changes if name not in after.index]
+        if untracked:
+            logs = _files_receiving_our_output()
+            for name in untracked:
+                if _is_one_of(after.top / name, logs):
+                    del changes[name]
         if not changes:
             return []
         spans = [(outcome.span, outcome.check.id) for outcome in outcomes]
@@ -50,17 +58,36 @@ class WriteGuard:
         return survey(self._setup.source, self._also, self._outputs)
 
 
-def _files_receiving_our_output() -> set[Path]:
+def _is_one_of(path: Path, files: list[os.stat_result]) -> bool:
+    try:
+        found = path.lstat()
+    except OSError:
+        return False
+    return any(os.path.samestat(found, file) for file in files)
+
+
+def _files_receiving_our_output() -> list[os.stat_result]:
     """As in `pytest > log.txt`, or `pytest | tee log.txt`, where the other end of the pipe holds the file."""
     import psutil
 
-    paths = set()
+    files = []
     with suppress(psutil.Error, OSError):
-        paths |= {file.path for file in psutil.Process().open_files() if file.fd in (1, 2)}
-        ours = {os.stat(descriptor).st_ino for descriptor in (1, 2)}
-        for parent in psutil.Process().parents():
-            for sibling in parent.children():
-                with suppress(psutil.Error, OSError):
-                    if os.stat(f"/proc/{sibling.pid}/fd/0").st_ino in ours and sibling.name() == "tee":
-                        paths |= {file.path for file in sibling.open_files()}
-    return set(map(Path, paths))
+        files += [os.fstat(1), os.fstat(2)]
+        for relay in _relays({file.st_ino for file in files}):
+            with suppress(psutil.Error, OSError):
+                files += [os.stat(file.path) for file in relay.open_files()]
+    return files
+
+
+def _relays(our_pipes: set[int]) -> Iterator[psutil.Process]:
+    """Processes that may write our output to a file: a `tee` that reads it, and PowerShell, whose `>` is a pipe."""
+    import psutil
+
+    for parent in psutil.Process().parents():
+        with suppress(psutil.Error, OSError):
+            if parent.name().lower() in _POWERSHELL:
+                yield parent
+        for sibling in parent.children():
+            with suppress(psutil.Error, OSError):
+                if os.stat(f"/proc/{sibling.pid}/fd/0").st_ino in our_pipes and sibling.name() == "tee":
+                    yield sibling
