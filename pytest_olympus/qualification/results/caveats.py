@@ -10,6 +10,7 @@ from pytest_olympus.findings import Finding, catalogue
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.codes import ACCEPT_UNUSED
+from pytest_olympus.qualification.subject import Subject
 
 _SCRIPTED = "The scripted model shows how the runtime treats the pack. That does not prove how a live model would act."
 _OFFLINE = "No real runtime or model ran, so this does not prove how a live model would act."
@@ -19,6 +20,17 @@ def limits_of(checks: list[Check], tools: Mapping[str, str]) -> list[str]:
     """`tools` has the version of each program that a check required."""
     ran = any(check.evidence_class == "RUNTIME" and check.status != "NOT RUN" for check in checks)
     return [*_releases(tools), _SCRIPTED] if ran else [_OFFLINE]
+
+
+def confinement_limits(subject: Subject) -> list[str]:
+    """For a run that may start an installer, `prepare` or renderer, on a system that cannot fully confine it."""
+    config = subject.setup.config
+    if not (subject.builds and (config.installer or config.prepare or (config.render and config.render.write))):
+        return []
+    from pytest_olympus.sandbox.confinement.system import shortfall
+
+    note = shortfall()
+    return [note] if note else []
 
 
 def _releases(tools: Mapping[str, str]) -> list[str]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import pytest
 
@@ -20,6 +22,16 @@ def require_asserts(setup: Setup) -> None:
             "Python would leave out the `assert` statements of the pack's suites, so a failing test could pass; "
             "unset PYTHONOPTIMIZE, and do not give -O"
         )
+
+
+@contextmanager
+def sparing_bytecode(tracked: Iterable[str]) -> Iterator[None]:
+    """If Git tracks a `__pycache__`, neither this Python nor its workers write bytecode, which would change it."""
+    with pytest.MonkeyPatch.context() as patch:
+        if any("__pycache__/" in name for name in tracked):
+            patch.setattr(sys, "dont_write_bytecode", True)
+            patch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+        yield
 
 
 def keep_folder_off_workers_path(config: pytest.Config) -> None:

@@ -18,12 +18,13 @@ from pytest_olympus.evidence.fingerprint import Contents
 from pytest_olympus.evidence.record import Check, Platform, Record, Source, Times, status_of, verdict_of
 from pytest_olympus.evidence.views import html, markdown
 from pytest_olympus.qualification.messages import Plan, RunSpec
-from pytest_olympus.qualification.results.caveats import limits_of, unused_accepts
+from pytest_olympus.qualification.results.caveats import confinement_limits, limits_of, unused_accepts
 from pytest_olympus.qualification.results.completeness import Completeness
 from pytest_olympus.qualification.results.ledger import Ledger
 from pytest_olympus.qualification.results.write_guard import WriteGuard
 from pytest_olympus.qualification.selection.reuse import Keys, Recorded
 from pytest_olympus.qualification.startup import session
+from pytest_olympus.qualification.startup.interpreter import sparing_bytecode
 from pytest_olympus.qualification.startup.remote import describe_checkout
 from pytest_olympus.qualification.startup.request import Request
 from pytest_olympus.qualification.subject import Subject
@@ -63,7 +64,8 @@ class Run:
             record.checks = [self._reuse(*passes[check.id]) for check in earlier.checks]
             record.inputs = earlier.inputs
         else:
-            record.checks = refusal or self._build() or self._run_checks(passes)
+            with sparing_bytecode(self._guard.before.index):
+                record.checks = refusal or self._build() or self._run_checks(passes)
             self._summarise()
         self._finish()
 
@@ -154,6 +156,7 @@ class Run:
     def _finish(self) -> None:
         record = self._record
         record.limits = limits_of(record.checks, record.tools) + self._completeness.limits()
+        record.limits += confinement_limits(self._subject)
         record.checks += self._guard.verdict(self._ledger.outcomes.values())
         if any(check.suite == "run" for check in record.checks):
             # Whatever went wrong with the run itself may have touched any result.
