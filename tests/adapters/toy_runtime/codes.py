@@ -1,0 +1,3 @@
+from pytest_olympus.findings import Code
+
+EMPTY = Code("toy-bot-empty", "agents", "A bot names no model.", "Name one.")
