@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_olympus.opencode.mock import MockOpenCode
+from pytest_olympus.adapters import adapters, programs
 from pytest_olympus.pack.config.installer import Installer
 from pytest_olympus.pack.config.section import fill
 from pytest_olympus.pack.model import Pack
@@ -27,7 +27,6 @@ _NODE_MANAGERS = ("npm", "npx", "pnpm", "yarn", "bun", "bunx")
 _SYSTEM_MANAGERS = ("pip", "pip3", "pipx", "brew", "apt", "apt-get", "dnf", "yum", "pacman", "winget", "choco", "scoop")
 # The rest are mocked only where they exist, or an installer would take this machine for one that has them.
 _EVERYWHERE = ("sudo", "curl", "npm")
-_CODEX_VERSION = "codex-cli 0.177.4\n"
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +130,7 @@ def _mocked(installer: Installer) -> list[str]:
     commands = (installer.install, installer.dry_run, installer.verify, installer.update, installer.uninstall)
     launchers = {command[0] for command in commands if command} & set(_NODE_MANAGERS)
     usual = [name for name in _dangerous(os.environ.get("PATH")) if name not in launchers]
-    names = dict.fromkeys(["opencode", "codex", *usual, *installer.mocks])
+    names = dict.fromkeys([*programs(), *usual, *installer.mocks])
     return [name for name in names if installer.mocks.get(name) != "real"]
 
 
@@ -142,14 +141,9 @@ def _dangerous(path: str | None) -> list[str]:
 
 
 def _script(job: Job, home: Home) -> None:
-    if "opencode" in home.mocks:
-        opencode = MockOpenCode(home)
-        # An installer may ask for the models before it has installed the files that name them.
-        opencode.catalogue = sorted(job.pack.opencode.models) if job.pack.opencode else []
-        # A fixed reply starts no interpreter.
-        opencode.on("--version", stdout=f"opencode v{opencode.version}\n")
-    if "codex" in home.mocks:
-        home.mocks.add("codex").on("--version", stdout=_CODEX_VERSION)
+    for adapter in adapters():
+        if adapter.program in home.mocks:
+            adapter.installing.script_mock(job.pack, home)
     for name, answers in job.installer.mocks.items():
         for answer in () if answers == "real" else answers:
             home.mocks.add(name).on(*answer.args, stdout=answer.stdout, stderr=answer.stderr, exit=answer.exit)

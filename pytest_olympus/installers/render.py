@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from pytest_olympus.codex.layout import HOME_FOLDER as CODEX_HOME
+from pytest_olympus.adapters import adapters
 from pytest_olympus.errors import PackFault
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes
@@ -17,7 +17,6 @@ from pytest_olympus.installers.commands import run_in_source
 from pytest_olympus.installers.copies import source_copy, written_in
 from pytest_olympus.installers.mirror import Mirror, remove
 from pytest_olympus.installers.refusals import describe_stray, require_network, stray_writes
-from pytest_olympus.opencode.layout import HOME_FOLDER as OPENCODE_HOME
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.git import GitError, query, repository_of
 from pytest_olympus.sandbox.home import Home
@@ -28,7 +27,6 @@ _MOST_PROBES = 40
 _MOST_SAMPLES = 12
 _LONG_AGO = 10**9
 # All sorts of files lie side by side in these.
-_MIXED_FOLDERS = ("", ".opencode", CODEX_HOME, OPENCODE_HOME)
 
 
 class Renderer:
@@ -200,7 +198,7 @@ def _shape(dest: str) -> tuple[str, str] | None:
     folder, name = posixpath.split(dest)
     if name == "SKILL.md":
         return posixpath.dirname(folder), name
-    return None if folder in _MIXED_FOLDERS else (folder, posixpath.splitext(name)[1])
+    return None if _is_mixed(folder) else (folder, posixpath.splitext(name)[1])
 
 
 def _with_lf(content: bytes | None) -> bytes | None:
@@ -215,3 +213,8 @@ def _difference(name: str, before: bytes | None, after: bytes | None) -> str:
 def _fault(message: str) -> PackFault:
     finding = codes.RENDER_FAILED.error(message)
     return PackFault(str(finding), finding)
+
+
+def _is_mixed(folder: str) -> bool:
+    """The root and the runtimes' config folders hold files of many kinds, some of them written by hand."""
+    return not folder or any(folder in (adapter.project_folder, adapter.home_folder) for adapter in adapters())

@@ -82,7 +82,7 @@ class Step:
 
 
 class Stage:
-    """`folder` holds `project` and `home`. A *place* is a path relative to it, such as `home/.codex/config.toml`."""
+    """`folder` holds `project` and `home`. A *place* is a path relative to it, such as `project/AGENTS.md`."""
 
     def __init__(self, job: Job, source: Mirror, folder: Path) -> None:
         self.source, self.folder = source, folder

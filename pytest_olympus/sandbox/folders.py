@@ -14,10 +14,9 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.errors import HarnessError
 
-# OpenCode 2.2.5 looks for these in every parent, even past a Git root. Codex and Git go up to the nearest `.git`.
-_INHERITED = ("opencode.json", "opencode.jsonc", ".opencode", ".claude/skills", ".agents/skills", ".codex", ".git")
 _WORK_FOLDER = re.compile(r"olympus-[A-Za-z0-9-]*-[a-z0-9_]{8}")
 
 MOST_KEPT = 20
@@ -29,7 +28,7 @@ _STARTED = time.time() - 0.02
 def inherited_config(folder: Path) -> Path | None:
     """The first thing in `folder` or above it that a runtime started below it would pick up."""
     for parent in (folder, *folder.parents):
-        for name in _INHERITED:
+        for name in _inherited():
             if os.path.lexists(found := os.path.join(parent, name)):
                 return Path(found)
     return None
@@ -37,7 +36,7 @@ def inherited_config(folder: Path) -> Path | None:
 
 def new_folder(label: str) -> Path:
     """A private, empty folder below the temp folder, or below the system's if the user's will not do."""
-    # On Windows the temp folder lies in the user's home, beside their own .codex and .agents.
+    # On Windows the temp folder lies in the user's home, beside the runtimes' own folders.
     spare = os.path.join(os.environ["SYSTEMROOT"], "Temp") if os.name == "nt" else "/var/tmp"
     prefix = f"olympus-{re.sub(r'[^A-Za-z0-9]+', '-', label)[:24]}-"
     usual = Path(tempfile.gettempdir()).resolve()
@@ -142,3 +141,8 @@ def write_file(folder: Path, name: str, content: str | bytes) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def _inherited() -> list[str]:
+    """What a runtime or Git would take from the folders above a project."""
+    return [*(name for adapter in adapters() for name in adapter.inherited), ".git"]

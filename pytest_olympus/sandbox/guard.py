@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pytest_olympus.adapters import programs
 from pytest_olympus.sandbox.environment import unmocked_path
 from pytest_olympus.sandbox.mocks import Mocks
-
-RUNTIMES = ("opencode", "codex")
 
 
 class Guard:
@@ -18,7 +17,7 @@ class Guard:
 
     def __init__(self, folder: Path) -> None:
         self.mocks = Mocks(folder / f"guard-{os.getpid()}")
-        for name in RUNTIMES:
+        for name in programs():
             refusal = (
                 f"a FAST or FULL check may not run the real {name}; "
                 "mark it @pytest.mark.runtime (for a command check, `profile: RUNTIME`), or use a mock"

@@ -1,4 +1,4 @@
-"""Programs and platforms that a check can require, such as `opencode>=2.1`."""
+"""Programs and platforms that a check can require, such as `node>=20`."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def parse(requirement: str) -> tuple[str, SpecifierSet | None]:
             return match[1], SpecifierSet(match[2], prereleases=True)
     except InvalidSpecifier:
         pass
-    raise InputError(f"{requirement!r} is not a program with optional versions, such as 'opencode>=2.1'")
+    raise InputError(f"{requirement!r} is not a program with optional versions, such as 'node>=20'")
 
 
 def find_program(name: str, path: str | None = None) -> str | None:

@@ -17,6 +17,7 @@ from pytest_olympus.installers.footprint import Footprint, footprint_after, foot
 from pytest_olympus.installers.parts import Key, Part, Parts, counterpart, parts_of
 from pytest_olympus.installers.stage import Stage, Step, name_of
 from pytest_olympus.pack.config.section import listed
+from pytest_olympus.pack.files import SHARED
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.snapshot import Change
 
@@ -43,7 +44,7 @@ def cover_the_pack(jobs: Sequence[Job]) -> Iterator[Finding]:
     for scope in dict.fromkeys(job.installer.scope for job in jobs):
         footprints = [footprint_of(job) for job in jobs if job.installer.scope == scope]
         found = {key: part for footprint in footprints for key, part in footprint.parts.items()}
-        served = {"both"}.union(*(footprint.runtimes for footprint in footprints))
+        served = {SHARED}.union(*(footprint.runtimes for footprint in footprints))
         unserved -= served
         for key, part in wanted.items():
             if key.runtime in served and not counterpart(key, found) and (finding := _shortfall(part, found, scope)):
