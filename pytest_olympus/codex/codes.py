@@ -67,8 +67,8 @@ INSTRUCTIONS_NOT_SENT = Code(
 HOOK_UNTRUSTED = Code(
     "codex-hook-untrusted",
     "codex",
-    "Codex lists the hook as untrusted, and never runs it until its user has reviewed it.",
-    "Tell users to trust it under /hooks and accept this finding, or do not rely on the hook.",
+    "No check reports this any more: every hook is untrusted until its user has reviewed it.",
+    "Remove the `accept` entry that names it.",
 )
 HOOK_NOT_LOADED = Code(
     "codex-hook-not-loaded",

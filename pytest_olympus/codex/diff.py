@@ -25,35 +25,56 @@ _LEAST_FIRST = {
 
 
 def changes(before: Pack, after: Pack) -> Iterator[Change]:
-    return _pack_changes(before.codex or CodexPack(), after.codex or CodexPack())
+    old, new = before.codex or CodexPack(), after.codex or CodexPack()
+    yield from _role_changes(old, new)
+    yield from _config_changes(old, new)
+    yield from _hook_changes(old, new)
+    old_files, new_files = _instruction_files(old), _instruction_files(new)
+    if old_files != new_files:
+        yield Change("changed", "Codex setting", "instructions", from_to("read from", old_files, new_files))
 
 
-def _pack_changes(before: CodexPack, after: CodexPack) -> Iterator[Change]:
+def _role_changes(before: CodexPack, after: CodexPack) -> Iterator[Change]:
     for name, old, new in paired(before.roles, after.roles):
         if old and new:
             for weight, key, text in _setting_changes(old.settings, new.settings):
                 yield Change(weight, "Codex role", name, f"{key} {text}")
         elif new:
-            yield Change(
-                "widened", "Codex role", name, f"new, model {new.model or 'inherited'}; any agent may spawn it"
-            )
+            model = new.model or "inherited"
+            yield Change("widened", "Codex role", name, f"new, model {model}; any agent may spawn it")
         else:
             yield Change("narrowed", "Codex role", name, "removed, or no longer loads")
+
+
+def _config_changes(before: CodexPack, after: CodexPack) -> Iterator[Change]:
     for weight, key, text in _setting_changes(before.config.settings, after.config.settings):
         if not key.startswith("hooks."):
             yield Change(weight, "Codex setting", key, text)
-    for name, earlier, later in paired(before.profiles, after.profiles):
-        for weight, key, text in _setting_changes(earlier.data if earlier else {}, later.data if later else {}):
+    for name, old, new in paired(before.profiles, after.profiles):
+        for weight, key, text in _setting_changes(old.data if old else {}, new.data if new else {}):
             yield Change(weight, "Codex profile", name, f"{key} {text}")
-    old_hooks, new_hooks = (
-        {(h.event, h.matcher or "*", h.command or "a tool") for h in p.hooks} for p in (before, after)
-    )
-    for event, matcher, command in sorted(old_hooks ^ new_hooks):
-        verb = "now runs" if (event, matcher, command) in new_hooks else "no longer runs"
-        yield Change("widened", "Codex hook", event, f"{verb} {command} on {matcher}")
-    old_files, new_files = (", ".join(each.file.dest for each in pack.instructions) or None for pack in (before, after))
-    if old_files != new_files:
-        yield Change("changed", "Codex setting", "instructions", from_to("read from", old_files, new_files))
+
+
+def _hook_changes(before: CodexPack, after: CodexPack) -> Iterator[Change]:
+    old, new = _hook_actions(before), _hook_actions(after)
+    for event, matcher, action in sorted(old ^ new):
+        verb = "now runs" if (event, matcher, action) in new else "no longer runs"
+        yield Change("widened", "Codex hook", event, f"{verb} {action} on {matcher}")
+
+
+def _hook_actions(pack: CodexPack) -> set[tuple[str, str, str]]:
+    """Each hook's event and matcher, and what it runs."""
+    actions = set()
+    for hook in pack.hooks:
+        action = "a tool" if hook.command is None else hook.command
+        if hook.windows_command is not None:
+            action += f" (on Windows: {hook.windows_command})"
+        actions.add((hook.event, hook.matcher or "*", action.strip()))
+    return actions
+
+
+def _instruction_files(pack: CodexPack) -> str | None:
+    return ", ".join(each.file.dest for each in pack.instructions) or None
 
 
 def _setting_changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[tuple[Weight, str, str]]:
@@ -65,18 +86,19 @@ def _setting_changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> Ite
         elif _WORDING.fullmatch(key):
             yield "changed", key, "differs"
         else:
-            # Other text may be a token, and is not printed.
-            plain = key in (*_LEAST_FIRST, "approval_policy") or all(isinstance(v, int | None) for v in (old, new))
-            text = (
-                from_to("", old, new)
-                if plain
-                else "is set"
-                if old is None
-                else "is unset"
-                if new is None
-                else "differs"
-            )
-            yield "narrowed" if _narrows(key, old, new) else "widened", key, text
+            yield "narrowed" if _narrows(key, old, new) else "widened", key, _describe(key, old, new)
+
+
+def _describe(key: str, old: Any, new: Any) -> str:
+    """Numbers and known choices are shown. Other text may be a token, and is not."""
+    are_numbers = isinstance(old, int | None) and isinstance(new, int | None)
+    if are_numbers or key in (*_LEAST_FIRST, "approval_policy"):
+        return from_to("", old, new)
+    if old is None:
+        return "is set"
+    if new is None:
+        return "is unset"
+    return "differs"
 
 
 def _narrows(key: str, old: object, new: object) -> bool:

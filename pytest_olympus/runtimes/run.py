@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from pytest_olympus.errors import PackFault
+from pytest_olympus.errors import OlympusError, PackFault
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.steps import DEADLINE, PROMPT, Step
@@ -162,7 +162,7 @@ class Run(ABC):
         self._given.add(item.id)
         return item
 
-    def _fault(self, headline: str, unconfirmed: Mapping[str, str]) -> PackFault:
+    def _fault(self, headline: str, unconfirmed: Mapping[str, str]) -> OlympusError:
         agents, held = self.members(), self.model.held()
         lines = [
             f"  {agents.get(session) or 'session'} ({session}) is unconfirmed: it {reason}"

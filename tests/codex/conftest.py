@@ -56,7 +56,7 @@ def trial_of(pack_of, olympus_work, olympus_model_server, scripted_model):
         for name, content in dict(installed).items():
             (project.path / name).unlink() if content is None else project.write(name, content)
         service = stack.enter_context(CodexService(project, home, olympus_model_server, pack.setup.config))
-        return CodexContext(pack, CodexRuntime(service, scripted_model, lambda name, data: None))
+        return CodexContext(pack, CodexRuntime(service, scripted_model, lambda name, data: None, trust_hooks=False))
 
     with ExitStack() as stack:
         yield start

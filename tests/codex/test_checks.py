@@ -190,9 +190,9 @@ def test_instructions_must_win_and_arrive_whole(trial_of):
     assert "read AGENTS.md instead" in finding.message
 
 
-def test_an_untrusted_hook_and_an_unlisted_one_are_findings(trial_of):
+def test_an_unlisted_hook_is_a_finding_and_an_untrusted_one_is_not(trial_of):
     context = trial_of({CONFIG: HOOK})
-    assert found(parts.judge_hooks(context)) == [("codex-hook-untrusted", f"{CONFIG}:2")]
+    assert found(parts.judge_hooks(context)) == []
     context.runtime.project.write(CONFIG, HOOK.replace("Stop", "Stopp"))
     assert [each.code for each in parts.judge_hooks(context)] == ["codex-hook-not-loaded"]
 
@@ -207,9 +207,10 @@ def test_a_skill_must_reach_the_model(trial_of):
 def test_a_local_mcp_server_must_start_and_offer_its_tools(trial_of, model):
     python = json.dumps(sys.executable)
     servers = [f"[mcp_servers.{name}]\ncommand = {python}\nargs = ['{name}.py']\n" for name in ("my-notes", "gone")]
+    servers[0] += "startup_timeout_sec = 0.001\n"  # as on a very busy host
     context = trial_of({CONFIG: f'model = "{model}"\n{"".join(servers)}', "my-notes.py": MCP_SERVER})
     assert list(parts.judge_mcp_server(context, "my-notes")) == []
-    assert found(parts.judge_mcp_server(context, "gone")) == [("codex-mcp-failed", f"{CONFIG}:5")]
+    assert found(parts.judge_mcp_server(context, "gone")) == [("codex-mcp-failed", f"{CONFIG}:6")]
 
 
 def test_an_external_part_is_not_run_unless_the_pack_says_to_skip_it(trial_of):
@@ -222,9 +223,11 @@ def test_an_external_part_is_not_run_unless_the_pack_says_to_skip_it(trial_of):
 
 
 def test_what_only_the_installer_writes_is_judged_too(trial_of, role):
-    context = trial_of({ROLE: role()}, installed={CONFIG: f"{HOOK}[agents]\nmax_depth = 1\n"})
+    context = trial_of(
+        {ROLE: role()}, installed={CONFIG: f"{HOOK.replace('true', '.codex/gone.sh')}[agents]\nmax_depth = 1\n"}
+    )
     assert [each.code for each in additions.judge_additions(context)] == [
-        "codex-hook-untrusted",
+        "codex-hook-cannot-run",
         "codex-depth-not-enforced",
     ]
 
@@ -288,26 +291,18 @@ def test_a_profiles_own_roles_are_listed_and_proved(trial_of, role):
 def test_a_profiles_own_servers_and_hooks_are_judged_or_listed_as_not_exercised(trial_of, tmp_path):
     (server := tmp_path / "notes.py").write_text(MCP_SERVER)
     text = f"[mcp_servers.notes]\ncommand = {json.dumps(sys.executable)}\nargs = [{json.dumps(str(server))}]\n"
-    text += '[mcp_servers.gone]\ncommand = "no-such-program"\n[mcp_servers.far]\ncommand = "npx"\n'
+    text += '[mcp_servers.gone]\ncommand = "./gone"\n[mcp_servers.far]\ncommand = "npx"\n'
     files = {"own.config.toml": text + HOOK.replace("true", "~/.codex/gone.sh")}
     findings = profiles.judge_profile(trial_of(files, layout="codex-home", external="skip"), "own")
     assert [(each.code, each.line, each.warning) for each in findings] == [
         ("codex-hook-cannot-run", 9, False),
         ("codex-not-exercised", 9, True),
-        ("codex-hook-untrusted", 9, False),
         ("codex-not-exercised", 6, True),
         ("codex-mcp-failed", 4, False),
     ]
     context = trial_of({"own.config.toml": '[mcp_servers.far]\ncommand = "npx"\n'}, layout="codex-home")
     with pytest.raises(NotRun, match="external: skip"):
         list(profiles.judge_profile(context, "own"))
-
-
-def test_a_review_of_one_profiles_hook_does_not_trust_anothers(trial_of):
-    state = '[hooks.state."/h/.codex/webdev.config.toml:stop:0:0"]\ntrusted_hash = "x"\n'
-    context = trial_of({"config.toml": state, "dev.config.toml": HOOK, "webdev.config.toml": HOOK}, layout="codex-home")
-    findings = (each for name in ("dev", "webdev") for each in profiles.judge_profile(context, name))
-    assert [each.file for each in findings if each.code == "codex-hook-untrusted"] == ["dev.config.toml"]
 
 
 def test_broken_rules_are_not_blamed_on_a_profile(trial_of):

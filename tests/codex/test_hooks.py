@@ -5,6 +5,7 @@ import pytest
 
 from pytest_olympus.codex.checks.parts import judge_hooks
 from pytest_olympus.pack.config.installer import Installer
+from pytest_olympus.runtimes import delegate, say, shell
 
 pytestmark = [
     pytest.mark.olympus_requires("codex>=0.177"),
@@ -57,16 +58,15 @@ UNKNOWN = [
 
 
 def by_command(trial_of, commands, files, name=".codex/hooks.json", **config):
-    """What is found in each command, less that its hook is untrusted."""
+    """What is found in each command."""
     handlers = ",\n".join(json.dumps({"type": "command", "command": command}) for command in commands)
     context = trial_of({name: f'{{"hooks": {{"Stop": [{{"hooks": [\n{handlers}]}}]}}}}', **files}, **config)
     for script in (*context.service.directory.rglob("ok.sh"), *context.service.directory.rglob("crlf.sh")):
         script.chmod(0o755)
     found = {command: [] for command in commands}
     for finding in judge_hooks(context):
-        if finding.code != "codex-hook-untrusted":
-            assert finding.file == name
-            found[commands[finding.line - 2]].append(finding)
+        assert finding.file == name
+        found[commands[finding.line - 2]].append(finding)
     assert not (context.service.directory / "fired").exists()
     return found
 
@@ -105,3 +105,46 @@ def test_a_global_hook_may_run_the_projects_script_but_does_not_find_its_own_the
         ["codex-hook-cannot-run"],
         [],
     ]
+
+
+def hooks_file(**commands):
+    table = {event: [{"hooks": [{"type": "command", "command": command}]}] for event, command in commands.items()}
+    return {".codex/hooks.json": json.dumps({"hooks": table})}
+
+
+def test_trusted_hooks_fire_in_a_family_and_in_a_launcher_and_their_outcomes_are_kept(trial_of, role):
+    hooks = hooks_file(SessionStart="echo >> started", PreToolUse="echo Not now. >&2; exit 2", SubagentStop="exit 3")
+    codex = trial_of({**hooks, ".codex/agents/scout.toml": role()}).runtime
+    started = codex.service.directory / "started"
+    untrusted = codex.start(say("done"))
+    untrusted.join()
+    assert (untrusted.hook_outcomes(), started.exists()) == ([], False)
+
+    codex.trust_hooks = True
+    run = codex.start(shell("touch made"), say("done"))
+    run.join()
+    first, second = run.hook_outcomes()
+    assert (first.event, first.status, first.command) == ("SessionStart", "completed", "echo >> started")
+    assert (second.event, second.status, second.messages) == ("PreToolUse", "blocked", (("feedback", "Not now."),))
+    assert not (codex.service.directory / "made").exists()
+
+    codex.project.write(
+        ".codex/hooks.json", hooks_file(SessionStart="touch launched", SubagentStop="exit 3")[".codex/hooks.json"]
+    )
+    codex.model.script_next_root(say("done"))
+    codex.project.run(["codex", "exec", "Look."]).check()
+    assert (codex.service.directory / "launched").exists()
+    run = codex.start(delegate("scout", say("found")), say("done"))
+    (child,) = run.join().children
+    assert (child.id, "SubagentStop", "failed") in [
+        (each.session, each.event, each.status) for each in run.hook_outcomes()
+    ]
+
+
+def test_a_hook_for_windows_alone_is_sound_and_brings_its_script(trial_of):
+    handler = {"type": "command", "command": "", "commandWindows": r"pwsh -File tools\guard.ps1"}
+    hooks = json.dumps({"hooks": {"Stop": [{"hooks": [handler]}]}})
+    context = trial_of({".codex/hooks.json": hooks, "tools/guard.ps1": "exit 0\n"})
+    assert list(context.pack.codex.findings) == []
+    assert "tools/guard.ps1" in [file.name for file in context.pack.files]
+    assert [(each.code, each.warning) for each in judge_hooks(context)] == [("codex-not-exercised", True)]

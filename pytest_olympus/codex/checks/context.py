@@ -21,6 +21,7 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding, Place
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.runtimes.checks import CheckContext, approve, optional
+from pytest_olympus.runtimes.mcp import STARTUP_LIMIT
 from pytest_olympus.runtimes.run import AnswerAsk
 from pytest_olympus.runtimes.steps import Step, delegate, say
 from pytest_olympus.traces.model import Family
@@ -78,7 +79,7 @@ class CodexContext(CheckContext[CodexRuntime]):
         given |= {f"features.{k}": config.get("features", k) for k in _PROTOCOLS if k in own.get("features", ())}
         for name in own.get("mcp_servers", ()):
             if not is_external(server := config.get("mcp_servers", name)) or self.service.external == "run":
-                given[f"mcp_servers.{name}"] = server
+                given[f"mcp_servers.{name}"] = server | {"startup_timeout_sec": STARTUP_LIMIT}
         agents = {k: config.get("agents", k) for k, v in own.get("agents", {}).items() if not isinstance(v, dict)}
         for name, role in self.installed.roles.items():
             file = {"config_file": str(role.document.file.path)} if role.document else {}

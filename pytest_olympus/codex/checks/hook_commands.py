@@ -36,13 +36,13 @@ _DEPENDENCIES = {"node_modules", ".venv", "venv"}
 
 def judge_command(context: CodexContext, hook: Hook) -> Iterator[Finding]:
     """Only what is certain is an error. The rest is listed as not exercised."""
-    if hook.command is not None:
-        yield from _Command(context, hook).judge(hook.command)
+    if hook.command_here:
+        yield from _Command(context, hook).judge(hook.command_here)
 
 
 class _Command:
     def __init__(self, context: CodexContext, hook: Hook) -> None:
-        self._trial, self._hook, self._project = context, hook, context.service.directory
+        self._context, self._hook, self._project = context, hook, context.service.directory
         setup = context.pack.setup
         self._root = setup.source / setup.config.root
         self._runs_in_checkout = hook.file.scope == "project" and not setup.config.installer
@@ -66,7 +66,7 @@ class _Command:
         # With no IFS, a space in the disposable folders' paths splits no word.
         script = f"IFS=; printf '%s\\0' {first}"
         # Codex 0.177 gives a hook CODEX_HOME only if its user has set it.
-        env = {name: value for name, value in self._trial.service.home.env.items() if name != "CODEX_HOME"}
+        env = {name: value for name, value in self._context.service.home.env.items() if name != "CODEX_HOME"}
         result = process.run(["sh"], cwd=self._project, env=env, stdin=script)
         words = result.stdout.split("\0")[:-1]
         assigned = {word.partition("=")[0] for word in takewhile(_PREFIX.fullmatch, words)}
@@ -77,7 +77,7 @@ class _Command:
         name = program.rpartition("/")[2]
         if "/" in program:
             yield from self._judge_file(program, is_program=True)
-        elif not shutil.which(program, path=self._trial.service.home.env["PATH"]):
+        elif not shutil.which(program, path=self._context.service.home.env["PATH"]):
             yield self._unjudged(f"runs {program!r}, which is not on PATH here")
         operand = next(dropwhile(_BEFORE_SCRIPT.fullmatch, arguments), "")
         if _SHELL.fullmatch(name) and operand in ("-c", "-lc") and arguments[-2:-1] == (operand,):
@@ -115,16 +115,16 @@ class _Command:
         return bool(shipped or (inner and self._runs_in_checkout) or _PACK_FOLDERS & {*parts})
 
     def _broken(self, problem: str) -> Finding:
-        message = self._trial.shortened(f"the {self._hook.event} hook {problem}")
+        message = self._context.shortened(f"the {self._hook.event} hook {problem}")
         return codes.HOOK_CANNOT_RUN.error(message, *self._place)
 
     def _unjudged(self, reason: str) -> Finding:
-        message = self._trial.shortened(f"the {self._hook.event} hook was not exercised: it {reason}")
+        message = self._context.shortened(f"the {self._hook.event} hook was not exercised: it {reason}")
         return codes.NOT_EXERCISED.warning(message, *self._place)
 
     @property
     def _place(self) -> Place:
-        return self._trial.hook_place(self._hook)
+        return self._context.hook_place(self._hook)
 
 
 def _has_crlf_shebang(path: Path) -> bool:

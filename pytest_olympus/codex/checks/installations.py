@@ -25,5 +25,6 @@ class CodexInstallations(Installations[CodexService, CodexContext]):
     def _open(
         self, installation: CodexService, scope: Scope, model: ScriptedModel, attach: Attach
     ) -> Iterator[CodexContext]:
-        with closing(CodexRuntime(installation, model, attach)) as runtime:
+        # A hook may block a prompt or a command on purpose, and a check of something else would take that for a fault.
+        with closing(CodexRuntime(installation, model, attach, trust_hooks=False)) as runtime:
             yield CodexContext(self.pack, runtime, scope)

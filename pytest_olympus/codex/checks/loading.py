@@ -28,7 +28,14 @@ METHODS = {
         *("thread/start", "thread/resume", "thread/archive", "thread/settings/update", "turn/start"),
     ),
     "ServerRequest": (events.COMMAND_ASK, events.EDIT_ASK, events.QUESTION),
-    "ServerNotification": ("turn/started", "turn/completed", "item/started", "item/completed", "configWarning"),
+    "ServerNotification": (
+        "turn/started",
+        "turn/completed",
+        "item/started",
+        "item/completed",
+        "configWarning",
+        "hook/completed",
+    ),
 }
 LISTS_ROLES = ("agents.enabled", "features.multi_agent_v2.enabled", "features.multi_agent_v2.non_code_mode_only")
 """The switches for the second protocol, which alone always puts the list of roles in a request."""
@@ -87,7 +94,13 @@ def listed_roles(runtime: CodexRuntime) -> dict[str, str]:
 
 def roles_in(request: Request) -> dict[str, str]:
     tools = [tool for name, tool in offered(request.body) if name.endswith("spawn_agent")]
-    return {name: said for text in strings_in(tools) for name, said in _LISTED.findall(text)}
+    roles: dict[str, str] = {}
+    for text in strings_in(tools):
+        roles.update(_LISTED.findall(text))
+    # Codex lists its built-in roles with the pack's, so a list that we can read is never empty.
+    if not roles and any("agent_type" in tool.get("parameters", {}).get("properties", ()) for tool in tools):
+        raise HarnessError("Cannot read the list of roles that Codex offers to the model.")
+    return roles
 
 
 def judge_roles(

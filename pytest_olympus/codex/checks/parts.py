@@ -13,9 +13,8 @@ from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.hook_commands import judge_command
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.driver.dialect import offered
-from pytest_olympus.codex.reader.model import Hook
 from pytest_olympus.codex.reader.subjects import is_external
-from pytest_olympus.errors import NotRun
+from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_text
 from pytest_olympus.runtimes.checks import contains
@@ -46,7 +45,7 @@ def judge_instructions(context: CodexContext) -> Iterator[Finding]:
 def judge_skill(context: CodexContext, name: str) -> Iterator[Finding]:
     """The skill is listed, the model is told of it, and invoking it gives the model its text."""
     declared = next(skill for skill in context.pack.codex_skills if skill.id == name)
-    (found,) = context.service.client.pages(replies.Skills, "skills/list", cwds=[str(context.service.directory)])
+    found = context.service.skills()
     skill = next((skill for skill in found.skills if skill.name.rpartition(":")[2] == name.rpartition(":")[2]), None)
     if not (skill and skill.enabled):
         errors = [error.message for error in found.errors if context.name_of(error.path) == declared.file]
@@ -63,31 +62,23 @@ def judge_skill(context: CodexContext, name: str) -> Iterator[Finding]:
 
 
 def judge_hooks(context: CodexContext) -> Iterator[Finding]:
-    (found,) = context.service.client.pages(replies.Hooks, "hooks/list", cwds=[str(context.service.directory)])
+    found = context.service.hooks()
+    for_other_systems = [hook for hook in context.installed.hooks if not hook.runs_here]
     for warning in found.warnings:
-        if warning.startswith(("failed", "skipping", "invalid")):
+        is_meant = for_other_systems and warning.startswith("skipping empty hook command")
+        if warning.startswith(("failed", "skipping", "invalid")) and not is_meant:
             yield codes.HOOK_NOT_LOADED.error(f"{context.release} says: {context.shortened(warning)}")
     listed = Counter((Path(hook.source_path).resolve(), hook.command) for hook in found.hooks)
-    idle = {
-        (Path(hook.source_path).resolve(), hook.command)
-        for hook in found.hooks
-        if hook.enabled and hook.trust_status not in ("trusted", "managed")
-    }
     for hook in context.installed.hooks:
-        key, place = (hook.file.path.resolve(), hook.command), context.hook_place(hook)
+        key, place = (hook.file.path.resolve(), hook.command_here), context.hook_place(hook)
+        if not hook.runs_here:
+            yield codes.NOT_EXERCISED.warning(f"the {hook.event} hook has no command for this system", *place)
+            continue
         listed[key] -= 1
         if listed[key] < 0:
             yield codes.HOOK_NOT_LOADED.error(f"{context.release} does not list this {hook.event} hook", *place)
-        elif key in idle:
-            yield untrusted(context, hook)
         yield from judge_command(context, hook)
     yield from lost_hooks(context)
-
-
-def untrusted(context: CodexContext, hook: Hook) -> Finding:
-    return codes.HOOK_UNTRUSTED.error(
-        f"the {hook.event} hook is untrusted, so it never fires", *context.hook_place(hook)
-    )
 
 
 def lost_hooks(context: CodexContext) -> Iterator[Finding]:
@@ -107,15 +98,14 @@ def judge_mcp_server(context: CodexContext, name: str) -> Iterator[Finding]:
     if is_external(settings) and context.service.external != "run":
         raise _switched_off("mcp_servers", name)
     run = context.session()
+    state = _final_state(context, run.session, name)
+    if state.status != "ready":
+        context.service.require_machine_for(name, settings)
+        cause = context.shortened(state.error or state.status)
+        yield codes.MCP_FAILED.error(f"the MCP server {name!r} did not start: {cause}", *place)
+        return
     servers = context.service.client.pages(replies.McpServer, "mcpServerStatus/list", threadId=run.session)
     if not any(server.tools for server in servers if server.name == name):
-        states = context.service.events.threads[run.session].mcp
-        notifier.wait_until(lambda: name in states and states[name].status != "starting", DEADLINE / 2)
-        if name not in states or states[name].status != "ready":
-            cause = (
-                context.shortened(states[name].error or states[name].status) if name in states else "no word from it"
-            )
-            yield codes.MCP_FAILED.error(f"the MCP server {name!r} did not start: {cause}", *place)
         return
 
     def look(request: Request) -> Step:
@@ -130,6 +120,19 @@ def judge_mcp_server(context: CodexContext, name: str) -> Iterator[Finding]:
     )
     if not searchable and re.sub(r"\W", "_", f"mcp__{name}") not in sent:
         yield codes.MCP_FAILED.error(f"no tool of the MCP server {name!r} reached the model", *place)
+
+
+def _final_state(context: CodexContext, session: str, name: str) -> replies.McpEvent:
+    """Wait until the thread's own connection to a server is up, or has failed. Codex's first turn would not."""
+    states = context.service.events.threads[session].mcp
+
+    def final() -> replies.McpEvent | None:
+        context.service.client.raise_faults()
+        return states[name] if name in states and states[name].status != "starting" else None
+
+    if not (state := notifier.wait_until(final, DEADLINE)):
+        raise HarnessError(f"{context.release} did not say within {DEADLINE:g} s whether the server {name!r} started.")
+    return state
 
 
 def judge_plugin(context: CodexContext, name: str) -> Iterator[Finding]:

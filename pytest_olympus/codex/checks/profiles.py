@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks import limits, loading, parts, routes
@@ -86,15 +85,10 @@ def _judge_route(context: CodexContext, name: str) -> Iterator[Finding]:
 
 
 def _judge_hooks(context: CodexContext, profile: Profile) -> Iterator[Finding]:
-    """Codex lists no hook of a profile. It keeps each user's review under a key that begins with the file's path."""
-    keys = context.installed.config.get("hooks", "state") or ()
-    reviewed = any(Path(key).name.startswith(f"{profile.file.path.name}:") for key in keys)
     for hook in profile.hooks:
         place = context.hook_place(hook)
         yield from judge_command(context, hook)
         yield codes.NOT_EXERCISED.warning(f"Codex cannot be asked whether a profile's {hook.event} hook loads", *place)
-        if not reviewed:
-            yield parts.untrusted(context, hook)
     yield from parts.lost_hooks(context)
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import logging
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import msgspec
 
@@ -26,6 +27,8 @@ T = TypeVar("T")
 Message = dict[str, Any]
 
 _LAST_WORDS = 5.0
+
+log = logging.getLogger(__name__)
 
 
 class Exited(HarnessError):
@@ -58,6 +61,7 @@ class Client:
         self._writing = threading.Lock()
         self._unread: Exception | None = None
         self._ended = threading.Event()
+        log.debug("starting %s in %s", " ".join(argv[:2]), cwd)
         self._process = process.OwnedProcess(argv, cwd=cwd, env=env, pipe_stdin=True, pipe_stdout=True)
         threading.Thread(target=self._read, name="olympus-codex", daemon=True).start()
         try:
@@ -65,6 +69,12 @@ class Client:
         except BaseException:
             self.stop()
             raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
 
     @property
     def version(self) -> str:
@@ -75,6 +85,7 @@ class Client:
         __tracebackhide__ = True
         # The server's own request ids are numbers, so ours are text.
         id = f"olympus-{next(self._ids)}"
+        log.debug("calling %s as %s", method, id)
         self.send(id=id, method=method, params=params)
 
         def replied() -> Message | None:
@@ -99,6 +110,12 @@ class Client:
             if not page.next_cursor or not page.data:
                 return found
             params["cursor"] = page.next_cursor
+
+    def only_one(self, found: list[T], method: str) -> T:
+        """The entry of a reply that has one for each folder, when one folder was asked about."""
+        if len(found) != 1:
+            raise self.unreadable(f"the reply to {method}", ValueError(f"it has {len(found)} entries for one folder"))
+        return found[0]
 
     def send(self, **message: object) -> None:
         assert self._process.stdin
@@ -136,12 +153,24 @@ class Client:
             for line in self._process.stdout:
                 try:
                     message = msgspec.json.decode(line, type=Message)
+                    _log_message(message)
                     if "method" in message:
                         self._listen(message)
                     else:
                         self._replies[message["id"]] = message
-                except (msgspec.MsgspecError, LookupError, TypeError) as error:
+                except (msgspec.MsgspecError, LookupError, TypeError, AttributeError) as error:
+                    log.debug("cannot read a message: %s", error)
                     self._unread = error
                 notifier.notify()
+        log.debug("the app server has closed its output")
         self._ended.set()
         notifier.notify()
+
+
+def _log_message(message: Message) -> None:
+    """Only names and ids are logged: the rest of a message may hold a secret from the pack's config."""
+    if "method" not in message:
+        log.debug("%s was %s", message.get("id"), "refused" if "error" in message else "answered")
+    elif not message["method"].lower().endswith("delta"):
+        thread = (message.get("params") or {}).get("threadId", "no thread")
+        log.debug("%s %s (%s)", "waiting for our answer to" if "id" in message else "told", message["method"], thread)

@@ -37,6 +37,7 @@ class Thread:
     edits: dict[str, tuple[str, ...]] = field(default_factory=dict)
     prompts: list[Prompt] = field(default_factory=list)
     mcp: dict[str, replies.McpEvent] = field(default_factory=dict)
+    hook_runs: list[replies.HookRun] = field(default_factory=list)
     unanswerable: list[str] = field(default_factory=list)
 
     @property
@@ -71,6 +72,9 @@ class Events:
         elif method == "mcpServer/startupStatus/updated":
             server = msgspec.convert(params, replies.McpEvent)
             self.threads[server.thread_id or ""].mcp[server.name] = server
+        elif method == "hook/completed":
+            hook = msgspec.convert(params, replies.HookEvent)
+            self.threads[hook.thread_id].hook_runs.append(hook.run)
         elif method == "configWarning":
             warning = msgspec.convert(params, replies.ConfigWarning)
             self.warnings.append(warning.summary)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 import msgspec
 
@@ -27,6 +27,14 @@ class Thread(Reply):
     id: str
 
 
+class Sandbox(Reply):
+    type: str
+
+
+class Readiness(Reply):
+    status: str
+
+
 class Settings(Reply):
     """What a thread runs with, by the app server's own account."""
 
@@ -35,6 +43,7 @@ class Settings(Reply):
     model_provider: str
     reasoning_effort: str | None
     approval_policy: object
+    sandbox: Sandbox
     instruction_sources: list[str]
 
 
@@ -52,15 +61,34 @@ class Model(Reply):
 
 
 class Hook(Reply):
+    key: str
+    current_hash: str
     source_path: str
-    trust_status: str
-    enabled: bool
+    display_order: int
     command: str | None = None
 
 
 class Hooks(Reply):
     hooks: list[Hook]
     warnings: list[str]
+
+
+class HookMessage(Reply):
+    kind: str
+    text: str
+
+
+class HookRun(Reply):
+    event_name: str
+    source_path: str
+    display_order: int
+    status: str
+    entries: list[HookMessage]
+
+
+class HookEvent(Reply):
+    thread_id: str
+    run: HookRun
 
 
 class Skill(Reply):
@@ -117,7 +145,7 @@ class ItemEvent(Reply):
 
 class Turn(Reply):
     id: str
-    status: str
+    status: Literal["inProgress", "completed", "interrupted", "failed"]
 
 
 class TurnEvent(Reply):
@@ -131,7 +159,7 @@ class TurnStarted(Reply):
 
 class McpEvent(Reply):
     name: str
-    status: str
+    status: Literal["starting", "ready", "failed", "cancelled"]
     thread_id: str | None = None
     error: str | None = None
 

@@ -9,15 +9,18 @@ from pathlib import Path
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.driver.client import Client
 from pytest_olympus.codex.driver.events import COMMAND_ASK, QUESTION, Prompt
+from pytest_olympus.codex.driver.hooks import HookOutcome, outcome_of
 from pytest_olympus.codex.driver.service import CodexService
 from pytest_olympus.codex.traces.read import read_rollouts
-from pytest_olympus.errors import HarnessError, InputError, PackFault
+from pytest_olympus.errors import HarnessError, InputError, OlympusError, PackFault
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.run import PendingAsk, PendingQuestion, Run
 from pytest_olympus.runtimes.steps import DEADLINE, PROMPT, Step
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.observed import Ask, add_asks, name_root
+
+_IDLE = "is idle, but "
 
 
 def _reply(client: Client, prompt: Prompt, **result: object) -> None:
@@ -102,6 +105,14 @@ class CodexRun(Run):
         tasks = (task for session in self._sessions() for task in self.service.dialect.tasks.of(session))
         return [task.refusal for task in tasks if task.refusal]
 
+    def hook_outcomes(self) -> list[HookOutcome]:
+        """How each run of a hook has ended so far: the root's in order, and then each child's."""
+        listed = self.service.hooks()
+        outcomes = []
+        for session in self._sessions():
+            outcomes += [outcome_of(session, run, listed) for run in self._threads[session].hook_runs.copy()]
+        return outcomes
+
     def asks(self) -> list[CodexAsk]:
         return [
             CodexAsk(
@@ -157,8 +168,8 @@ class CodexRun(Run):
         family = self.family()
         states = {member.id: member.state for member in family.members}
         if behind := [id for id in self._sessions() if states.get(id, "unconfirmed") == "unconfirmed"]:
-            return dict.fromkeys(behind, "is not running, but its rollout has no end of its last turn")
-        return {self.session: f"is idle, but {'; '.join(family.unconfirmed)}"} if family.unconfirmed else {}
+            return dict.fromkeys(behind, f"{_IDLE}its rollout has no end of its last turn")
+        return {self.session: f"{_IDLE}{'; '.join(family.unconfirmed)}"} if family.unconfirmed else {}
 
     def family(self) -> Family:
         try:
@@ -171,6 +182,13 @@ class CodexRun(Run):
             if prompt.method != QUESTION
         ]
         return add_asks(name_root(family, self.service.root), asks)
+
+    def _fault(self, headline: str, unconfirmed: Mapping[str, str]) -> OlympusError:
+        """If Codex says that the family is done and its rollouts do not, it is our reading of them that fails."""
+        fault = super()._fault(headline, unconfirmed)
+        if unconfirmed and all(reason.startswith(_IDLE) for reason in unconfirmed.values()):
+            return self.service.client.unreadable("the rollouts", fault)
+        return fault
 
     def _sessions(self) -> list[str]:
         found = [self.session]

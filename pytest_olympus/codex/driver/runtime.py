@@ -19,16 +19,20 @@ if TYPE_CHECKING:
 
 
 class CodexRuntime(Runtime[CodexRun]):
+    """With `trust_hooks` the pack's hooks fire in each new session, as they do once a user has reviewed them."""
+
     title = "Codex"
 
-    def __init__(self, service: CodexService, model: ScriptedModel, attach: Attach) -> None:
+    def __init__(
+        self, service: CodexService, model: ScriptedModel, attach: Attach, *, trust_hooks: bool = True
+    ) -> None:
         super().__init__(model, attach)
-        self.service = service
+        self.service, self.trust_hooks = service, trust_hooks
 
     @property
     def project(self) -> GitProject:
         """`project.run(argv)` runs a command, such as the pack's own launcher, in `env`."""
-        return self.service.project
+        return self.service.wired_project(trust_hooks=self.trust_hooks)
 
     @property
     def home(self) -> Home:
@@ -52,7 +56,8 @@ class CodexRuntime(Runtime[CodexRun]):
                 f"Codex has no thread setting {key!r}. Its settings are in camel case, such as approvalPolicy; "
                 "those of config.toml go in config={...}; and a role runs only by delegate()."
             )
-        self._runs.append(CodexRun(self.service, self.service.new_thread(**settings), self.model, self._keep_family))
+        thread = self.service.new_thread(trust_hooks=self.trust_hooks, **settings)
+        self._runs.append(CodexRun(self.service, thread, self.model, self._keep_family))
         return self._runs[-1]
 
     def start(self, *steps: Step, prompt: str = PROMPT, **settings: object) -> CodexRun:

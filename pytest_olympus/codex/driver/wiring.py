@@ -17,6 +17,7 @@ from pytest_olympus.codex.reader.limits import SANDBOX_KEYS
 from pytest_olympus.codex.reader.model import Config, value_at
 from pytest_olympus.codex.reader.subjects import is_external
 from pytest_olympus.formats.toml_text import toml_value
+from pytest_olympus.runtimes.mcp import STARTUP_LIMIT
 
 PROVIDER = "scripted"
 
@@ -44,14 +45,29 @@ def overrides(config: Config, base_url: str, project: Path, *, offline: bool) ->
     settings |= without_tmp(config.get("permissions") or {}, chosen.get("default_permissions"))
     if offline:
         settings["features.plugins"] = False
-        # Codex checks each layer by itself, and a server with no transport is refused.
-        servers = (config.get("mcp_servers") or {}).items()
-        settings["mcp_servers"] = {
-            name: {"enabled": False, "url" if "url" in server else "command": base_url}
-            for name, server in servers
-            if is_external(server)
-        }
-    return [word for key, value in settings.items() for word in ("-c", f"{key}={toml_value(value)}")]
+    servers = {}
+    for name, server in (config.get("mcp_servers") or {}).items():
+        if changed := _server_settings(server, base_url, offline):
+            servers[name] = changed
+    settings["mcp_servers"] = servers
+    return as_arguments(settings)
+
+
+def as_arguments(settings: Mapping[str, object]) -> list[str]:
+    arguments = []
+    for key, value in settings.items():
+        arguments += ["-c", f"{key}={toml_value(value)}"]
+    return arguments
+
+
+def _server_settings(server: Mapping[str, Any], base_url: str, offline: bool) -> dict[str, object]:
+    # Codex checks each layer by itself, and a server with no transport is refused.
+    transport = "url" if "url" in server else "command"
+    if offline and is_external(server):
+        return {"enabled": False, transport: base_url}
+    if transport == "url":
+        return {}  # its address may hold a key, which must stay off the command line
+    return {"command": server.get("command", ""), "startup_timeout_sec": STARTUP_LIMIT}
 
 
 def without_tmp(profiles: Mapping[str, Any], default: object) -> dict[str, Any]:

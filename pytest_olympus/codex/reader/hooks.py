@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from pytest_olympus.codex.reader import codes
 from pytest_olympus.codex.reader.document import Document, read_json
 from pytest_olympus.codex.reader.model import Config, Hook
 from pytest_olympus.codex.reader.places import HOOKS, SCOPES, Places
-from pytest_olympus.codex.reader.shape import Fault, config_faults, config_shape, faults, hook_groups
+from pytest_olympus.codex.reader.shape import (
+    WINDOWS_COMMAND_KEYS,
+    Fault,
+    config_faults,
+    config_shape,
+    faults,
+    hook_groups,
+)
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import did_you_mean
@@ -57,12 +64,21 @@ def hooks_in(document: Document, findings: list[Finding]) -> Iterator[Hook]:
             continue
         for index, handler in enumerate(group.get("hooks") or []):
             command = str(handler["command"]) if handler["type"] == "command" else None
+            on_windows = _windows_command(handler)
             if handler["type"] in ("prompt", "agent"):
                 drop(f"Codex 0.177 does not run hooks of the type {handler['type']!r}", *keys, "hooks", index)
-            elif command is not None and not command.strip():
+            elif command is not None and not (command + (on_windows or "")).strip():
                 drop("the hook's command is empty", *keys, "hooks", index)
             else:
-                yield Hook(event, matcher, command, document.file, document.place(*keys, "hooks", index)[1])
+                line = document.place(*keys, "hooks", index)[1]
+                yield Hook(event, matcher, command, document.file, line, on_windows)
+
+
+def _windows_command(handler: Mapping[str, object]) -> str | None:
+    for key in WINDOWS_COMMAND_KEYS:
+        if handler["type"] == "command" and handler.get(key) is not None:
+            return str(handler[key])
+    return None
 
 
 def _is_pattern(matcher: str) -> bool:

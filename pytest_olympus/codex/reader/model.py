@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -58,6 +59,19 @@ class Hook:
     command: str | None
     file: PackFile
     line: int | None
+    windows_command: str | None = None
+
+    @property
+    def command_here(self) -> str | None:
+        """On Windows, Codex runs `commandWindows` in place of `command`."""
+        if sys.platform == "win32" and self.windows_command is not None:
+            return self.windows_command
+        return self.command
+
+    @property
+    def runs_here(self) -> bool:
+        """A hook for one system alone leaves the other's command empty."""
+        return self.command_here is None or bool(self.command_here.strip())
 
 
 @dataclass(frozen=True)

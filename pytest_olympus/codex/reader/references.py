@@ -11,6 +11,7 @@ from pytest_olympus.codex.layout import HOME_FOLDER
 from pytest_olympus.codex.reader.config import PATH_KEYS
 from pytest_olympus.codex.reader.document import read_json, read_toml
 from pytest_olympus.codex.reader.places import PROFILE
+from pytest_olympus.codex.reader.shape import WINDOWS_COMMAND_KEYS
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.tree import Tree
@@ -36,8 +37,9 @@ def pull_codex_references(tree: Tree) -> None:
                 tree.pull(*place, "codex")
             elif key == "project_doc_fallback_filenames" and text.strip("./"):
                 tree.pull("project", text, "codex")
-            elif key in ("command", "args"):
-                tree.pull_scripts([text, *(word.lstrip("/") for word in _WORD.findall(text))], "", "codex")
+            elif key in ("command", "args", *WINDOWS_COMMAND_KEYS):
+                words = _WORD.findall(text.replace("\\", "/") if key in WINDOWS_COMMAND_KEYS else text)
+                tree.pull_scripts([text, *(word.lstrip("/") for word in words)], "", "codex")
 
 
 def _parsed(config: PackFile) -> object:

@@ -42,8 +42,16 @@ _KINDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "empty": ("an empty list", lambda value: value == []),
     "nothing": ("left out", lambda value: False),
 }
+WINDOWS_COMMAND_KEYS = ("commandWindows", "command_windows")
 _HANDLERS: dict[str, Shape] = {
-    "command": {"command": "text", "timeout": "count", "async": "bool", "statusMessage": "text", "$needs": "command"},
+    "command": {
+        "command": "text",
+        **dict.fromkeys(WINDOWS_COMMAND_KEYS, "text"),
+        "timeout": "count",
+        "async": "bool",
+        "statusMessage": "text",
+        "$needs": "command",
+    },
     "mcp_tool": {"server": "text", "tool": "text", "$needs": "server tool"},
 }
 _ONLY_WITH = {
@@ -123,25 +131,43 @@ def _between_keys(key: str, table: Any) -> Iterator[Fault]:
     for owner, name, synonym in _SYNONYMS:
         if key == owner and name in table and synonym in table:
             yield Fault((key, synonym), f"is another name for `{name}`. Keep one.")
-    if key == "experimental_thread_store" and table["type"] == "in_memory":
-        yield from faults(table, {"id": "text", "$needs": "id"}, (key,))
-    elif key == "hooks":
-        for keys, group in hook_groups(table):
-            for index, handler in enumerate(group.get("hooks") or []):
-                yield from faults(handler, _HANDLERS.get(str(handler["type"]), {}), (*keys, "hooks", index))
-    elif key == "mcp_servers":
-        for name, server in table.items():
-            own, other = ("command", "url") if "command" in server else ("url", "command")
-            if own not in server:
-                yield Fault((key, name), "needs a `command` or a `url`.")
-            for stray in (*_ONLY_WITH[other], "bearer_token"):
-                if stray in server:
-                    yield Fault((key, name, stray), f"cannot be used with `{own}`.")
-    elif key == "model_providers":
-        for name, provider in table.items():
-            if name in ("ollama", "lmstudio") or (name == "openai" and provider.keys() & {"name", "base_url"}):
-                yield Fault((key, name), "is a built-in provider. Give yours another id.")
-            elif (
-                not str(provider.get("name", "")).strip() and not name.startswith("amazon-bedrock") and name != "openai"
-            ):
-                yield Fault((key, name), "needs `name`.")
+    if key in _TABLE_RULES:
+        yield from _TABLE_RULES[key](table)
+
+
+def _thread_store_faults(store: dict[str, Any]) -> Iterator[Fault]:
+    if store["type"] == "in_memory":
+        yield from faults(store, {"id": "text", "$needs": "id"}, ("experimental_thread_store",))
+
+
+def _handler_faults(hooks: dict[str, Any]) -> Iterator[Fault]:
+    for keys, group in hook_groups(hooks):
+        for index, handler in enumerate(group.get("hooks") or []):
+            yield from faults(handler, _HANDLERS.get(str(handler["type"]), {}), (*keys, "hooks", index))
+
+
+def _transport_faults(servers: dict[str, Any]) -> Iterator[Fault]:
+    for name, server in servers.items():
+        own, other = ("command", "url") if "command" in server else ("url", "command")
+        if own not in server:
+            yield Fault(("mcp_servers", name), "needs a `command` or a `url`.")
+        for stray in (*_ONLY_WITH[other], "bearer_token"):
+            if stray in server:
+                yield Fault(("mcp_servers", name, stray), f"cannot be used with `{own}`.")
+
+
+def _provider_faults(providers: dict[str, Any]) -> Iterator[Fault]:
+    for name, provider in providers.items():
+        has_built_in_name = name == "openai" or name.startswith("amazon-bedrock")
+        if name in ("ollama", "lmstudio") or (name == "openai" and provider.keys() & {"name", "base_url"}):
+            yield Fault(("model_providers", name), "is a built-in provider. Give yours another id.")
+        elif not has_built_in_name and not str(provider.get("name", "")).strip():
+            yield Fault(("model_providers", name), "needs `name`.")
+
+
+_TABLE_RULES = {
+    "experimental_thread_store": _thread_store_faults,
+    "hooks": _handler_faults,
+    "mcp_servers": _transport_faults,
+    "model_providers": _provider_faults,
+}

@@ -1,0 +1,48 @@
+"""Trusts a pack's hooks, as a user does once under /hooks, and says how each run of one ended."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_olympus.codex.driver import replies
+from pytest_olympus.codex.driver.client import Client
+
+
+@dataclass(frozen=True, kw_only=True)
+class HookOutcome:
+    """One run of a hook.
+
+    `event` is spelled as in a hooks file. `status` is Codex's own: "completed", "failed", "blocked" or "stopped".
+    `messages` holds what Codex made of the hook's output, each text after its kind, such as "error" or "feedback".
+    """
+
+    session: str
+    event: str
+    status: str
+    file: Path
+    command: str | None
+    messages: tuple[tuple[str, str], ...]
+
+
+def list_hooks(client: Client, directory: Path) -> replies.Hooks:
+    found = client.pages(replies.Hooks, "hooks/list", cwds=[str(directory)])
+    return client.only_one(found, "hooks/list")
+
+
+def trust_settings(listed: replies.Hooks) -> dict[str, object]:
+    """The settings that record a review of each hook. Codex takes them from a thread or from `-c`, as from a user."""
+    state = {hook.key: {"trusted_hash": hook.current_hash} for hook in listed.hooks}
+    return {"hooks.state": state} if state else {}
+
+
+def outcome_of(session: str, run: replies.HookRun, listed: replies.Hooks) -> HookOutcome:
+    commands = {(hook.source_path, hook.display_order): hook.command for hook in listed.hooks}
+    return HookOutcome(
+        session=session,
+        event=run.event_name[:1].upper() + run.event_name[1:],
+        status=run.status,
+        file=Path(run.source_path),
+        command=commands.get((run.source_path, run.display_order)),
+        messages=tuple((entry.kind, entry.text) for entry in run.entries),
+    )
