@@ -36,42 +36,62 @@ def python() -> Path:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("pytest-olympus needs Python 3.11 or later")
     program = _SCRIPTS / ("python.exe" if os.name == "nt" else "python")
-    stamp, wanted = _VENV / "installed", f"{ROOT} {_digest((ROOT / 'pyproject.toml').read_bytes())}"
+    stamp, wanted = _VENV / "installed", f"{ROOT} {digest((ROOT / 'pyproject.toml').read_bytes())}"
     if not (program.exists() and stamp.exists() and stamp.read_text(encoding="utf-8") == wanted):
-        _step("a virtual environment", sys.executable, "-m", "venv", "--clear", _VENV)
-        _step("pytest-olympus", program, "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}[dev]")
+        step("a virtual environment", sys.executable, "-m", "venv", "--clear", _VENV)
+        step("pytest-olympus", program, "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}[dev]")
         stamp.write_text(wanted, encoding="utf-8")
     return program
 
 
 def install_apart(requirements: Path) -> Path:
     """A folder with these packages. In the virtual environment, pytest would load those that are plugins."""
-    folder = TOOLS / f"pip-{_digest(requirements.read_bytes())}"
+    folder = TOOLS / f"pip-{digest(requirements.read_bytes())}"
     if not (folder / "installed").exists():
-        _step(requirements.name, sys.executable, "-m", "pip", "install", "-qU", "--target", folder, "-r", requirements)
+        step(requirements.name, sys.executable, "-m", "pip", "install", "-qU", "--target", folder, "-r", requirements)
         (folder / "installed").touch()
     return folder
 
 
 def install_npm(packages: Sequence[str]) -> Path:
     """The folder that holds these packages' commands."""
-    folder = TOOLS / f"npm-{_digest(' '.join(packages).encode())}"
+    folder = TOOLS / f"npm-{digest(' '.join(packages).encode())}"
     if not (folder / "installed").exists():
-        npm = shutil.which("npm") or sys.exit("npm is not on PATH; install Node.js")
         folder.mkdir(parents=True, exist_ok=True)
         # OpenCode's install script puts the binary in place, and newer versions of npm run only approved scripts.
         (folder / "package.json").write_text('{"private": true, "allowScripts": {"@opencode/cli": true}}\n')
         options = ("--no-audit", "--no-fund", "--no-package-lock", "--loglevel=error")
-        _step(" and ".join(packages), npm, "install", "--prefix", folder, *options, *packages)
+        step(" and ".join(packages), _npm(), "install", "--prefix", folder, *options, *packages)
         (folder / "installed").touch()
     return folder / "node_modules" / ".bin"
 
 
-def _step(what: str, *argv: str | Path) -> None:
+def newest_runtimes() -> list[str]:
+    """Each runtime at the version that npm would install today. A new version so gets a new folder."""
+    packages = []
+    for pinned in RUNTIMES:
+        name = pinned.rpartition("@")[0]
+        version = subprocess.run(
+            [_npm(), "view", name, "version"], stdout=subprocess.PIPE, text=True, check=True
+        ).stdout
+        packages.append(f"{name}@{version.strip()}")
+    return packages
+
+
+def upgrade_pytest() -> None:
+    packages = ("pytest", "pytest-xdist", "pytest-timeout")
+    step("the newest pytest", python(), "-m", "pip", "install", "--quiet", "--upgrade", *packages)
+
+
+def _npm() -> str:
+    return shutil.which("npm") or sys.exit("npm is not on PATH; install Node.js")
+
+
+def step(what: str, *argv: str | Path) -> None:
     print(f"Installing {what} in {TOOLS.name}/", file=sys.stderr, flush=True)
     if subprocess.run(argv, stdout=sys.stderr).returncode:
         sys.exit(f"Could not install {what}")
 
 
-def _digest(data: bytes) -> str:
+def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:12]

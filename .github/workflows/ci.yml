@@ -5,12 +5,16 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 5 * * 1"
+  workflow_dispatch:
 
 permissions:
   contents: read
 
 jobs:
   test:
+    if: github.event_name != 'schedule'
     strategy:
       fail-fast: false
       matrix:
@@ -27,6 +31,8 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 # Codex's sandbox needs user namespaces
+        if: runner.os == 'Linux'
       - run: python -m ci lint
         if: runner.os == 'Linux'
       - run: python -m ci qualify
@@ -37,5 +43,31 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           name: evidence-${{ matrix.os }}
+          path: .olympus/
+          include-hidden-files: true
+
+  # Users install the newest releases, not our pinned ones.
+  newest:
+    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.x"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 # Codex's sandbox needs user namespaces
+      - run: python -m ci newest -m pytest --olympus-profile=RUNTIME -nauto
+      - run: python -m ci newest -m pytest -nauto --dist=worksteal
+        if: ${{ !cancelled() }}
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: evidence-newest
           path: .olympus/
           include-hidden-files: true
