@@ -6,6 +6,15 @@ import sys
 
 import pytest
 
+# All of the pack but its hand-written pages.
+CODE = ("*.py", "*.toml", "*.jsonc", "VERSION", "CODEX.md", "core", "global", "harnesses", ".opencode", ".codex")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not item.get_closest_marker("olympus_documents"):
+            item.add_marker(pytest.mark.olympus_inputs(*CODE, "docs/capabilities.md"))
+
 
 class Installer:
     """The pack's install.py, run in a disposable project with a disposable home."""

@@ -1,3 +1,40 @@
-"""Qualify agent packs for OpenCode and Codex."""
+"""Qualify agent packs for OpenCode and Codex.
+
+The types that tests annotate with are here. Every pytest run imports this module, so each is loaded on first use.
+Type checkers read them from `__init__.pyi`.
+"""
+
+from importlib import import_module
 
 __version__ = "0.1.0"
+
+_MODULES = {
+    "Breach": "traces.judge",
+    "CodexRun": "codex.driver.run",
+    "CodexRuntime": "codex.driver.runtime",
+    "Evidence": "qualification.results.evidence",
+    "Family": "traces.model",
+    "Finding": "findings",
+    "GitProject": "sandbox.project",
+    "History": "sandbox.history",
+    "Home": "sandbox.home",
+    "Judge": "qualification.results.judging",
+    "Mock": "sandbox.mocks",
+    "MockOpenCode": "opencode.mock",
+    "OpenCodeRun": "opencode.driver.run",
+    "OpenCodeRuntime": "opencode.driver.runtime",
+    "Pack": "pack.model",
+    "Result": "sandbox.processes.process",
+    "Run": "runtimes.run",
+    "ScriptedModel": "runtimes.model",
+    "Service": "sandbox.processes.service",
+    "Setup": "pack.config.setup",
+    "Snapshot": "sandbox.snapshot",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

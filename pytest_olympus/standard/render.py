@@ -31,6 +31,7 @@ def play(request: pytest.FixtureRequest, olympus_work: Path, evidence: Evidence)
 
 
 @pytest.mark.fast
+@pytest.mark.olympus_documents  # a renderer may read a README, or keep a table in it
 @_with("check")
 def test_check_passes(request: pytest.FixtureRequest, olympus_setup: Setup, evidence: Evidence) -> None:
     source, config = olympus_setup.source, olympus_setup.config

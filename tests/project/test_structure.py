@@ -1,8 +1,10 @@
 import ast
 import re
 import runpy
+from importlib import import_module
 from pathlib import Path
 
+import pytest_olympus
 from pytest_olympus.findings import Code, catalogue
 
 ROOT = Path(__file__).parents[2]
@@ -43,6 +45,34 @@ def test_imports_run_one_way_and_the_libraries_do_without_pytest():
             if (top in PYTEST and own < len(LIBRARIES)) or (top == PACKAGE.name and layer(inner) > own):
                 wrong.append(f"{path.relative_to(ROOT)} imports {top}.{inner}")
     assert wrong == []
+
+
+def private_uses(path):
+    """Imports of `_pytest` and `gc`, and underscored attributes of objects that are pytest's or Python's."""
+    yield from (name for name in imports(path) if name.partition(".")[0] in ("_pytest", "gc"))
+    tree = ast.parse(path.read_bytes())
+    uses_pytest = not PYTEST.isdisjoint(name.partition(".")[0] for name in imports(path))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and str(node.value).startswith("_pytest"):
+            yield node.value
+        elif uses_pytest and isinstance(node, ast.Attribute) and re.match(r"_[a-z]", node.attr):
+            if ast.unparse(node.value) not in ("self", "cls"):
+                yield node.attr
+        elif uses_pytest and isinstance(node, ast.Call):
+            yield from re.findall(r"^(?:get|set|has)attr\(.*'(_[a-z]\w*)'", ast.unparse(node))
+
+
+def test_one_module_touches_what_is_private_to_pytest():
+    uses = {path.relative_to(PACKAGE).as_posix(): set(private_uses(path)) for path in PACKAGE.rglob("*.py")}
+    assert {"gc", "_rootpath", "_pytest."} <= uses.pop("qualification/internals.py")
+    assert {name: used for name, used in uses.items() if used} == {"plugin.py": {"_must_rewrite"}}
+
+
+def test_the_exported_types_are_those_that_type_checkers_see():
+    declared = [name.rpartition(".") for name in imports(PACKAGE / "__init__.pyi")]
+    exported = {name: getattr(pytest_olympus, name) for name in pytest_olympus.__all__}
+    assert exported == {name: getattr(import_module(module), name) for module, _, name in declared}
+    assert not hasattr(pytest_olympus, "Nothing")
 
 
 def test_every_package_has_its_place_in_that_order():

@@ -15,7 +15,7 @@ def test_moody(): assert not os.environ.get("MOOD")
 """
 CONFIG = """
 checks:
-  - {name: script, suite: scripts, run: ["{python}", tools/check.py], inputs: [tools/data]}
+  - {name: script, suite: scripts, run: ["{python}", tools/check.py], inputs: [tools/check.py]}
   - {name: anything, suite: undeclared, run: ["{python}", -c, pass]}
 release: {version: {file: VERSION}, docs: [README.md]}
 """
@@ -110,7 +110,7 @@ def test_reuse_does_not_make_up_for_a_check_that_was_left_out(author):
         ("other.txt", {"agents", "own", "scripts", "release"}, set(), "no suite claims other.txt"),
         ("prompts/lead.md", {"agents", "own", "scripts"}, set(), "no suite claims prompts/lead.md"),
         ("docs/made.md", {"agents", "own", "scripts"}, set(), "no suite claims docs/made.md"),
-        ("README.md", {"release", "changes"}, {"agents", "own", "scripts", "undeclared"}, "README.md"),
+        ("README.md", {"release", "changes", "undeclared"}, {"agents", "own", "scripts"}, "README.md"),
     ],
 )
 def test_changed_picks_the_affected_suites_and_says_why(author, file, picked, left, why):
@@ -205,3 +205,27 @@ def test_a_clean_diff_against_one_base_is_not_reused_for_another(author):
 def test_a_changed_file_whose_name_is_not_utf8_is_named(author):
     run = author.write({"caf\udce9.txt": ""}).qualify("FAST", "--olympus-changed")
     assert (run.exit, r"no suite claims caf\udce9.txt" in run.output) == (0, True)
+
+
+def test_a_mistyped_input_hides_no_change_from_reuse_or_from_a_changed_run(author):
+    config = """checks:
+      - {name: typo, run: ["{python}", tools/check.py], inputs: [dta/a.txt]}
+      - {name: wildcard, suite: wild, run: ["{python}", tools/check.py], inputs: ["dta/*.txt"]}
+    """
+    script = "assert open('data/a.txt').read() == 'good'"
+    author.write_suite(SUITE, config).write({"tools/check.py": script}).commit()
+    assert author.qualify("FAST").exit == 0
+    author.write({"data/a.txt": "evil"})
+    for option in ("--olympus-reuse", "--olympus-changed"):
+        statuses = author.qualify("FAST", option).statuses
+        assert (statuses["checks::typo"], statuses["wild::wildcard"]) == ("FAIL", "FAIL")
+
+
+def test_an_edited_readme_reaches_every_check_that_may_read_it(author):
+    script = "assert 'Pack' in open('README.md').read()"
+    config = 'render: {check: ["{python}", tools/check.py]}\nchecks: [{name: c, run: ["{python}", tools/check.py]}]'
+    author.write_suite(f"@pytest.mark.fast\ndef test_readme(): {script}", config)
+    author.write({"tools/check.py": script}).commit()
+    run = author.write({"README.md": "# Other\n"}).qualify("FAST", "--olympus-changed")
+    failed = {check for check, status in run.statuses.items() if status == "FAIL"}
+    assert failed == {"own::readme", "checks::c", "render::check_passes"}, run

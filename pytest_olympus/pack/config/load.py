@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from pytest_olympus.adapters import adapters
@@ -11,6 +12,8 @@ from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.config.setup import Setup, real_path
 
 FILE_NAME = "olympus.yaml"
+# Windows' Notepad adds `.txt`, and its Explorer hides an extension, so that a second one is typed.
+_MISNAMED = re.compile(r"\.?(pytest[-_])?olympus(\.ya?ml){1,2}(\.txt)? *", re.IGNORECASE)
 
 
 def find_setup(cwd: Path, source: Path | None = None, file: Path | None = None) -> Setup:
@@ -58,6 +61,7 @@ def _file_in(folder: Path) -> Path | None:
     file = folder / FILE_NAME
     if file.exists() or file.is_symlink():
         return file
-    if (misnamed := folder / "olympus.yml").exists():
-        raise InputError(f"this file would be ignored; rename it to {FILE_NAME}", misnamed)
+    for other in sorted(folder.glob("*")):
+        if _MISNAMED.fullmatch(other.name):
+            raise InputError(f"this file would be ignored; rename it to {FILE_NAME}", other)
     return None

@@ -12,6 +12,7 @@ from pytest_olympus.evidence.record import Check, Status
 from pytest_olympus.qualification.messages import Plan, Planned, RunSpec
 from pytest_olympus.qualification.selection import checks
 from pytest_olympus.qualification.selection.checks import Candidate
+from pytest_olympus.qualification.selection.misnamed import misnamed_test_files
 from pytest_olympus.qualification.selection.narrowing import narrow
 from pytest_olympus.qualification.selection.profiles import MARKERS, profiles_of, selects
 from pytest_olympus.qualification.selection.standard_suites import (
@@ -23,11 +24,12 @@ from pytest_olympus.qualification.selection.standard_suites import (
 from pytest_olympus.qualification.startup.validation import test_files
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.redaction import scrubbed
-from pytest_olympus.terminal_text import printable
+from pytest_olympus.terminal_text import one_line, printable
 
 CANDIDATE = pytest.StashKey[Candidate]()
 
 _UNBUILT = "the pack exists only after `prepare` or its installer has run, which FAST never does; use FULL"
+_MISNAMED = "holds tests, but only files named test_*.py or *_test.py are collected; rename it"
 
 
 class Collection:
@@ -69,6 +71,10 @@ class Collection:
             self._settle_file(collector, "NOT RUN", f"has a class, {collector.name}, whose constructor hides its tests")
         self._seen.add(collector.path)
         return report
+
+    def pytest_make_parametrize_id(self, val: object) -> str | None:
+        """pytest prints ids as they are, and a parameter may be the name of any file of the pack."""
+        return one_line(val) if isinstance(val, str) and not val.isprintable() else None
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         self._items.append(item)
@@ -160,6 +166,8 @@ class Collection:
         for path in (path for suite in self._suites for path in test_files(suite)):
             if path not in self._seen and not any(map(path.is_relative_to, self._broken)):
                 self._settle(path, checks.suite_of(path, self._suites), "NOT RUN", "was not collected")
+        for path in misnamed_test_files(self._suites, self._items):
+            self._settle(path, checks.suite_of(path, self._suites), "NOT RUN", _MISNAMED)
 
     def _settle_file(self, collector: pytest.Collector, status: Status, what: str) -> None:
         self._broken.append(collector.path)

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
+from functools import cache
+
 from pytest_olympus.errors import InputError
+from pytest_olympus.evidence.source import walk
 from pytest_olympus.formats.documents import did_you_mean
-from pytest_olympus.formats.globs import matcher
+from pytest_olympus.formats.globs import matcher, plain_path
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.messages import Changes, RunSpec
 from pytest_olympus.qualification.selection.checks import Candidate
@@ -64,25 +69,33 @@ def _affected(
     reasons: dict[str, str] = {}
     picked = set()
     for check in offered:
-        if check.is_diff_check:
-            reason = f"the document {changes.documents[0]} changed" if changes.documents else None
-        elif unclaimed:
-            reason = (
-                f"no suite claims {unclaimed}"
-                if (subject.setup.source / unclaimed).exists()
-                else f"{unclaimed} was deleted"
-            )
-        elif files := claims.of(check):
-            reason = f"it reads {min(files)}"
-        elif changes.documents and "olympus_documents" in check.markers:
-            reason = f"the document {changes.documents[0]} changed"
-        else:
-            reason = f"it may read {others[0]}, as it declares no inputs" if others and check.inputs is None else None
+        reason = _why_affected(check, claims, changes.documents, others)
+        if unclaimed and not check.is_diff_check:
+            exists = (subject.setup.source / unclaimed).exists()
+            reason = f"no suite claims {unclaimed}" if exists else f"{unclaimed} was deleted"
         if reason:
             reasons.setdefault(check.suite, printable(reason))
             picked.add(check.id)
     # A change to documents alone runs single checks; any other change runs whole suites.
     return [check for check in offered if (check.suite in reasons if others else check.id in picked)], reasons
+
+
+def _why_affected(check: Candidate, claims: _Claims, documents: list[str], others: list[str]) -> str | None:
+    if check.is_diff_check:
+        return f"the document {documents[0]} changed" if documents else None
+    if files := claims.of(check):
+        return f"it reads {min(files)}"
+    if documents and "olympus_documents" in check.markers:
+        return f"the document {documents[0]} changed"
+    if others and check.inputs is None:
+        return f"it may read {others[0]}, as it declares no inputs"
+    # A standard check that reads documents says so. What the pack's own tests and scripts read is unknown.
+    is_the_packs = check.is_command or not check.is_standard
+    if documents and is_the_packs and "olympus_inputs" not in check.markers:
+        return f"it may read {documents[0]}, as it declares no inputs"
+    if (others or documents) and (glob := claims.unmatched_input(check)):
+        return f"its input {glob} matches no file, so it may read any"
+    return None
 
 
 def _shared_code(files: list[str], found: list[Candidate], setup: Setup) -> set[str | None]:
@@ -101,7 +114,20 @@ class _Claims:
         # What `prepare` or an installer reads to make the pack is unknown.
         read = {*(file.name for file in subject.pack.files), *(finding.file for finding in subject.pack.findings)}
         self._pack = self._files - set(changes.documents) if subject.is_generated else self._files.intersection(read)
+        self._matches_a_file = cache(self._search)
         self._known: dict[tuple[object, ...], frozenset[str]] = {}
+
+    def unmatched_input(self, check: Candidate) -> str | None:
+        """It may be mistyped, and then the check reads some other file."""
+        return next((glob for glob in check.inputs or () if not self._matches_a_file(glob)), None)
+
+    def _search(self, glob: str) -> bool:
+        matches = matcher(glob)
+        fixed = plain_path(glob)
+        if fixed is not None:
+            return (self._setup.source / fixed).exists()
+        folder = self._setup.source / posixpath.dirname(re.split(r"[*?\[]", glob)[0])
+        return any(matches(self._setup.relative(path)) for path in walk(folder))
 
     def of(self, check: Candidate) -> frozenset[str]:
         globs, reads_pack = tuple(check.inputs or ()), check.reads_pack

@@ -84,7 +84,7 @@ class Keys:
         fixed = posixpath.dirname(re.split(r"[*?\[]", glob)[0]) if re.search(r"[*?\[]", glob) else glob
         is_narrow = fixed not in ("", ".", self._folder)
         for name in map(taken.name_of, walk(taken.top / fixed) if is_narrow or (fixed and not found) else ()):
-            if name not in known and (matches(name) or os.path.isabs(glob)):
+            if name not in known and (matches(name) or os.path.isabs(glob)) and os.path.lexists(taken.top / name):
                 found[name] = content_of(taken.top / name)
         return sorted(found.items())
 
