@@ -73,6 +73,17 @@ def test_an_answer_before_a_background_child_s_result_is_early(opencode_runtime)
     assert breaches(run.join()) == ["answer-before-completion"]
 
 
+def test_a_child_that_its_own_background_work_wakes_costs_its_parent_no_step(opencode_runtime, release):
+    waits = shell("until [ -e go ]; do sleep 0.05; done", background=True)
+    run = opencode_runtime.start(delegate("worker", waits, say("early"), say("late")), say("done")).wait_idle()
+    opencode_runtime.project.write("go", "")
+    family = run.join()
+    assert (answers(family), set(breaches(family))) == (["done"], {"answer-before-completion"})
+    # Only a later release passes on the child's last word, and then that is its result.
+    results = [event.text for event in family.events if isinstance(event, Result)]
+    assert results == ["late" if release == "imitated" else "early"]
+
+
 def test_a_command_ends_at_its_timeout(opencode_runtime):
     family = opencode_runtime.start(shell("sleep 600", timeout=50), say("done")).join()
     assert (answers(family), breaches(family)) == (["done"], [])

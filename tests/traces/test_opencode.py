@@ -227,3 +227,39 @@ def test_a_file_changed_by_an_mcp_tool_is_its_write(exports, rulings):
             part["name"] = "notes_save"
     (violation,) = rulings(read_exports(given.values()), "roles: {worker: {writes: []}}")["scope"].violations
     assert "worker wrote made.txt" in violation.finding.message
+
+
+def test_a_turn_that_ends_to_wait_is_no_final_answer_where_children_always_run_in_the_background(exports, rulings):
+    def status():
+        return rulings(read_exports(given.values()), "completion: true")["completion"].status
+
+    given = exports("background-child")
+    assert status() == "FAIL"
+    messages = given["root"]["messages"]
+    del messages[1]["content"][0]["state"]["input"]["background"]
+    assert status() == "PASS"
+    # With no later answer, that one was the last word.
+    del messages[-3:], given["root"]["info"]["time"]["idle"], given["root"]["info"]["time"]["busy"]
+    assert status() == "FAIL"
+
+
+def test_a_result_is_read_whatever_tags_surround_it(exports):
+    given = exports("background-child")
+    given["root"]["messages"][-3]["text"] = '<background-result kind="subagent">\nLATE\n</background-result>'
+    assert [event.text for event in read_exports(given.values()).events if isinstance(event, Result)] == ["LATE"]
+
+
+@pytest.mark.parametrize(
+    ("code", "metadata", "status"),
+    [
+        ('await tools.notes["read"]({})', {"toolCalls": [{"tool": "notes.read"}]}, "PASS"),
+        ('await tools.write({path: "/etc/motd"})', {}, "NOT RUN"),
+        ("await tools[name]({})", {"toolCalls": [{"tool": "shell"}]}, "NOT RUN"),
+    ],
+)
+def test_a_script_that_uses_a_core_tool_leaves_the_write_rules_unjudged(exports, rulings, code, metadata, status):
+    given = exports("background-child")
+    part = given["root"]["messages"][2]["content"][0]
+    part["name"] = "execute"
+    part["state"] |= {"input": {"code": code}, "metadata": metadata}
+    assert rulings(read_exports(given.values()), "roles: {lead: {writes: []}}")["scope"].status == status

@@ -1,1 +1,1 @@
-"""What the `opencode` suite proves of a pack, from its declarations alone. Each proof returns findings."""
+"""The checks of the `opencode` suite, which need only a pack's declarations. Each yields findings."""

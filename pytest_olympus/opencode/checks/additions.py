@@ -7,16 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from pytest_olympus.findings import Finding
-from pytest_olympus.opencode.checks import loading, parts, permissions, running, subjects
+from pytest_olympus.opencode.checks import loading, mcp, parts, permissions, running, subjects
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.runtimes.checks import all_of
 
 
 def added(context: OpenCodeContext) -> Iterator[Finding]:
-    return all_of(_proofs(context))
+    return all_of(_checks(context))
 
 
-def _proofs(source: OpenCodeContext) -> Iterator[Iterator[Finding]]:
+def _checks(source: OpenCodeContext) -> Iterator[Iterator[Finding]]:
     declared, installed = source.declared, source.installed
     context = OpenCodeContext(replace(source.runtime.installation.pack, setup=source.pack.setup), source.runtime)
     by_agent = {
@@ -27,12 +27,19 @@ def _proofs(source: OpenCodeContext) -> Iterator[Iterator[Finding]]:
         permissions.edits: subjects.guarded_editors(context.pack),
     }
     checked = {*declared.agents, *declared.dropped}
-    yield from (proof(context, name) for proof, names in by_agent.items() for name in names if name not in checked)
-    yield from (running.command(context, name) for name in installed.commands if name not in declared.commands)
-    yield from (parts.skill(context, name) for name in installed.skills if name not in declared.skills)
-    yield from (
-        parts.mcp_server(context, name) for name in subjects.mcp_servers(context.pack) if name not in declared.mcp
-    )
+    for check, names in by_agent.items():
+        for name in names:
+            if name not in checked:
+                yield check(context, name)
+    for name in installed.commands:
+        if name not in declared.commands:
+            yield running.command(context, name)
+    for name in installed.skills:
+        if name not in declared.skills:
+            yield parts.skill(context, name)
+    for name in subjects.mcp_servers(context.pack):
+        if name not in declared.mcp:
+            yield mcp.server(context, name)
     known = {Path(plugin.dest or plugin.name).name for plugin in declared.plugins}
     for plugin in subjects.plugins(context.pack).values():
         if Path(plugin.dest or plugin.name).name not in known:

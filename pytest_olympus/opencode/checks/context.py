@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import product
 
-from pytest_olympus.errors import NotRun, PackFault
+from pytest_olympus.errors import HarnessError, NotRun, PackFault
 from pytest_olympus.findings import Code, Finding, Place
 from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.subjects import ONLY_TEXT
@@ -161,7 +161,12 @@ class OpenCodeContext(CheckContext[OpenCodeRuntime]):
         return self.settle(self.runtime.command(command.name, root, arguments="scripted", child=[child]), on_ask)
 
     def settle(self, run: OpenCodeRun, on_ask: AnswerAsk | None = None) -> Family:
-        return run.answering(on_ask or approve).join()
+        family = run.answering(on_ask or approve).join()
+        # A call that this release does not understand does nothing, which must not pass for a rule that held.
+        for call in family.calls:
+            if call.error and call.error.startswith("Invalid arguments"):
+                raise HarnessError(f"{self.release} does not understand our call of `{call.tool}`: {call.error}")
+        return family
 
 
 def why_not(family: Family) -> str:

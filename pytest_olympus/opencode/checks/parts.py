@@ -131,20 +131,6 @@ def _in_the_ui(context: OpenCodeContext, path: Path) -> str | None:
     return None
 
 
-def mcp_server(context: OpenCodeContext, name: str) -> Iterator[Finding]:
-    declared = context.declared.mcp[name]
-    place, state = (declared.file, declared.line), context.loaded.mcp_servers().get(name)
-    if state is None:
-        yield not_loaded(context, f"the MCP server {name!r}", place)
-    elif state.status == "needs_auth":
-        raise NotRun(f"The MCP server {name!r} needs a login.")
-    elif state.status != "connected":
-        message = f"the MCP server {name!r} is {state.status} in {context.release}: {state.error or 'no reason given'}"
-        yield codes.NOT_LOADED.error(message, *place)
-    elif name not in context.runtime.installation.mcp_offered:
-        yield codes.NOT_SENT.error(f"the MCP server {name!r} connects, but no agent is offered a tool of it", *place)
-
-
 def fetched(context: OpenCodeContext, part: External) -> Iterator[Finding]:
     """Instructions or skills at a URL."""
     if part.kind == "instructions":

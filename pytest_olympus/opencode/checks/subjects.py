@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from pytest_olympus.opencode.reader.model import Plugin
-    from pytest_olympus.pack.files import PackFile
-    from pytest_olympus.pack.model import Pack
-
+from pytest_olympus.opencode.checks.guarded import guarded_paths
+from pytest_olympus.opencode.reader.model import Plugin
+from pytest_olympus.pack.files import PackFile
+from pytest_olympus.pack.model import Pack
 
 ONLY_TEXT = 1
 """The `steps` of an agent that can call no tool, since OpenCode switches tools off in the last step."""
@@ -20,8 +17,6 @@ def tool_users(pack: Pack) -> list[str]:
 
 def guarded_editors(pack: Pack) -> list[str]:
     """The agents with a rule that denies an edit, or asks about one."""
-    from pytest_olympus.opencode.checks.guarded import guarded_paths
-
     return [name for name in tool_users(pack) if pack.opencode and guarded_paths(pack.opencode, name)]
 
 

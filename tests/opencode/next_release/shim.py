@@ -3,6 +3,7 @@
 It stands on both sides of the real service, between it and its clients and between it and the model, and imitates:
 - lists that are empty, and do not wait, while plugins start
 - a `subagent` tool with no `background` argument, whose children always run in the background
+- a further report each time that background work wakes a child
 - the `background-result` tags around a child's report
 - a command that moves to the background at its timeout
 - a summary that is written ahead of the limit, unless `compaction.background` is false
@@ -33,11 +34,14 @@ CORE_TOOLS = ("read", "write", "edit", "patch", "shell")
 class Shared:
     service = model = authorization = None
     full_codemode = False
+    ready = threading.Event()
+    """Set once a client has shown the password. A resumed session can call the model before that."""
 
 
 def send(address, method, path, body=None, headers=None):
+    own = {"Authorization": Shared.authorization, "Content-Type": "application/json"}
     connection = HTTPConnection(address)
-    connection.request(method, path, body, headers or {"Authorization": Shared.authorization})
+    connection.request(method, path, body, headers or own)
     return connection
 
 
@@ -78,6 +82,7 @@ class ApiSide(Relay):
     def serve(self, body):
         url = urlsplit(self.path)
         Shared.authorization = self.headers["Authorization"]
+        Shared.ready.set()
         for directory in parse_qs(url.query).get("location[directory]", ()):
             config = Path(directory, ".opencode/opencode.json")
             Shared.full_codemode = config.is_file() and b"full_codemode" in config.read_bytes()
@@ -137,6 +142,9 @@ class ModelSide(Relay):
                 del tool["parameters"]["properties"]["background"]
         if Shared.full_codemode:
             request["tools"] = [tool for tool in request["tools"] if tool.get("name") not in CORE_TOOLS]
+        session, parent = self.headers["x-opencode-session-id"], self.headers["x-opencode-parent-session-id"]
+        if parent and was_just_woken(session):
+            threading.Thread(target=report_again, args=(session, parent)).start()
         with self.forward(Shared.model, json.dumps(request)) as connection:
             response = connection.getresponse()
             text = response.read().decode()
@@ -164,16 +172,41 @@ def move_at_timeout(session, call, timeout):
     time.sleep(timeout / 1000)
     with suppress(OSError, HTTPException, KeyError):
         while not has_returned(session, call):
-            with closing(send(Shared.service, "POST", f"/api/session/{session}/background")) as connection:
-                connection.getresponse()
+            post(f"/api/session/{session}/background")
             time.sleep(0.1)
 
 
 def has_returned(session, call):
-    with closing(send(Shared.service, "GET", f"/api/experimental/session/{session}/export")) as connection:
-        messages = json.load(connection.getresponse())["data"]["messages"]
-    parts = [part for message in messages for part in message.get("content", ())]
+    parts = [part for message in messages_of(session) for part in message.get("content", ())]
     return any(part.get("id") == call and part["state"]["status"] in ("completed", "error") for part in parts)
+
+
+def was_just_woken(session):
+    done = [message["type"] for message in messages_of(session) if message["type"] != "assistant" or message["content"]]
+    return done[-2:] == ["idle", "synthetic"]
+
+
+def report_again(child, parent):
+    with suppress(OSError, HTTPException, KeyError):
+        post(f"/api/experimental/session/{child}/wait")
+        reply = [message for message in messages_of(child) if message["type"] == "assistant"][-1]
+        text = "".join(part.get("text", "") for part in reply["content"])
+        report = {
+            "text": f'<subagent sessionID="{child}" state="completed">\n{text}\n</subagent>',
+            "metadata": {"source": "subagent", "childID": child, "state": "completed"},
+        }
+        post(f"/api/session/{parent}/synthetic", json.dumps(report))
+
+
+def messages_of(session):
+    Shared.ready.wait()
+    with closing(send(Shared.service, "GET", f"/api/experimental/session/{session}/export")) as connection:
+        return json.load(connection.getresponse())["data"]["messages"]
+
+
+def post(path, body=None):
+    with closing(send(Shared.service, "POST", path, body)) as connection:
+        connection.getresponse()
 
 
 def listen(handler):
