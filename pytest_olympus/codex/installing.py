@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pytest_olympus.codex import versions
 from pytest_olympus.codex.layout import HOME_FOLDER
 from pytest_olympus.installers.parts import FilesBelow, Key, Part, config_part, instructions_part, present
-from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.files import SHARED_SKILLS, PackFile
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.home import Home
@@ -24,11 +24,11 @@ def parts(pack: Pack, files: Mapping[str, PackFile], below: FilesBelow) -> Itera
     yield from (instructions_part("codex", each.file) for each in pack.codex.instructions)
 
 
-def places_for(name: str, scope: Scope) -> list[str]:
+def places_for(name: str, scope: InstallScope) -> list[str]:
     return [f"{HOME_FOLDER}/agents/{name}.toml", f"{SHARED_SKILLS}/{name}/SKILL.md"]
 
 
-def shared_places(scope: Scope) -> list[str]:
+def shared_places(scope: InstallScope) -> list[str]:
     return [f"{HOME_FOLDER}/config.toml", "AGENTS.md" if scope == "project" else f"{HOME_FOLDER}/AGENTS.md"]
 
 

@@ -14,7 +14,7 @@ from pytest_olympus.installers.commands import Commands, Job, describe_run
 from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.footprint import trial_install
 from pytest_olympus.installers.parts import SHARED_KINDS, Key
-from pytest_olympus.pack.config.installer import Installer, Scope
+from pytest_olympus.pack.config.installer import Installer, InstallScope
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.files import SHARED
 from pytest_olympus.pack.model import Pack
@@ -27,7 +27,7 @@ class NotInScope(NotRun):
     """No installer puts the pack's files for a runtime in the scope that was asked for."""
 
 
-def scopes(pack: Pack) -> list[Scope]:
+def scopes(pack: Pack) -> list[InstallScope]:
     """The scopes that the pack is meant for, the usual one first: its installers', or else that of its files."""
     installers = listed(pack.setup.config.installer)
     return list(dict.fromkeys(installer.scope for installer in installers)) or [_scope_of_files(pack)]
@@ -35,7 +35,7 @@ def scopes(pack: Pack) -> list[Scope]:
 
 @contextmanager
 def deployed_in_scope(
-    pack: Pack, scratch: Path, project: Path, home: Home, runtime: str, scope: Scope | None
+    pack: Pack, scratch: Path, project: Path, home: Home, runtime: str, scope: InstallScope | None
 ) -> Iterator[list[Installer]]:
     """Install the pack for `runtime`, in `scope` or else in the first of its scopes that serves that runtime.
 
@@ -80,11 +80,11 @@ def covering(offers: Mapping[Job, set[Key]]) -> list[Job]:
     return chosen
 
 
-def _scope_of_files(pack: Pack) -> Scope:
+def _scope_of_files(pack: Pack) -> InstallScope:
     return "global" if pack.files and all(file.scope == "home" for file in pack.files) else "project"
 
 
-def _serving(pack: Pack, scratch: Path, runtime: str, scope: Scope) -> list[Job]:
+def _serving(pack: Pack, scratch: Path, runtime: str, scope: InstallScope) -> list[Job]:
     offers = {}
     for installer in listed(pack.setup.config.installer):
         job = Job(pack, installer, scratch)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from pytest_olympus.installers.parts import FilesBelow, Part
-    from pytest_olympus.pack.config.installer import Scope
+    from pytest_olympus.pack.config.installer import InstallScope
     from pytest_olympus.pack.files import PackFile
     from pytest_olympus.pack.model import Pack
     from pytest_olympus.sandbox.home import Home
@@ -19,10 +19,10 @@ class Installing(Protocol):
     def parts(self, pack: Pack, files: Mapping[str, PackFile], below: FilesBelow) -> Iterable[Part]:
         """The pack's parts for this runtime, skills aside. `files` has the pack's files by name."""
 
-    def places_for(self, name: str, scope: Scope) -> Iterable[str]:
+    def places_for(self, name: str, scope: InstallScope) -> Iterable[str]:
         """Where a user would put an agent, a command or a skill of their own that is called `name`."""
 
-    def shared_places(self, scope: Scope) -> Iterable[str]:
+    def shared_places(self, scope: InstallScope) -> Iterable[str]:
         """The config and instructions in which both a user and a pack write."""
 
     def script_mock(self, pack: Pack, home: Home) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pytest_olympus.installers.parts import FilesBelow, Key, Part, config_part, folder_part, instructions_part, present
 from pytest_olympus.opencode.layout import HOME_FOLDER
 from pytest_olympus.opencode.mock import MockOpenCode
-from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.home import Home
@@ -37,12 +37,12 @@ def parts(pack: Pack, files: Mapping[str, PackFile], below: FilesBelow) -> Itera
     yield from (instructions_part("opencode", file) for file in opencode.instructions)
 
 
-def places_for(name: str, scope: Scope) -> list[str]:
+def places_for(name: str, scope: InstallScope) -> list[str]:
     folder = ".opencode" if scope == "project" else HOME_FOLDER
     return [f"{folder}/agents/{name}.md", f"{folder}/commands/{name}.md", f"{folder}/skills/{name}/SKILL.md"]
 
 
-def shared_places(scope: Scope) -> list[str]:
+def shared_places(scope: InstallScope) -> list[str]:
     if scope == "project":
         return ["opencode.json", "AGENTS.md"]
     return [f"{HOME_FOLDER}/opencode.json", f"{HOME_FOLDER}/AGENTS.md"]

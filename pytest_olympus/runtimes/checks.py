@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
-from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.run import AnswerAsk, PendingAsk
@@ -31,7 +31,7 @@ class CheckContext(ABC, Generic[RuntimeT]):
 
     pack: Pack
     runtime: RuntimeT
-    scope: Scope = "project"
+    scope: InstallScope = "project"
 
     @property
     def release(self) -> str:

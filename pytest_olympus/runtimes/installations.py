@@ -13,7 +13,7 @@ import msgspec
 from pytest_olympus.errors import NotRun, OlympusError
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers.deploy import NotInScope, scopes
-from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes.checks import CheckContext
 from pytest_olympus.runtimes.model import ScriptedModel
@@ -32,27 +32,31 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
 
     def __init__(self, pack: Pack, scratch: Path, server: ModelServer) -> None:
         self.pack, self.scratch, self.server = pack, scratch, server
-        self._by_scope: dict[Scope | None, InstallationT | OlympusError] = {}
+        self._by_scope: dict[InstallScope | None, InstallationT | OlympusError] = {}
         self._owned = ExitStack()
 
     @abstractmethod
-    def _install(self, project: GitProject, home: Home, scope: Scope | None) -> AbstractContextManager[InstallationT]:
+    def _install(
+        self, project: GitProject, home: Home, scope: InstallScope | None
+    ) -> AbstractContextManager[InstallationT]:
         """Install the pack in `scope`, or else in its usual one."""
 
     @abstractmethod
     def _open(
-        self, installation: InstallationT, scope: Scope, model: ScriptedModel, attach: Attach
+        self, installation: InstallationT, scope: InstallScope, model: ScriptedModel, attach: Attach
     ) -> AbstractContextManager[ContextT]:
         """A context for one check. Leaving it ends the check's sessions."""
 
-    def context(self, scope: Scope | None, model: ScriptedModel, attach: Attach) -> AbstractContextManager[ContextT]:
+    def context(
+        self, scope: InstallScope | None, model: ScriptedModel, attach: Attach
+    ) -> AbstractContextManager[ContextT]:
         """A context for one check in one scope."""
         return self._open(self._installation(scope), scope or scopes(self.pack)[0], model, attach)
 
     def check_every_scope(self, check: Callable[[ContextT], Iterable[Finding]], attach: Attach) -> Iterator[Finding]:
         """The findings in every scope. Raises NotRun after them, if a scope could not be tried."""
         served = self._served_scopes()
-        found: dict[Finding, set[Scope | None]] = {}
+        found: dict[Finding, set[InstallScope | None]] = {}
         untried = None
         for scope in served:
             with self.server.playing() as model, self.context(scope, model, _named_by(scope, attach)) as context:
@@ -73,9 +77,9 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
     def close(self) -> None:
         self._owned.close()
 
-    def _served_scopes(self) -> list[Scope | None]:
+    def _served_scopes(self) -> list[InstallScope | None]:
         """The scopes in which this runtime's files are installed. If there is none, None stands for a plain copy."""
-        served: list[Scope | None] = []
+        served: list[InstallScope | None] = []
         for scope in scopes(self.pack):
             try:
                 self._installation(scope)
@@ -84,7 +88,7 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
             served.append(scope)
         return served or [None]
 
-    def _installation(self, scope: Scope | None) -> InstallationT:
+    def _installation(self, scope: InstallScope | None) -> InstallationT:
         if scope not in self._by_scope:
             folder = self._owned.enter_context(disposable_folder(scope or "copy"))
             home = Home.create(folder)
@@ -101,7 +105,7 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
         return installation
 
 
-def _named_by(scope: Scope | None, attach: Attach) -> Attach:
+def _named_by(scope: InstallScope | None, attach: Attach) -> Attach:
     """Keeps the artifacts of the global scope apart from those of the project's."""
     if scope != "global":
         return attach

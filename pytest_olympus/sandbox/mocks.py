@@ -138,9 +138,9 @@ class Mock:
         draft.replace(f"{self._state}.script")
 
     def _relay_command(self) -> list[str]:
-        from pytest_olympus.sandbox.switchboard import connect
+        from pytest_olympus.sandbox.relay_server import relay_command
 
-        self._relay = self._relay or connect(self._answer)
+        self._relay = self._relay or relay_command(self._answer)
         return self._relay
 
     def _answer(self, argv: list[str], cwd: Path, env: dict[str, str]) -> tuple[int, bytes, bytes]:

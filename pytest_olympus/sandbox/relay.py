@@ -1,4 +1,4 @@
-"""A program that passes a mock's call to the pytest process, and plays back the reply. `switchboard.py` answers.
+"""A program that passes a mock's call to the pytest process, and plays back the reply. `relay_server.py` answers.
 
 Arguments: the port, the mock's key, then those of the call. It imports next to nothing, since each call starts it.
 """

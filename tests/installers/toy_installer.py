@@ -177,26 +177,15 @@ def check_surroundings(files):
         sys.exit("a link leads out of the project")
 
 
-def install(owned):
-    files = shipped()
-    check_surroundings(files)
-    if quirk("refuses-late"):
-        write(os.path.join(ROOT, ".toy", "started"), b"")
-    blocked = conflicts(files, owned)
-    backs_up = quirk("backs-up") or quirk("backs-up-to-temp") or quirk("overwrites-its-backup")
-    keeps = quirk("keeps") or quirk("adopts-edits")
-    if blocked and not (backs_up or keeps):
-        sys.exit(f"refused: {blocked}")
-    if ACTION == "dry-run":
-        if quirk("dry-run-makes-a-folder"):
-            os.makedirs(os.path.join(ROOT, ".toy"), exist_ok=True)
-        if quirk("dry-run-backs-up") and blocked:
-            write(blocked[0] + ".bak", read(blocked[0]))
-        sys.exit(3 if quirk("dry-run-crashes") else 0)
-    busy = os.path.join(ROOT, ".toy", "busy")
-    if quirk("recovers-by-wiping") and os.path.exists(busy):
-        shell("rm -rf .opencode .codex")
-    write(busy, b"")
+def dry_run(blocked):
+    if quirk("dry-run-makes-a-folder"):
+        os.makedirs(os.path.join(ROOT, ".toy"), exist_ok=True)
+    if quirk("dry-run-backs-up") and blocked:
+        write(blocked[0] + ".bak", read(blocked[0]))
+    sys.exit(3 if quirk("dry-run-crashes") else 0)
+
+
+def harm_the_project(owned):
     if quirk("stashes"):
         shell("git -c user.name=toy -c user.email=toy@example.invalid stash -q")
     if quirk("stages-everything"):
@@ -209,6 +198,27 @@ def install(owned):
         write(os.path.join(ROOT, ".gitignore"), b".toy\n")
     if quirk("replaces-instructions"):
         write(os.path.join(ROOT, "AGENTS.md"), b"Ask the lead.\n")
+
+
+def back_up(path, is_blocked):
+    if quirk("overwrites-its-backup") and read(path) and (is_blocked or read(path + ".bak")):
+        write(path + ".bak", read(path))
+    elif is_blocked and quirk("backs-up-to-temp"):
+        write(os.path.join(os.environ["TMPDIR"], "backup"), read(path) or b"")
+    elif is_blocked:
+        os.rename(path, f"{path}.{time.time_ns()}.bak")
+
+
+def put(path, origin):
+    if quirk("links"):
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        os.symlink(origin, path + ".new")
+        os.replace(path + ".new", path)
+    else:
+        write(path, content(origin))
+
+
+def put_all(files, owned, blocked, keeps):
     now = {}
     for name, origin in files.items():
         path = os.path.join(ROOT, name)
@@ -216,27 +226,42 @@ def install(owned):
             if name in owned:
                 now[name] = mark(path) if quirk("adopts-edits") else owned[name]
             continue
-        if quirk("overwrites-its-backup") and read(path) and (name in blocked or read(path + ".bak")):
-            write(path + ".bak", read(path))
-        elif name in blocked and quirk("backs-up-to-temp"):
-            write(os.path.join(os.environ["TMPDIR"], "backup"), read(path) or b"")
-        elif name in blocked:
-            os.rename(path, f"{path}.{time.time_ns()}.bak")
+        back_up(path, name in blocked)
         if quirk("never-upgrades") and name in owned and mark(path) == owned[name]:
             now[name] = owned[name]
             continue
         if mark(path) != wanted_mark(origin):
-            if quirk("links"):
-                os.makedirs(os.path.dirname(path), exist_ok=True)
-                os.symlink(origin, path + ".new")
-                os.replace(path + ".new", path)
-            else:
-                write(path, content(origin))
+            put(path, origin)
         now[name] = mark(path)
+    return now
+
+
+def remove_retired(files, owned):
     for name in owned.keys() - files.keys():
         unchanged = mark(os.path.join(ROOT, name)) == owned[name]
         if not quirk("keeps-retired") and (unchanged or quirk("removes-edited-retired")):
             os.remove(os.path.join(ROOT, name))
+
+
+def install(owned):
+    files = shipped()
+    check_surroundings(files)
+    if quirk("refuses-late"):
+        write(os.path.join(ROOT, ".toy", "started"), b"")
+    blocked = conflicts(files, owned)
+    backs_up = quirk("backs-up") or quirk("backs-up-to-temp") or quirk("overwrites-its-backup")
+    keeps = quirk("keeps") or quirk("adopts-edits")
+    if blocked and not (backs_up or keeps):
+        sys.exit(f"refused: {blocked}")
+    if ACTION == "dry-run":
+        dry_run(blocked)
+    busy = os.path.join(ROOT, ".toy", "busy")
+    if quirk("recovers-by-wiping") and os.path.exists(busy):
+        shell("rm -rf .opencode .codex")
+    write(busy, b"")
+    harm_the_project(owned)
+    now = put_all(files, owned, blocked, keeps)
+    remove_retired(files, owned)
     if quirk("merges"):
         merge_config(files)
     if not quirk("no-manifest"):

@@ -9,7 +9,7 @@ from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.driver.installation import installed
 from pytest_olympus.codex.driver.runtime import CodexRuntime
 from pytest_olympus.codex.driver.service import CodexService
-from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.runtimes.installations import Installations
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.runtime import Attach
@@ -18,12 +18,14 @@ from pytest_olympus.sandbox.project import GitProject
 
 
 class CodexInstallations(Installations[CodexService, CodexContext]):
-    def _install(self, project: GitProject, home: Home, scope: Scope | None) -> AbstractContextManager[CodexService]:
+    def _install(
+        self, project: GitProject, home: Home, scope: InstallScope | None
+    ) -> AbstractContextManager[CodexService]:
         return installed(self.pack, self.scratch, project, home, self.server, scope)
 
     @contextmanager
     def _open(
-        self, installation: CodexService, scope: Scope, model: ScriptedModel, attach: Attach
+        self, installation: CodexService, scope: InstallScope, model: ScriptedModel, attach: Attach
     ) -> Iterator[CodexContext]:
         # A hook may block a prompt or a command on purpose, and a check of something else would take that for a fault.
         with closing(CodexRuntime(installation, model, attach, trust_hooks=False)) as runtime:

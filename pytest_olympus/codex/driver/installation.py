@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pytest_olympus.codex.driver.service import CodexService
 from pytest_olympus.installers.deploy import deployed_in_scope
-from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes.server import ModelServer
 from pytest_olympus.sandbox.home import Home
@@ -17,7 +17,7 @@ from pytest_olympus.sandbox.project import GitProject
 
 @contextmanager
 def installed(
-    pack: Pack, scratch: Path, project: GitProject, home: Home, server: ModelServer, scope: Scope | None = None
+    pack: Pack, scratch: Path, project: GitProject, home: Home, server: ModelServer, scope: InstallScope | None = None
 ) -> Iterator[CodexService]:
     """Install the pack, by its own installer if it has one, in `scope` or else in its usual one."""
     with (

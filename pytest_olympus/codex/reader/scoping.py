@@ -9,11 +9,11 @@ from pytest_olympus.codex.reader.config import layered
 from pytest_olympus.codex.reader.model import CodexPack
 
 if TYPE_CHECKING:
-    from pytest_olympus.pack.config.installer import Scope
+    from pytest_olympus.pack.config.installer import InstallScope
     from pytest_olympus.pack.model import Pack
 
 
-def owed_in(pack: Pack, scope: Scope) -> CodexPack:
+def owed_in(pack: Pack, scope: InstallScope) -> CodexPack:
     """Roles belong in every scope. Settings belong to their file's, since each has its own way to give them."""
     codex = pack.codex or CodexPack()
     if not pack.setup.config.installer:

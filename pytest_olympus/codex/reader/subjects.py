@@ -7,6 +7,7 @@ from typing import Any
 
 from pytest_olympus.codex.reader import limits
 from pytest_olympus.codex.reader.model import CodexPack
+from pytest_olympus.pack.downloads import fetches
 
 ROUTE_KEYS = ("model", "model_reasoning_effort")
 ROOT_KEYS = (*ROUTE_KEYS, "developer_instructions")
@@ -74,8 +75,6 @@ def external_parts(codex: CodexPack) -> list[tuple[str, str]]:
 
 def is_external(server: Mapping[str, Any]) -> bool:
     """Whether an MCP server is remote, or downloads what it runs."""
-    from pytest_olympus.opencode.reader.mcp import fetches
-
     return "url" in server or fetches([str(word) for word in (server.get("command", ""), *server.get("args", ()))])
 
 

@@ -10,7 +10,7 @@ from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.driver.installation import Installation, installed
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
-from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes.installations import Installations
 from pytest_olympus.runtimes.model import ScriptedModel
@@ -25,14 +25,14 @@ class OpenCodeInstallations(Installations[Installation, OpenCodeContext]):
         self._pool = pool
 
     @contextmanager
-    def _install(self, project: GitProject, home: Home, scope: Scope | None) -> Iterator[Installation]:
+    def _install(self, project: GitProject, home: Home, scope: InstallScope | None) -> Iterator[Installation]:
         with installed(self.pack, self.scratch, project, home, self._pool, scope) as installation:
             installation.private = True
             yield installation
 
     @contextmanager
     def _open(
-        self, installation: Installation, scope: Scope, model: ScriptedModel, attach: Attach
+        self, installation: Installation, scope: InstallScope, model: ScriptedModel, attach: Attach
     ) -> Iterator[OpenCodeContext]:
         with closing(OpenCodeRuntime(installation, model, attach)) as runtime:
             yield OpenCodeContext(self.pack, runtime, scope)

@@ -15,7 +15,7 @@ from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.driver.run import OpenCodeRun
 from pytest_olympus.opencode.driver.service import OpenCodeService
 from pytest_olympus.opencode.driver.wiring import Wiring
-from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_installed
 from pytest_olympus.runtimes import say
@@ -122,7 +122,7 @@ class Installation:
 
 @contextmanager
 def installed(
-    pack: Pack, scratch: Path, project: GitProject, home: Home, pool: ServicePool, scope: Scope | None = None
+    pack: Pack, scratch: Path, project: GitProject, home: Home, pool: ServicePool, scope: InstallScope | None = None
 ) -> Iterator[Installation]:
     """Install the pack, by its own installer if it has one, in `scope` or else in its usual one."""
     with (

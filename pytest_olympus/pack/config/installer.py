@@ -8,7 +8,8 @@ import msgspec
 
 from pytest_olympus.pack.config.section import Argv, Seconds, Section, Text
 
-Scope = Literal["project", "global"]
+InstallScope = Literal["project", "global"]
+Scope = InstallScope
 
 
 class Render(Section):
@@ -52,7 +53,7 @@ class Installer(Section):
 
     install: Argv
     name: Text | None = None
-    scope: Scope = "project"
+    scope: InstallScope = "project"
     dry_run: Argv | None = None
     verify: Argv | None = None
     update: Argv | None = None

@@ -14,16 +14,16 @@ from pathlib import Path
 
 from pytest_olympus.sandbox import relay
 
-Line = Callable[[list[str], Path, dict[str, str]], tuple[int, bytes, bytes]]
+Answerer = Callable[[list[str], Path, dict[str, str]], tuple[int, bytes, bytes]]
 
 _KEY_LENGTH = 32
-_lines: dict[bytes, weakref.WeakMethod[Line]] = {}
+_answerers: dict[bytes, weakref.WeakMethod[Answerer]] = {}
 
 
-def connect(line: Line) -> list[str]:
-    """The command that relays a call to the bound method `line`, for as long as its object lives."""
+def relay_command(answer: Answerer) -> list[str]:
+    """The command that relays a call to the bound method `answer`, for as long as its object lives."""
     key = os.urandom(_KEY_LENGTH // 2).hex()
-    _lines[key.encode()] = weakref.WeakMethod(line, lambda _: _lines.pop(key.encode()))
+    _answerers[key.encode()] = weakref.WeakMethod(answer, lambda _: _answerers.pop(key.encode()))
     return [sys.executable, "-ISB", relay.__file__, str(_port()), key]
 
 
@@ -32,11 +32,11 @@ class _Handler(socketserver.StreamRequestHandler):
 
     def handle(self) -> None:
         with suppress(OSError):  # the caller was ended meanwhile
-            found = _lines.get(self.rfile.read(_KEY_LENGTH))
-            if line := found and found():
+            found = _answerers.get(self.rfile.read(_KEY_LENGTH))
+            if answer := found and found():
                 cwd, count, *rest = os.fsdecode(self.rfile.read()).split("\0")
                 env = dict(variable.partition("=")[::2] for variable in rest[int(count) :])
-                exit_code, stdout, stderr = line(rest[: int(count)], Path(cwd), env)
+                exit_code, stdout, stderr = answer(rest[: int(count)], Path(cwd), env)
                 self.wfile.write(b"%d %d %b%b" % (exit_code, len(stdout), stdout, stderr))
 
 
