@@ -21,14 +21,16 @@ def python_that_first_runs(code, tmp_path):
 
 
 def test_a_run_says_when_the_packs_commands_were_not_confined(author, tmp_path):
-    author.write_suite("def test_passes(): pass", 'prepare: ["{python}", -c, pass]').commit()
+    author.write_suite("", 'prepare: ["{python}", -c, pass]').commit()
     env = python_that_first_runs(WITHOUT_LANDLOCK, tmp_path)
     assert "commands are not confined here" in author.qualify("FULL", env=env).output
 
 
 def test_a_user_with_no_home_and_no_passwd_entry_can_qualify(author, tmp_path):
     pytest.importorskip("pwd")
-    author.write_suite("def test_passes(git_project): pass", 'prepare: ["{python}", -c, pass]').commit()
+    author.write_suite(
+        "@pytest.mark.full\ndef test_passes(git_project): pass", 'prepare: ["{python}", -c, pass]'
+    ).commit()
     run = author.qualify("FULL", env=python_that_first_runs(WITHOUT_A_HOME, tmp_path))
     assert run.exit == 0, run.output
 

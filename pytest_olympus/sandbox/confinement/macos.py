@@ -37,9 +37,8 @@ def prefix(confinement: Confinement) -> tuple[str, ...]:
     add("allow file-write*", map(Path, (*DEVICES, "/dev/fd", "/dev/dtracehelper")))
     add("allow file-write*", confinement.shared)
     add("deny file-write*", confinement.protected)
-    if not confinement.opens_work_folders:
-        for folder in confinement.shared:
-            add("deny file-write*", work_folders(folder))
+    for folder in confinement.shared:
+        add("deny file-write*", work_folders(folder))
     add("allow file-write*", confinement.writable)
     if confinement.hidden:
         add("deny file-read-data", confinement.hidden)

@@ -18,8 +18,8 @@ _DARWIN_USER_TEMP_DIR, _DARWIN_USER_CACHE_DIR = 65537, 65538
 class Confinement:
     """A command may write in `writable`, and in `shared` except for what is `protected` there. No path holds a link.
 
-    Work folders that others have made in `shared` are protected too, unless `opens_work_folders`. That protection
-    stops accidents only, so give no `shared` folders to a command that may be hostile.
+    Work folders that others have made in `shared` are protected too. That protection stops accidents only,
+    so give no `shared` folders to a command that may be hostile.
     It can read no file in `hidden`, except in `writable` and `readable`. It can still list their names.
     """
 
@@ -28,7 +28,6 @@ class Confinement:
     protected: tuple[Path, ...] = ()
     hidden: tuple[Path, ...] = ()
     readable: tuple[Path, ...] = ()
-    opens_work_folders: bool = False
 
 
 def confined_to(

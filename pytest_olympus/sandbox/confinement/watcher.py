@@ -57,7 +57,10 @@ class Watcher:
         ticket, pid, _, number, _, _, *arguments = _REQUEST.unpack(request)
         response = _RESPONSE.pack(ticket, 0, 0, _CARRY_ON)
         for operand in self._operands[number]:
-            path = _changed_path(pid, operand, arguments)
+            try:
+                path = _changed_path(pid, operand, arguments)
+            except (OSError, OverflowError):  # the caller or a link is gone, or an argument is no address
+                continue
             if path and not self._allows(path):
                 response = _RESPONSE.pack(ticket, 0, -errno.EACCES, 0)
                 if path not in self.refused and len(self.refused) < MOST_REFUSALS:
@@ -80,15 +83,12 @@ class Watcher:
     def _allows_temp_entry(self, entry: Path) -> bool:
         if not os.path.lexists(entry):
             self._own_temp_entries.add(entry)
-        return entry in self._own_temp_entries or self._confinement.opens_work_folders or not is_work_folder(entry)
+        return entry in self._own_temp_entries or not is_work_folder(entry)
 
 
 def _changed_path(pid: int, operand: Operand, arguments: Sequence[int]) -> str | None:
-    """None if the call cannot be read, or would change nothing anyway, as when `mkdir -p` meets a folder."""
-    try:
-        named = _named_path(pid, operand, arguments)
-    except (OSError, OverflowError):
-        return None
+    """None if the call would change nothing anyway, as when `mkdir -p` meets a folder."""
+    named = _named_path(pid, operand, arguments)
     if _is_special(named) or not os.path.isabs(named):
         return None
     folder, name = os.path.split(named.rstrip("/"))
