@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from contextlib import closing
 
 import pytest
 
+from pytest_olympus.codex.checks import additions, limits, loading, parts, profiles, routes, rules
+from pytest_olympus.codex.checks.context import CodexContext
+from pytest_olympus.codex.checks.installations import CodexInstallations
 from pytest_olympus.codex.reader import subjects
+from pytest_olympus.codex.reader.scoping import owed_in
+from pytest_olympus.codex.reader.subjects import Subjects
 from pytest_olympus.errors import NotRun
-
-if TYPE_CHECKING:
-    from pytest_olympus.codex.checks.context import CodexContext
-    from pytest_olympus.codex.checks.installations import CodexInstallations
-    from pytest_olympus.codex.reader.subjects import Subjects
-    from pytest_olympus.pack.config.installer import Scope
-    from pytest_olympus.pack.model import Pack
-    from pytest_olympus.qualification.results.evidence import Evidence
-    from pytest_olympus.runtimes.model import ScriptedModel
-    from pytest_olympus.runtimes.server import ModelServer
+from pytest_olympus.installers.deploy import scopes
+from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.qualification.results.evidence import Evidence
+from pytest_olympus.qualification.subject import subject_of
+from pytest_olympus.runtimes.model import ScriptedModel
+from pytest_olympus.runtimes.server import ModelServer
 
 pytestmark = [pytest.mark.runtime, pytest.mark.olympus_requires("codex")]
 
@@ -29,9 +31,6 @@ def _each(arguments: str, subjects_of: Callable[[Pack], Subjects]) -> pytest.Mar
     def select(pack: Pack) -> dict[str, object]:
         if not (pack.codex or pack.codex_skills):
             return {}
-        from pytest_olympus.codex.reader.scoping import owed_in
-        from pytest_olympus.installers.deploy import scopes
-
         found = [(scope, *names) for scope in scopes(pack) for names in subjects_of(pack)(owed_in(pack, scope))]
         return {"-".join(values): pytest.param(*values) for values in found}
 
@@ -51,11 +50,6 @@ def installations(
     pytestconfig: pytest.Config, pack: Pack, olympus_model_server: ModelServer
 ) -> Iterator[CodexInstallations]:
     """They end with the suite, since an idle Codex still uses CPU."""
-    from contextlib import closing
-
-    from pytest_olympus.codex.checks.installations import CodexInstallations
-    from pytest_olympus.qualification.subject import subject_of
-
     with closing(CodexInstallations(pack, subject_of(pytestconfig).scratch, olympus_model_server)) as made:
         yield made
 
@@ -79,139 +73,101 @@ def context(unconfirmed_context: CodexContext) -> CodexContext:
 
 @each_scope()
 def test_config(unconfirmed_context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.loading import judge_config
-
-    evidence.judge(judge_config(unconfirmed_context))
+    evidence.judge(loading.judge_config(unconfirmed_context))
 
 
 @each_scope()
 def test_methods(context: CodexContext) -> None:
-    from pytest_olympus.codex.checks.loading import confirm_methods
-
-    confirm_methods(context)
+    loading.confirm_methods(context)
 
 
 @each_scope(subjects.catalogue)
 def test_catalogue(context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.loading import judge_catalogue
-
-    evidence.judge(judge_catalogue(context))
+    evidence.judge(loading.judge_catalogue(context))
 
 
 @each_scope(subjects.root)
 def test_root(context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.routes import prove_root
-
-    routes, findings = prove_root(context)
-    evidence.attach("route.json", routes)
+    seen, findings = routes.prove_root(context)
+    evidence.attach("route.json", seen)
     evidence.judge(findings)
 
 
 @each_scope(subjects.roster)
 def test_roles(context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.loading import judge_roles, listed_roles
-
-    listed = listed_roles(context.runtime)
+    listed = loading.listed_roles(context.runtime)
     evidence.attach("roles.json", sorted(listed))
-    evidence.judge(judge_roles(context, listed))
+    evidence.judge(loading.judge_roles(context, listed))
 
 
 @each_name(subjects.roles)
 def test_role(name: str, context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.routes import prove_role
-
-    routes, findings = prove_role(context, name)
-    evidence.attach("route.json", routes)
+    seen, findings = routes.prove_role(context, name)
+    evidence.attach("route.json", seen)
     evidence.judge(findings)
 
 
 @each_name(subjects.role_sandboxes)
 def test_role_sandbox(name: str, context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.limits import judge_role_sandbox
-
-    evidence.judge(judge_role_sandbox(context, name))
+    evidence.judge(limits.judge_role_sandbox(context, name))
 
 
 @each_name(subjects.role_settings)
 def test_role_settings(name: str, context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.routes import judge_settings
-
-    evidence.judge(judge_settings(context, name))
+    evidence.judge(routes.judge_settings(context, name))
 
 
 @each_scope(subjects.sandbox)
 def test_sandbox(context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.limits import judge_root_sandbox
-
-    evidence.judge(judge_root_sandbox(context))
+    evidence.judge(limits.judge_root_sandbox(context))
 
 
 @each_scope(subjects.cap)
 def test_cap(context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.limits import judge_cap
-
-    evidence.judge(judge_cap(context))
+    evidence.judge(limits.judge_cap(context))
 
 
 @each_scope(subjects.depth)
 def test_depth(context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.limits import judge_depth
-
-    evidence.judge(judge_depth(context))
+    evidence.judge(limits.judge_depth(context))
 
 
 @each_name(subjects.profiles)
 def test_profile(name: str, context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.profiles import judge_profile
-
-    evidence.judge(judge_profile(context, name))
+    evidence.judge(profiles.judge_profile(context, name))
 
 
 @each_scope(subjects.instructions)
 def test_instructions(context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.parts import judge_instructions
-
-    evidence.judge(judge_instructions(context))
+    evidence.judge(parts.judge_instructions(context))
 
 
 @each_scope(subjects.hooks)
 def test_hooks(context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.parts import judge_hooks
-
-    evidence.judge(judge_hooks(context))
+    evidence.judge(parts.judge_hooks(context))
 
 
 @each_scope(subjects.rules)
 def test_rules(context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.rules import judge_rules
-
-    evidence.judge(judge_rules(context))
+    evidence.judge(rules.judge_rules(context))
 
 
 @_each("scope,name", lambda pack: lambda _: [(skill.id,) for skill in pack.codex_skills])
 def test_skill(name: str, context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.parts import judge_skill
-
-    evidence.judge(judge_skill(context, name))
+    evidence.judge(parts.judge_skill(context, name))
 
 
 @_each("scope,name", lambda pack: subjects.mcp_servers(pack.setup.config.external))
 def test_mcp(name: str, context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.parts import judge_mcp_server
-
-    evidence.judge(judge_mcp_server(context, name))
+    evidence.judge(parts.judge_mcp_server(context, name))
 
 
 @_each("scope,name", lambda pack: subjects.plugins(pack.setup.config.external))
 def test_plugin(name: str, context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.parts import judge_plugin
-
-    evidence.judge(judge_plugin(context, name))
+    evidence.judge(parts.judge_plugin(context, name))
 
 
 @pytest.mark.olympus_when.with_args(lambda pack: pack.setup.config.installer)
 @each_scope()
 def test_added_by_installer(context: CodexContext, evidence: Evidence) -> None:
-    from pytest_olympus.codex.checks.additions import judge_additions
-
-    evidence.judge(judge_additions(context))
+    evidence.judge(additions.judge_additions(context))

@@ -5,3 +5,21 @@ TESTED = "0.177.4"
 
 TESTED_LINE = TESTED.rpartition(".")[0]
 """How messages name that release."""
+
+OLDEST_LINE = (0, 147)
+"""The first release whose rollouts we know."""
+
+NARROW_ROLES = (0, 177)
+"""From this release on, a role's own file can no longer change the provider or add an MCP server."""
+
+
+def line_of(version: str) -> tuple[int, ...]:
+    """The first two numbers of a version, or nothing if it does not begin with two."""
+    parts = version.split(".")[:2]
+    if len(parts) == 2 and all(part.isdecimal() and len(part) < 9 for part in parts):
+        return tuple(map(int, parts))
+    return ()
+
+
+def is_known(version: str) -> bool:
+    return OLDEST_LINE <= line_of(version) <= line_of(TESTED)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -26,6 +27,8 @@ from pytest_olympus.runtimes.steps import (
 )
 
 _SHOWN = 40
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -155,6 +158,7 @@ class ScriptedModel:
 
     def report(self, fault: OlympusError) -> None:
         """Keep a fault from another thread for the test's next wait."""
+        log.debug("fault: %s", fault)
         with self._lock:
             self._faults.append(fault)
         notifier.notify()
@@ -165,10 +169,12 @@ class ScriptedModel:
         with self._lock:
             self._exchanges.append(exchange)
             script = self._by_session.get(request.session) or self._bind(request)
+            log.debug("%s asks %s for a reply", self._name(request.session), request.model)
         notifier.notify()
         try:
             if not request.compacting and (items := dialect.interject(request, self.children(request.session))):
                 exchange.answer = "(waits for a child)"
+                log.debug("%s waits for a child", request.session)
                 return Reply(items)
             with self._lock:
                 step = script.take() if script else None
@@ -184,11 +190,13 @@ class ScriptedModel:
     def _play(self, step: Step, exchange: _Exchange, dialect: Dialect) -> Reply | Error:
         request = exchange.request
         exchange.answer = shorten(repr(step), 200)
+        log.debug("%s gets the step %s", request.session, type(step).__name__)
         if isinstance(step, Hold):
             with self._lock:
                 self._holds.append((request.session, step))
                 if self._closed:
                     step.release()
+            log.debug("the reply to %s is held until the test releases it", request.session)
             step.keep(request)
             return Error(400, "the test has ended") if self._closed else self._play(step.step, exchange, dialect)
         if isinstance(step, Usage):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,8 @@ from pytest_olympus.errors import HarnessError
 from pytest_olympus.runtimes.dialect import Dialect, Item
 from pytest_olympus.runtimes.model import Reply, ScriptedModel
 from pytest_olympus.runtimes.steps import Error
+
+log = logging.getLogger(__name__)
 
 
 class ModelServer(ThreadingTCPServer):
@@ -104,6 +107,8 @@ class _Handler(BaseHTTPRequestHandler):
         return self._send(200, "text/event-stream", stream)
 
     def _refuse(self) -> None:
+        # The rest of an address may hold a key.
+        log.debug("kept the runtime from reaching %s", self.headers.get("host", "").rpartition("@")[2] or "the network")
         self.close_connection = True
         self._send(403, "text/plain", "pytest-olympus keeps the runtime off the network")
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pytest_olympus.codex.diff import codex_changes
+from pytest_olympus.codex.diff import changes
 from pytest_olympus.formats.documents import MAX_BYTES
 
 ROLE, CONFIG, HOOKS = ".codex/agents/scout.toml", ".codex/config.toml", ".codex/hooks.json"
@@ -192,9 +192,9 @@ def test_in_the_home_an_empty_override_falls_through(pack_of):
 
 def test_a_profile_file_is_read_as_a_config_and_a_wider_one_shows_in_a_diff(pack_of):
     texts = 'sandbox_mode = "read-only"\nmodel = 5\n', 'sandbox_mode = "danger-full-access"\n'
-    before, after = (pack_of({"config.toml": "", "lead.config.toml": t}, layout="codex-home").codex for t in texts)
-    assert [each.place for each in before.findings if not each.warning] == ["lead.config.toml:2"]
-    assert [change.weight for change in codex_changes(before, after)] == ["widened"]
+    before, after = (pack_of({"config.toml": "", "lead.config.toml": t}, layout="codex-home") for t in texts)
+    assert [each.place for each in before.codex.findings if not each.warning] == ["lead.config.toml:2"]
+    assert [change.weight for change in changes(before, after)] == ["widened"]
 
 
 def test_a_profiles_own_roles_and_hooks_are_read_apart_from_the_packs(pack_of, role):

@@ -158,11 +158,13 @@ def test_reordered_rows_are_a_gap(either):
         read_family(file.parent)
 
 
-def test_an_unknown_version_is_unconfirmed_unless_a_driver_vouches_for_it(sample):
+def test_an_unknown_version_is_unconfirmed_only_if_it_wrote_an_unknown_row(sample):
     folder = sample("codex-0.177/declined")
     replace(folder / "root.jsonl", '"0.177.4"', '"1.2.0"')
+    assert read_family(folder).complete
+    replace(folder / "root.jsonl", '"UserMessage"', '"RemoteWork"')
     assert read_family(folder).unconfirmed == [
-        "Codex 1.2.0 wrote it, and only the rollouts of 0.147 to 0.177 are known"
+        "Codex 1.2.0 wrote rows of a kind that this pytest-olympus does not know: RemoteWork"
     ]
     assert read_rollouts(folder, any_version=True).complete
 

@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from pytest_olympus.codex import versions
 from pytest_olympus.codex.driver import hooks, host, replies, wiring
 from pytest_olympus.codex.driver.client import Client, Exited, Message, Refused
 from pytest_olympus.codex.driver.dialect import CodexDialect
@@ -34,7 +35,6 @@ ROOT = "root"
 """What the root thread is called, unless `rules.root` in olympus.yaml names it."""
 
 _ONLY_STRICT = re.compile("unknown configuration field|duplicate field|unknown feature")
-_NARROW_ROLES = (0, 177)
 
 
 class ConfigRefused(PackFault):
@@ -149,7 +149,7 @@ class CodexService:
             if "model_provider" not in role.settings and not (external and self.external != "run"):
                 continue
             version = self.client.version
-            if tuple(map(int, re.findall(r"\d+", version)[:2])) < _NARROW_ROLES:
+            if versions.line_of(version) < versions.NARROW_ROLES:
                 raise NotRun(f"Codex {version} would use the provider or external MCP server in {role.file}")
 
     @cached_property

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter, defaultdict, deque
+from collections.abc import Iterable
 from pathlib import Path
 
+from pytest_olympus.codex import versions
+from pytest_olympus.codex.traces.kinds import unknown_kinds
 from pytest_olympus.codex.traces.rows import Meta, read_meta
 from pytest_olympus.codex.traces.thread import Thread
 from pytest_olympus.errors import InputError
 from pytest_olympus.traces.lineage import descendants, link
 from pytest_olympus.traces.model import Answer, Call, End, Family, Result, interleave
 
-OLDEST, NEWEST = (0, 147), (0, 177)
-
 
 def read_rollouts(folder: Path, root: str | None = None, *, any_version: bool = False) -> Family:
     """`folder` is `$CODEX_HOME/sessions` or any folder that holds the rollouts; `root` is a thread id.
 
-    A rollout from a version whose form is not known leaves the family unconfirmed. A driver, which has the
-    runtime's own word that the run is over, passes `any_version`.
+    A row of an unknown kind, from a version that we do not know, leaves the family unconfirmed. A driver, which has
+    the runtime's own word that the run is over, passes `any_version`.
     """
     found = _find_threads(folder, root)
     threads: dict[str | None, Thread] = {}
@@ -46,15 +47,21 @@ def read_rollouts(folder: Path, root: str | None = None, *, any_version: bool = 
     family.project = threads[family.root.id].meta.cwd
     link(family)
     family.gaps += [f"no call in its parent's rollout starts {m.name}" for m in family.children if m.entry is None]
-    versions = sorted({thread.meta.cli_version for thread in threads.values()})
     if not any_version:
-        known = f"{OLDEST[0]}.{OLDEST[1]} to {NEWEST[0]}.{NEWEST[1]}"
-        family.doubts += [
-            f"Codex {version} wrote it, and only the rollouts of {known} are known"
-            for version in versions
-            if not _known(version)
-        ]
+        family.doubts += _doubts(threads.values())
     return family
+
+
+def _doubts(threads: Iterable[Thread]) -> list[str]:
+    kinds: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    for thread in threads:
+        kinds[thread.meta.cli_version] |= thread.kinds
+    doubts = []
+    for version in sorted(kinds):
+        if not versions.is_known(version) and (unknown := unknown_kinds(kinds[version])):
+            shown = ", ".join(name[:60] for name in unknown[:5])
+            doubts.append(f"Codex {version} wrote rows of a kind that this pytest-olympus does not know: {shown}")
+    return doubts
 
 
 def _find_threads(folder: Path, root: str | None) -> dict[str, list[tuple[Path, Meta]]]:
@@ -75,11 +82,6 @@ def _find_threads(folder: Path, root: str | None) -> dict[str, list[tuple[Path, 
     if unread and root not in found:
         raise unread
     return {thread: [rollouts[began] for began in sorted(rollouts)] for thread, rollouts in found.items()}
-
-
-def _known(version: str) -> bool:
-    parts = version.split(".")[:2]
-    return all(part.isdecimal() and len(part) < 9 for part in parts) and OLDEST <= tuple(map(int, parts)) <= NEWEST
 
 
 def _names(children: list[Thread]) -> dict[str, Thread]:

@@ -138,14 +138,19 @@ _BODIES: dict[str, msgspec.json.Decoder[Any]] = {
 
 def read_meta(file: Path) -> Meta | None:
     """The first row. It is absent while Codex is still creating the file."""
-    *_, body = next(read_rows(file, []), (None,))
+    *_, body = next(read_rows(file, [], set()), (None,))
     if body is not None and not isinstance(body, Meta):
         raise InputError("a rollout starts with its session_meta row; this one is cut or reordered", file, 1)
     return body
 
 
-def read_rows(file: Path, problems: list[str]) -> Iterator[tuple[int, int, int | None, Body]]:
-    """Each row of interest, after its time, line and ordinal. Signs of a cut or reordered file go to `problems`."""
+def read_rows(
+    file: Path, problems: list[str], kinds: set[tuple[str, str]]
+) -> Iterator[tuple[int, int, int | None, Body]]:
+    """Each row of interest, after its time, line and ordinal.
+
+    Signs of a cut or reordered file go to `problems`, and the kind of every row to `kinds`.
+    """
     ordinal, latest = -1, 0
     for number, line in _lines(file):
         try:
@@ -158,6 +163,7 @@ def read_rows(file: Path, problems: list[str]) -> Iterator[tuple[int, int, int |
                 raise InputError(f"not a line of UTF-8 JSON: {error}", file, number) from None
             problems.append(f"is cut in line {number}")
             return
+        kinds.update(_kinds_of(row, body))
         at = round(row.timestamp.timestamp() * 1000)
         if isinstance(body, Meta) and body.history_base and ordinal < 0:
             ordinal = body.history_base.end_ordinal_exclusive - 1
@@ -167,6 +173,14 @@ def read_rows(file: Path, problems: list[str]) -> Iterator[tuple[int, int, int |
         ordinal, latest = row.ordinal or 0, max(at, latest)
         if body is not None:
             yield latest, number, row.ordinal, body
+
+
+def _kinds_of(row: _Row, body: Body | None) -> Iterator[tuple[str, str]]:
+    yield "row", row.type
+    if isinstance(body, Notice | Payload):
+        yield row.type, body.type
+    if isinstance(body, Notice) and body.item:
+        yield "item", body.item.type
 
 
 def _lines(file: Path) -> Iterator[tuple[int, bytes]]:

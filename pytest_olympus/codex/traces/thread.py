@@ -44,6 +44,7 @@ class Thread:
         self.targets: list[tuple[Call, Any]] = []
         self.turns: set[str | None] = set()
         self.problems: list[str] = []
+        self.kinds: set[tuple[str, str]] = set()
         self.began = 0
         self._called: set[str | None] = {None}
         self._open: dict[str, Request] = {}
@@ -65,7 +66,7 @@ class Thread:
             earlier = " ".join(f"{before.id} {path.name}" for path, before in rollouts[:index])
             if (base := meta.history_base) and (base.thread_id not in earlier or base.end_ordinal_exclusive > reached):
                 self.problems.append(f"continues the rollout {base.thread_id}, whose turns it lacks")
-            for at, line, ordinal, body in read_rows(file, self.problems):
+            for at, line, ordinal, body in read_rows(file, self.problems, self.kinds):
                 if ordinal is not None:
                     reached = max(reached, ordinal + 1)
                 elif not lack and (missing := continuity.missing_before(body)):
@@ -196,18 +197,26 @@ class Thread:
             self.events.append(call)
             given = argument if isinstance(argument, dict) else {}
             if call.action == "shell" and call.id not in recorded and call.execution != "none":
-                self._unrecorded[call.command] = call
-                if running:
-                    call.background = True
-                    self._processes[running.pop(0)] = call
-            elif call.tool == "write_stdin" and _EXITED.search(request.output or ""):
-                if started := self._processes.pop(str(given.get("session_id")), None):
-                    self.events.append(Exit(self.meta.id, request.ended or request.at, started.id))
-            elif call.delegation and call.delegation.follow_up and call.execution != "none":
+                self._await_exit(call, running)
+            elif call.tool == "write_stdin":
+                self._note_exit(request, str(given.get("session_id")))
+            elif _is_follow_up(call):
                 self.targets.append((call, given.get("target")))
             if call.delegation and waited and not request.items:
                 self.problems.append("has a script that waits and then delegates, but not when each step happened")
             waited = waited or call.tool == "wait_agent"
+
+    def _await_exit(self, call: Call, running: list[str]) -> None:
+        """Remember a command that has no item yet. `running` has the processes that its request left running."""
+        self._unrecorded[call.command] = call
+        if running:
+            call.background = True
+            self._processes[running.pop(0)] = call
+
+    def _note_exit(self, poll: Request, process: str) -> None:
+        """End a background command, if a poll of its process says that it has exited."""
+        if _EXITED.search(poll.output or "") and (started := self._processes.pop(process, None)):
+            self.events.append(Exit(self.meta.id, poll.ended or poll.at, started.id))
 
     def _message(self, at: int, payload: Payload) -> None:
         text = "".join(part.text + part.encrypted_content for part in payload.content or ())
@@ -222,6 +231,10 @@ class Thread:
                 self.events.append(Prompt(self.meta.id, at, said))
             elif mail[1] == "FINAL_ANSWER":
                 self.reports.append(Report(at, payload.author, said))
+
+
+def _is_follow_up(call: Call) -> bool:
+    return bool(call.delegation and call.delegation.follow_up) and call.execution != "none"
 
 
 def _json(text: Any) -> Any:
