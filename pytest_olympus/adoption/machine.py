@@ -9,9 +9,10 @@ from typing import Protocol
 from pytest_olympus.adapters import Adapter, adapters
 from pytest_olympus.errors import NotRun, OlympusError
 from pytest_olympus.runtimes.server import ModelServer
+from pytest_olympus.sandbox.confinement.system import shortfall
 from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.processes.process import run
+from pytest_olympus.sandbox.mocks import try_mock
 from pytest_olympus.sandbox.tools import check_tool
 
 
@@ -39,17 +40,15 @@ class Machine:
         except NotRun as missing:
             yield str(missing)
         yield self._try_mock()
+        yield shortfall() or "installers are confined to their disposable folders"
         for adapter in adapters():
             yield self._try_runtime(adapter)
 
     def _try_mock(self) -> str:
         try:
-            with disposable_folder("doctor") as folder:
-                home = Home.create(folder)
-                home.mocks.add("olympus-probe").on()
-                run(["olympus-probe"], cwd=folder, env=home.env).check()
+            try_mock()
         except OlympusError as error:
-            self.mock_fault = f"a mock does not run: {error}"
+            self.mock_fault = str(error)
         return self.mock_fault or "a mock runs"
 
     def _try_runtime(self, adapter: Adapter) -> str:

@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     from pytest_olympus.traces.corpus import SUFFIXES
     from pytest_olympus.traces.judge import judge
     from pytest_olympus.traces.live import family_for
-    from pytest_olympus.traces.sources import read_family
+    from pytest_olympus.traces.sources import read_family, was_scripted
     from pytest_olympus.traces.terminal import draw, verdicts
 
     if bool(args.record) != bool(args.by):
@@ -58,6 +58,8 @@ def run(args: argparse.Namespace) -> int:
         family = family_for(found, overlay(setup.config.rules, changes))
     else:
         family = read_family(args.path, args.session)
+    if args.record and was_scripted(args.path, family):
+        raise InputError("the scripted model answered in this session, so it is no live evidence", args.path)
     _check_never(setup, [name for name in args.never or () if name not in family.route])
     own = load_own_rules(setup)
     trace = judge(family, overlay(setup.config.rules, changes), own)

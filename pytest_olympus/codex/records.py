@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
+from pytest_olympus.codex.driver.wiring import PROVIDER
 from pytest_olympus.codex.traces.read import read_rollouts
 from pytest_olympus.codex.traces.rows import read_meta
 from pytest_olympus.errors import InputError
@@ -25,9 +29,28 @@ def read(path: Path, root: str | None) -> Family:
         return read_rollouts(path, root)
     if (meta := read_meta(path)) is None:
         raise InputError("the rollout is empty, or cut in its first line", path)
+    return read_rollouts(_folder_of(path), root or meta.id)
+
+
+def was_scripted(path: Path, sessions: Collection[str]) -> bool:
+    for file in _folder_of(path).rglob("*.jsonl"):
+        with suppress(InputError):  # another session's rollout may be of any age
+            meta = read_meta(file)
+            if meta and meta.id in sessions and _provider_of(file) == PROVIDER:
+                return True
+    return False
+
+
+def _provider_of(rollout: Path) -> object:
+    with rollout.open("rb") as file:
+        return json.loads(file.readline())["payload"].get("model_provider")
+
+
+def _folder_of(path: Path) -> Path:
+    if path.is_dir():
+        return path
     # Codex files each rollout under the day on which it began, so a child may lie in another day's folder.
-    days = next((folder for folder in path.resolve().parents[:4] if folder.name == "sessions"), path.parent)
-    return read_rollouts(days, root or meta.id)
+    return next((folder for folder in path.resolve().parents[:4] if folder.name == "sessions"), path.parent)
 
 
 def roles(pack: Pack, root: str | None) -> set[str]:

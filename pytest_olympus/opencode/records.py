@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from pathlib import Path
 
+import msgspec
+
+from pytest_olympus.formats.documents import read_text
 from pytest_olympus.opencode.traces.read import read_export_files
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.runtimes.dialect import RESPONSE_ID
+from pytest_olympus.traces.lineage import MAX_FILE_BYTES
 from pytest_olympus.traces.model import Family
 
 KIND = "exports"
@@ -17,8 +23,25 @@ def lie_in(folder: Path) -> bool:
 
 
 def read(path: Path, root: str | None) -> Family:
-    exports = sorted(path.glob("*.json"), key=str) if path.is_dir() else [path]
-    return read_export_files(exports, root, path)
+    return read_export_files(_files(path), root, path)
+
+
+def was_scripted(path: Path, sessions: Collection[str]) -> bool:
+    """An export names the pack's own provider even then, but it keeps the id that the model gave to each reply."""
+    for file in _files(path):
+        export = msgspec.json.decode(read_text(file, MAX_FILE_BYTES))
+        export = export.get("data") or export
+        if export["info"]["id"] not in sessions:
+            continue
+        for message in export["messages"]:
+            native = message.get("native")
+            if isinstance(native, dict) and native.get("responseId") == RESPONSE_ID:
+                return True
+    return False
+
+
+def _files(path: Path) -> list[Path]:
+    return sorted(path.glob("*.json"), key=str) if path.is_dir() else [path]
 
 
 def roles(pack: Pack, root: str | None) -> set[str]:

@@ -15,6 +15,9 @@ from pytest_olympus.runtimes.steps import Action, Delegate
 Item = dict[str, Any]
 """One output item of the OpenAI Responses API."""
 
+RESPONSE_ID = "resp_scripted"
+"""The id of every scripted reply. It tells the record of a scripted session from that of a live one."""
+
 _ids = count(1)
 
 

@@ -23,6 +23,9 @@ class Records(Protocol):
     def read(self, path: Path, root: str | None) -> Family:
         """`path` is a folder in which they lie, or one of them. `root` chooses among several root sessions."""
 
+    def was_scripted(self, path: Path, sessions: Collection[str]) -> bool:
+        """Whether our scripted model answered in any of these sessions, which `read` has found at `path`."""
+
     def roles(self, pack: Pack, root: str | None) -> Collection[str]:
         """The roles that a session on this pack can have. `root` is what the rules call a root that has no role."""
 

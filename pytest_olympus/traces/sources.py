@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from pytest_olympus.adapters import Adapter, adapters
+from pytest_olympus.adapters import Adapter, adapter_for, adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.traces.artifact import decode_family, is_family_artifact
@@ -23,6 +23,11 @@ def read_family(path: Path, root: str | None = None) -> Family:
     # A file that was saved under any other name is taken for the first runtime's.
     adapter = next((each for each in adapters() if path.suffix == each.records.SUFFIX), adapters()[0])
     return adapter.records.read(path, root)
+
+
+def was_scripted(path: Path, family: Family) -> bool:
+    """Whether our scripted model played a part in the family that was read from a runtime's records at `path`."""
+    return adapter_for(family.runtime).records.was_scripted(path, {member.id for member in family.members})
 
 
 def _recorder_in(folder: Path) -> Adapter:

@@ -167,7 +167,8 @@ def test_a_recording_keeps_the_verdicts_and_none_of_the_private_text(trace, samp
         ("opencode-2.2/command", ("--record", "real.json", *RECORD[2:]), "a case is a .yaml file"),
         ("opencode-2.2/command", ("--record", "olympus.yaml", *RECORD[2:]), "already exists"),
         ("opencode-2.2/running", RECORD, "an unconfirmed family is no evidence"),
-        ("codex-0.177/fork", RECORD, "the pack has no files that codex reads"),
+        ("opencode-2.2/interrupted", RECORD, "the scripted model answered in this session"),
+        ("codex-0.177/fork", RECORD, "the scripted model answered in this session"),
     ],
 )
 def test_what_would_be_no_evidence_is_not_recorded(trace, sample, name, options, message):
@@ -175,6 +176,13 @@ def test_what_would_be_no_evidence_is_not_recorded(trace, sample, name, options,
     assert code == 4
     assert message in output
     assert not (trace.project / "cases").exists()
+
+
+def test_a_session_of_a_runtime_that_the_pack_does_not_serve_is_not_recorded(trace, sample):
+    folder = sample("codex-0.177/fork")
+    rewrite(folder, '"model_provider":"scripted"', '"model_provider":"openai"')
+    code, output = trace("{completion: true}", folder, *RECORD)
+    assert (code, "the pack has no files that codex reads" in output) == (4, True)
 
 
 def test_a_session_that_removal_would_change_is_not_recorded(trace, sample, monkeypatch):
