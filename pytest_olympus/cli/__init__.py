@@ -26,6 +26,7 @@ _COMMANDS = {
     "trace": "judge a recorded session and draw its timeline",
     "verify": "check that an evidence bundle is intact",
     "gate": "take a release through its gates",
+    "notes": "print a release's notes",
     "schema": "print the JSON Schema of olympus.yaml or report.json",
 }
 

@@ -12,13 +12,24 @@ from pytest_olympus.formats import documents
 from pytest_olympus.pack.config.release import Notes
 from pytest_olympus.pack.config.section import fill
 from pytest_olympus.release import codes
-from pytest_olympus.release.outline import Block, by_entry, plain, read_blocks
+from pytest_olympus.release.outline import Block, by_entry, entry_text, plain, read_blocks
 from pytest_olympus.release.pins import Command, Pin, commands_in, names_version, pins_in
 from pytest_olympus.release.version import NUMBER, Version
 
 
 def notes_file(notes: Notes, version: Version) -> str:
     return fill([notes.file], tag=version.tag, version=version.number)[0]
+
+
+def notes_text(source: Path, notes: Notes, version: Version) -> str:
+    """The Markdown of this version's changelog entry, or of its own file."""
+    file = notes_file(notes, version)
+    text = documents.read_text(source / file).replace("\r\n", "\n").replace("\r", "\n")
+    if file == notes.file:
+        text = entry_text(text, version)
+    if not text.strip():
+        raise InputError(f"there are no notes for {version.number}", source / file)
+    return text.strip("\n")
 
 
 def judge_notes_file(source: Path, notes: Notes, version: Version) -> list[Finding]:

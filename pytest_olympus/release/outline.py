@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from pytest_olympus.release.version import Version
 
@@ -70,6 +70,30 @@ def by_entry(blocks: list[Block], version: Version) -> list[tuple[str | None, Bl
                 entry, level = None, 0
         placed.append((entry, block))
     return placed
+
+
+def entry_text(changelog: str, version: Version) -> str:
+    """The version's entry as it is written, less its heading. Link definitions that it uses come along."""
+    lines = changelog.split("\n")
+    start, end = None, len(lines)
+    for entry, block in by_entry(read_blocks(changelog), version):
+        if start is None and entry == version.number:
+            is_underlined = not lines[block.line - 1].lstrip().startswith("#")
+            start = block.line + block.text.count("\n") + int(is_underlined)
+        elif start is not None and entry != version.number:
+            end = block.line - 1
+            break
+    if start is None:
+        return ""
+    body = "\n".join(lines[start:end]).strip("\n")
+    found: dict[str, Any] = {}
+    _parser().parse(changelog, found)
+    definitions = []
+    for label, reference in found.get("references", {}).items():
+        first, last = reference["map"]
+        if not start <= first < end and f"[{label}]" in body.upper():
+            definitions += lines[first:last]
+    return "\n".join([body, "", *definitions])
 
 
 @cache

@@ -38,6 +38,15 @@ class Version(NamedTuple):
         return re.compile(rf"(?<![\w./+-])(?:{before}|[vV])?({own}|{NUMBER})(?:{after})?(?!\.?\w)")
 
 
+def version_named(text: str, tag_format: str) -> Version:
+    """From a number or a tag, as a user gives it."""
+    before, after = map(re.escape, tag_format.split("{version}"))
+    match = re.fullmatch(rf"{before}({NUMBER}){after}", text) or re.fullmatch(rf"[vV]?({NUMBER})", text)
+    if match is None:
+        raise InputError(f"{text!r} is not a version, such as 1.2.3, or a tag of the form {tag_format}")
+    return Version(match[1], tag_format)
+
+
 def next_patch(tag: str) -> str:
     """The tag to try after this one has failed: v1.2.4 after v1.2.3, and v1.2.3-rc.2 after v1.2.3-rc.1."""
 
