@@ -114,7 +114,7 @@ def _check_out(origin: _Origin, commit: str, ref: str, into: Path) -> dict[str, 
 
 def _check_out_submodules(origin: _Origin, ref: str, into: Path) -> dict[str, str]:
     missing = {}
-    for path, commit in _submodules_of(into).items():
+    for path, commit in submodules_of(into).items():
         remedy = f"check out {ref} once, and run `git submodule update --init --recursive`"
         inner = origin.submodule(path, _submodule_name(into, path))
         if inner is None:
@@ -129,7 +129,8 @@ def _check_out_submodules(origin: _Origin, ref: str, into: Path) -> dict[str, st
     return missing
 
 
-def _submodules_of(checkout: Path) -> dict[str, str]:
+def submodules_of(checkout: Path) -> dict[str, str]:
+    """The commit of each submodule of a disposable checkout, by its path."""
     commits = {}
     for line in git(checkout, "ls-files", "--stage", "-z").split("\0"):
         if line.startswith(SUBMODULE):

@@ -16,15 +16,19 @@ POINTER_SIZES = range(120, 1024)
 _POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\n")
 
 
+def digest_in(data: bytes) -> str | None:
+    """The SHA-256 of the content that a pointer stands for, or None if `data` is no pointer."""
+    pointer = _POINTER.match(data)
+    return pointer[1].decode() if pointer else None
+
+
 def digest_in_pointer(path: Path) -> str | None:
-    """The SHA-256 of the content that the file stands for, or None if the file is no pointer."""
     try:
         if path.is_symlink() or path.stat().st_size not in POINTER_SIZES or not path.is_file():
             return None
-        pointer = _POINTER.match(path.read_bytes())
+        return digest_in(path.read_bytes())
     except OSError:
         return None
-    return pointer[1].decode() if pointer else None
 
 
 def kept_in_lfs(repository: Path, names: Iterable[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import pytest
 import yaml
 
 from pytest_olympus.cli import main
+from pytest_olympus.sandbox.folders import remove_folder, write_file
 from pytest_olympus.sandbox.git import git
 from pytest_olympus.sandbox.processes import process
 from pytest_olympus.sandbox.project import GitProject
@@ -357,3 +359,99 @@ def test_a_bad_option_is_one_message(maintainer, args, said):
     maintainer.commit()
     outcome = maintainer.gate(*args)
     assert (outcome.exit, said in outcome.output, len(outcome.output.splitlines())) == (4, True, 1)
+
+
+def test_what_a_host_changes_in_an_archive_spends_no_tag(maintainer, put_in_lfs):
+    stamp = "refs: $Format:%D$\nid: $Format:%h$\nend\n"
+    maintainer.commit({"stamp.txt": stamp, ".gitattributes": "stamp.txt export-subst\n"})
+    put_in_lfs(maintainer.project.path, ".opencode/logo.png", b"picture")
+    maintainer.project.commit()
+    maintainer.push_tag()
+    by_host = {
+        "stamp.txt": "refs: tag: v1.0.0, refs/pull/7/head\nid: 4f2a91c07\nend\n",
+        ".opencode/logo.png": "picture",
+    }
+
+    def gate(changes):
+        with zipfile.ZipFile(maintainer.archive("hive-1.0.0", "v1.0.0")) as plain:
+            files = {name: plain.read(name) for name in plain.namelist()}
+        with zipfile.ZipFile(maintainer.folder / "host.zip", "w") as changed:
+            for name, content in files.items():
+                changed.writestr(name, changes.get(name.removeprefix("hive-1.0.0/"), content))
+        return maintainer.gate("tag", "v1.0.0", "--archive", maintainer.folder / "host.zip")
+
+    assert gate(by_host).exit == 0
+    pointers = gate({})
+    assert (pointers.exit, "have the host include Git LFS objects" in pointers.output) == (2, True)
+    for name, content in {"stamp.txt": "refs: \nid: \nthe end\n", ".opencode/logo.png": "another"}.items():
+        other = gate(by_host | {name: content})
+        assert (other.exit, f"changed: {name}" in other.output) == (1, True)
+        assert other.next.endswith("The tag stays as it is.")
+    assert "PASS     archive: made from the commit" in maintainer.gate("candidate", "--bundles-only").output
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="stands in for ssh with sh")
+def test_an_unknown_host_s_archive_is_not_taken_to_be_the_gate_s_own(maintainer, monkeypatch):
+    maintainer.commit()
+    maintainer.push_tag()
+    maintainer.git("config", "ssh.variant", "simple")
+    monkeypatch.setenv("GIT_SSH_COMMAND", """sh -c 'eval "git ${2#git-}"' -""")
+    outcome = maintainer.gate("tag", "v1.0.0", "--bundles-only", "--remote", f"git.example.test:{maintainer.remote}")
+    assert "PASS     remote tag" in outcome.output
+    assert (outcome.exit, "NOT RUN  host's archive" in outcome.output) == (2, True)
+
+
+def test_a_bundle_of_more_or_less_than_the_commit_is_refused(maintainer, put_in_lfs):
+    def refusal(name):
+        outcome = maintainer.gate("candidate", "--bundles-only", "--bundle", maintainer.bundle(name))
+        assert outcome.exit == 1
+        return outcome.output
+
+    maintainer.commit({".gitignore": "mine.md\n", "docs/a.md": ""})
+    mine = maintainer.project.write(".opencode/agents/mine.md", "---\ndescription: Mine\n---\nWork.\n")
+    assert "the commit lacks .opencode/agents/mine.md" in refusal("ignored")
+    mine.unlink()
+    maintainer.git("sparse-checkout", "set", ".opencode")
+    assert "made in a sparse checkout" in refusal("sparse")
+    maintainer.git("sparse-checkout", "disable")
+    put_in_lfs(maintainer.project.path, ".opencode/logo.png", b"picture")
+    maintainer.project.commit()
+    assert "Git LFS pointers in place of files: .opencode/logo.png" in refusal("pointer")
+
+
+def test_a_candidate_is_judged_with_its_submodules_and_told_that_the_archive_lacks_them(maintainer):
+    shared = GitProject.create(maintainer.folder / "shared", {"b.md": "---\nmode: nonsense\n---\nWork.\n"})
+    maintainer.git("-c", "protocol.file.allow=always", "submodule", "add", shared.path, ".opencode/agents/shared")
+    maintainer.commit()
+    outcome = maintainer.gate("candidate")
+    assert "get nothing of these submodules: .opencode/agents/shared" in outcome.output
+    assert (outcome.exit, "FAIL     run FAST on the commit" in outcome.output) == (1, True)
+    maintainer.git("submodule", "deinit", "--all")
+    remove_folder(maintainer.project.path / ".git/modules")
+    outcome = maintainer.gate("candidate")
+    assert (outcome.exit, "NOT RUN  run FAST on the commit" in outcome.output) == (2, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the program is a shell script")
+def test_a_bundle_is_needed_for_each_required_version_of_a_runtime(maintainer, monkeypatch):
+    suite = "import pytest\npytestmark = pytest.mark.full\n@pytest.mark.olympus_requires('codex')\ndef test_a(): pass\n"
+    release = RELEASE | {"profiles": ["FULL"], "runtimes": {"codex": ["0.170", "0.177.4"]}}
+    maintainer.commit({"suites/test_own.py": suite + "def test_b(): pass\n"}, suites=["suites"], release=release)
+    monkeypatch.setenv("PATH", str(maintainer.folder), prepend=":")
+    bundles = []
+    for version in ("0.170.2", "0.177.4"):
+        write_file(maintainer.folder, "codex", f"#!/bin/sh\necho codex-cli {version}\n").chmod(0o755)
+        bundles.append(maintainer.bundle(version, "--olympus-profile=FULL"))
+    one, both = (maintainer.gate("candidate", "--bundles-only", "--bundle", *bundles[:count]) for count in (1, 2))
+    assert (one.exit, "NOT RUN  codex 0.177.4 on any platform" in one.output) == (2, True)
+    assert (both.exit, "PASS     codex 0.170 on any platform: all 1 checks" in both.output) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("runtimes", "said"),
+    [({"codx": [1]}, "is not one of"), ({"codex": ["latest"]}, "not a version"), ({"codex": [0.170]}, "olympus.yaml:")],
+)
+def test_a_required_version_that_could_be_misread_is_refused(maintainer, runtimes, said):
+    maintainer.commit(release=RELEASE | {"runtimes": runtimes})
+    outcome = maintainer.gate("candidate")
+    assert (outcome.exit, said in outcome.output) == (4, True)

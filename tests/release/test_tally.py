@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from pytest_olympus.errors import HarnessError, NotRun, PackFault
-from pytest_olympus.evidence.record import Check, Platform, Record, RunScope, verdict_of
-from pytest_olympus.release.gate.tally import tally, unless_failed
+from pytest_olympus.evidence.record import Check, Inputs, Platform, Record, RunScope, verdict_of
+from pytest_olympus.release.gate.tally import tally, tally_version, unless_failed
 
 
 def run_of(*checks, platform="linux", profile="FULL", required=("a", "b"), **scope):
@@ -83,3 +83,25 @@ def test_a_failed_run_names_its_checks_and_who_is_at_fault(status, fault):
 def test_a_failed_run_with_no_failed_check_still_fails():
     with pytest.raises(PackFault, match="FULL FAIL"):
         unless_failed(Record(scope=RunScope("FULL"), checks=[Check("a", "suite", "PASS")]), Path("shard"))
+
+
+def ran_with(name, version, status="PASS", **more):
+    return Check(name, "suite", status, tools={"opencode": version}, **more)
+
+
+def test_each_check_that_needs_a_runtime_is_owed_on_each_required_version():
+    old = run_of(ran_with("a", "2.2.5"), ran_with("b", "2.2.5"), "needs none")
+    new = run_of(ran_with("a", "2.20.1"), ran_with("b", "2.20.1", "NOT RUN"))
+    assert [tally_version([old, new], "opencode", wanted, None) for wanted in ("2", "2.2", "2.2.5")] == [2, 2, 2]
+    with pytest.raises(NotRun, match="1 of 2 checks have no passing result with it\n  b"):
+        tally_version([old, new], "opencode", "2.20", None)
+    for records, platform in ([new], None), ([old], "win32"), ([run_of("a", "b")], None):
+        with pytest.raises(NotRun, match=r"no check has run with opencode 2\.2;"):
+            tally_version(records, "opencode", "2.2", platform)
+
+
+def test_a_check_for_other_versions_or_another_platform_is_not_owed():
+    later = ran_with("b", "2.6.0", inputs=Inputs(["tool:opencode>=2.3"], ""))
+    windows = run_of(ran_with("c", "2.6.0", only_on="win32"), platform="win32")
+    runs = [run_of(ran_with("a", "2.2.5"), unrun("b")), run_of(ran_with("a", "2.6.0"), later), windows]
+    assert [tally_version(runs, "opencode", wanted, "linux") for wanted in ("2.2", "2.6")] == [1, 2]

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.pack.config.section import Section, Text
 
 
@@ -47,7 +48,16 @@ class Release(Section):
         default_factory=lambda: ["FULL", "RUNTIME"]
     )
     platforms: list[Literal["linux", "darwin", "win32"]] = []
+    runtimes: dict[str, list[Text | int]] = {}
+    """For a runtime, the versions or series, such as "2.6", with each of which the gate needs its checks to hold."""
 
     def __post_init__(self) -> None:
         if self.tag.count("{version}") != 1:
             raise ValueError('`tag` must hold {version} once, as in "v{version}"')
+        known = [adapter.name for adapter in adapters()]
+        for name, versions in self.runtimes.items():
+            if name not in known:
+                raise ValueError(f"`runtimes` has {name!r}, which is not one of {', '.join(known)}")
+            for version in versions:
+                if not re.fullmatch(r"\d+(\.\d+)*", str(version)):
+                    raise ValueError(f'`runtimes` has {version!r}, which is not a version such as "2.6" or "2.6.1"')

@@ -9,7 +9,7 @@ import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
@@ -29,12 +29,12 @@ class Unpacked:
     root: Path
     contents: dict[str, str]
 
-    def differences(self, wanted: Unpacked) -> list[str]:
+    def differences(self, wanted: Unpacked, allowed: Container[str] = ()) -> list[str]:
         ours, theirs = self.contents, wanted.contents
         return [
             f"{'missing' if name not in ours else 'added' if name not in theirs else 'changed'}: {name}"
             for name in sorted(ours.keys() | theirs.keys())
-            if ours.get(name) != theirs.get(name)
+            if ours.get(name) != theirs.get(name) and name not in allowed
         ]
 
 

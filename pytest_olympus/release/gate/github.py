@@ -38,7 +38,9 @@ class _Release(msgspec.Struct):
 
 def repository_in(remote_url: str, host: str = "github.com") -> str | None:
     """owner/name, if the remote is on `host`."""
-    match = re.fullmatch(rf"(?:\w+://|\w+@){re.escape(host)}(?::\d+/|[:/])([\w.-]+/[\w.-]+?)(?:\.git)?/?", remote_url)
+    # An organisation with SSH certificates has a login of its own, such as org-123, and ssh.github.com serves port 443.
+    server = rf"(?:[\w+]+://)?(?:[\w.-]+@)?(?:ssh\.|www\.)?{re.escape(host)}"
+    match = re.fullmatch(rf"{server}(?::\d+/|:/?|/)([\w.-]+/[\w.-]+?)(?:\.git)?/?", remote_url, re.IGNORECASE)
     return match[1] if match else None
 
 

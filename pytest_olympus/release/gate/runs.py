@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from pytest_olympus.errors import InputError, PackFault
-from pytest_olympus.evidence import bundle
+from pytest_olympus.evidence import bundle, gaps
 from pytest_olympus.evidence.record import EXIT_CODES, Record, Source
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.release.gate.steps import Remediable, listing
@@ -52,6 +52,13 @@ def admit(folder: Path, wanted: Source) -> Record:
     source = record.source
     if source.commit != wanted.commit:
         raise Remediable(f"it is for {f'the commit {source.commit}' if source.commit else 'no commit'}", remedy)
+    if source.ignored:
+        lack = f"the commit lacks {gaps.some_of(source.ignored)}, which it judged but Git ignores"
+        raise Remediable(lack, f"Commit what the pack needs. Otherwise: {remedy}")
+    if source.sparse:
+        raise Remediable("it was made in a sparse checkout", remedy)
+    if lacking := incompleteness(record):
+        raise Remediable(lacking, remedy)
     if source.dirty is not False:
         raise Remediable("it was made with uncommitted changes", remedy)
     if source.folder != wanted.folder:
@@ -59,6 +66,11 @@ def admit(folder: Path, wanted: Source) -> Record:
     if source.config != wanted.config:
         raise Remediable("it was made with another olympus.yaml", remedy)
     return record
+
+
+def incompleteness(record: Record) -> str | None:
+    """What the run's checkout lacked of the pack, if anything."""
+    return next((check.reason for check in record.checks if check.id == gaps.CHECK_ID), None)
 
 
 def _finished(folder: Path) -> Record:

@@ -5,14 +5,17 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
-from pytest_olympus.errors import PackFault
+from pytest_olympus.adapters import adapter_for
+from pytest_olympus.errors import NotRun, PackFault
+from pytest_olympus.evidence.gaps import some_of
 from pytest_olympus.evidence.record import Record
 from pytest_olympus.pack.config.release import Notes
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.config.setup import Setup
-from pytest_olympus.release.gate import github, runs, tags, tally
+from pytest_olympus.release.gate import comparison, github, runs, tags, tally
 from pytest_olympus.release.gate.archive import Unpacked, unpack
 from pytest_olympus.release.gate.remote import Remote
 from pytest_olympus.release.gate.steps import Remediable, Steps, listing
@@ -20,6 +23,8 @@ from pytest_olympus.release.gate.target import Target, read_target
 from pytest_olympus.release.gate.trial import install_and_verify
 from pytest_olympus.release.notes import judge_notes, notes_file
 from pytest_olympus.release.outline import read_blocks
+
+_INCLUDE_LFS = "in the repository's settings, have the host include Git LFS objects in archives"
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,9 @@ class Gate:
         if target := self._take(tag, expected):
             if archive is None and (repository := github.repository_in(self.remote.url)):
                 archive = github.archive_url(repository, tag)
+            if archive is None and not self.remote.is_folder:
+                with self.steps.step("host's archive"):
+                    raise NotRun(f"it is not known where {self.remote.url} offers it; give it with --archive")
             if unpacked := self._unpack(target, archive):
                 self._install(target, unpacked)
                 self._qualify(target, unpacked, sources)
@@ -115,10 +123,16 @@ class Gate:
             own = target.unpack_own(self.work)
             archive = unpack(self._file(given), self.work / "given") if given else own
             target.setup_in(archive)
-            if differences := archive.differences(own):
-                raise PackFault(listing("the archive's files are not the commit's", differences))
+            if given and (differences := comparison.differences(archive, own, target)):
+                remedy = "Give this tag's own archive with --archive, and run this stage again. The tag stays as it is."
+                raise Remediable(listing("the archive's files are not the commit's", differences), remedy)
+            if pointers := target.pointers_in_pack(archive):
+                fix = _INCLUDE_LFS if given else f"run `git lfs fetch origin {target.commit}`"
+                raise NotRun(f"it has Git LFS pointers in place of {some_of(pointers)}; {fix}")
             origin = f"{archive.root.name} has the commit's" if given else "made from the commit, with"
             step.reason = f"{origin} {len(archive.contents):,} files"
+            if empty := [path for path in target.submodules if not any((archive.root / path).glob("*"))]:
+                step.reason += f". Those who download it get nothing of these submodules: {some_of(empty)}"
             return archive
         return None
 
@@ -154,12 +168,20 @@ class Gate:
             for platform in platforms or [None]:
                 with self.steps.step(f"{profile} on {platform or 'any platform'}") as step:
                     step.reason = f"all {tally.tally(records, profile, platform):,} checks held"
+        for runtime, versions in target.release.runtimes.items():
+            program = adapter_for(runtime).program
+            for version, platform in product(versions, platforms or [None]):
+                with self.steps.step(f"{runtime} {version} on {platform or 'any platform'}") as step:
+                    count = tally.tally_version(records, program, str(version), platform)
+                    step.reason = f"all {count:,} checks that need it held"
 
     def _run(self, setup: Setup, profile: str, where: str, new_folder: Callable[[str], Path]) -> list[Record]:
         with self.steps.step(f"run {profile} on the {where}") as step:
             folder = new_folder(f"{profile}-on-{where}")
             record = runs.qualify(setup, profile, folder)
             step.reason = tally.unless_failed(record, folder)
+            if lacking := runs.incompleteness(record):
+                raise NotRun(lacking)
             return [record]
         return []
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from pytest_olympus.errors import HarnessError, NotRun, PackFault
 from pytest_olympus.evidence.record import Check, Record
 from pytest_olympus.release.gate.steps import listing
+from pytest_olympus.sandbox import tools
 
 
 def unless_failed(record: Record, folder: Path) -> str:
@@ -39,6 +40,42 @@ def tally(records: list[Record], profile: str, platform: str | None) -> int:
     if missing:
         raise NotRun(listing(f"{len(missing)} of {len(required)} checks have no passing result", missing))
     return len(required)
+
+
+def tally_version(records: list[Record], program: str, wanted: str, platform: str | None) -> int:
+    """How many checks need `program`, if all have held with the version or series `wanted`. Else raises NotRun."""
+    owed: dict[str, Check] = {}
+    versions, held = set(), set()
+    for record in records:
+        for check in record.checks:
+            if program not in check.tools:
+                continue
+            if check.held or check.id not in owed:
+                owed[check.id] = check
+            version, where = check.tools[program], check.ran_on or record.platform.name
+            if f"{version}.".startswith(f"{wanted}.") and platform in (None, where):
+                versions.add(version)
+                if check.held:
+                    held.add(check.id)
+    if not versions:
+        raise NotRun(f"no check has run with {program} {wanted}; give the bundle of such a run with --bundle")
+    required = [name for name, check in owed.items() if _can_run(check, program, versions, platform)]
+    if missing := [name for name in required if name not in held]:
+        raise NotRun(listing(f"{len(missing)} of {len(required)} checks have no passing result with it", missing))
+    return len(required)
+
+
+def _can_run(check: Check, program: str, versions: set[str], platform: str | None) -> bool:
+    """A check that declares another platform, or other versions of the program, is not owed."""
+    if platform and check.only_on not in (None, platform):
+        return False
+    for dependency in check.inputs.depends if check.inputs else ():
+        kind, _, requirement = dependency.partition(":")
+        if kind == "tool":
+            name, allowed = tools.parse(requirement)
+            if name == program and allowed and not any(version in allowed for version in versions):
+                return False
+    return True
 
 
 def _required(records: list[Record], profile: str) -> list[str]:
