@@ -1,4 +1,4 @@
-"""One fixture plays a pack's author: it writes a checkout and runs the plugin on it as a user would."""
+"""Fixtures that several folders share. `author` writes a checkout and runs the plugin on it as a user would."""
 
 import hashlib
 import json
@@ -10,6 +10,14 @@ from functools import cached_property
 from pathlib import Path
 
 import pytest
+import shutil
+import tempfile
+import msgspec
+import yaml
+from pytest_olympus.pack.config.load import find_setup
+from pytest_olympus.pack.reader import read_pack
+from pytest_olympus.pack.config.rules import Rules
+from pytest_olympus.traces.judge import judge
 
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.git import git
@@ -130,3 +138,39 @@ def put_in_lfs():
         return write_file(repository, f".git/lfs/objects/{digest[:2]}/{digest[2:4]}/{digest}", content)
 
     return put
+
+
+@pytest.fixture
+def pack_of(tmp_path):
+    """Write a pack and read it. A file is text, `{text, encoding}` or `{link}`; keywords are keys of olympus.yaml."""
+
+    def read(files, /, **olympus):
+        source = Path(tempfile.mkdtemp(dir=tmp_path))
+        for name, content in (files | ({"olympus.yaml": yaml.safe_dump(olympus)} if olympus else {})).items():
+            if isinstance(content, str):
+                write_file(source, name, content.encode())
+            elif "link" in content:
+                (source / name).parent.mkdir(parents=True, exist_ok=True)
+                (source / name).symlink_to(content["link"])
+            else:
+                write_file(source, name, content["text"].encode(content["encoding"]))
+        return read_pack(find_setup(source, source))
+
+    return read
+
+
+@pytest.fixture
+def rulings():
+    """Judge a family by rules given as YAML, and give each ruling by its rule's name."""
+
+    def run(family, rules, own=None):
+        trace = judge(family, msgspec.convert(yaml.safe_load(rules), Rules), own)
+        return {ruling.rule: ruling for ruling in trace.rulings}
+
+    return run
+
+
+@pytest.fixture
+def sample(tmp_path):
+    """A copy of a folder in traces/samples/, which the test may damage."""
+    return lambda name: shutil.copytree(Path(__file__).parent / "traces/samples" / name, tmp_path / "séance one" / name)

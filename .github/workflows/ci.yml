@@ -37,7 +37,7 @@ jobs:
         if: runner.os == 'Linux'
       - run: python -m ci qualify
       # The tests of the report page need a program named chromium, which only the Linux image has.
-      - run: python -m ci test ${{ runner.os != 'Linux' && '--ignore=tests/views/test_html.py' || '' }}
+      - run: python -m ci test ${{ runner.os != 'Linux' && '--ignore=tests/evidence/views/test_html.py' || '' }}
         if: ${{ !cancelled() }}
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

@@ -26,18 +26,3 @@ def story(tmp_path):
     return read
 
 
-@pytest.fixture
-def rulings():
-    """Judge a family by rules given as YAML, and give each ruling by its rule's name."""
-
-    def run(family, rules, own=None):
-        trace = judge(family, msgspec.convert(yaml.safe_load(rules), Rules), own)
-        return {ruling.rule: ruling for ruling in trace.rulings}
-
-    return run
-
-
-@pytest.fixture
-def sample(tmp_path):
-    """A copy of a folder in samples/, which the test may damage."""
-    return lambda name: shutil.copytree(Path(__file__).parent / "samples" / name, tmp_path / "séance one" / name)

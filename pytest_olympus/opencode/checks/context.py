@@ -15,7 +15,7 @@ from pytest_olympus.opencode.driver.run import OpenCodeRun
 from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
 from pytest_olympus.opencode.reader.model import Command, OpenCodePack
 from pytest_olympus.opencode.reader.permissions import at_home
-from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes import Step, delegate
 from pytest_olympus.runtimes.checks import DONE, CheckContext, approve, optional
@@ -26,7 +26,7 @@ from pytest_olympus.traces.model import Family
 class OpenCodeContext(CheckContext[OpenCodeRuntime]):
     """`declared` is the pack in its source, and `installed` what our reader finds where OpenCode looks."""
 
-    def __init__(self, pack: Pack, runtime: OpenCodeRuntime, scope: Scope = "project") -> None:
+    def __init__(self, pack: Pack, runtime: OpenCodeRuntime, scope: InstallScope = "project") -> None:
         super().__init__(pack, runtime, scope)
         installed = runtime.installation.pack.opencode
         if pack.opencode is None or installed is None:

@@ -65,7 +65,7 @@ def _dropped_files(context: OpenCodeContext) -> Iterator[Finding]:
     ]
     for kind, pattern, listed in kinds:
         for file in context.pack.files:
-            name = match[1] if file.runtime != "codex" and (match := pattern.fullmatch(file.dest)) else None
+            name = match[1] if "opencode" in file.runtimes and (match := pattern.fullmatch(file.dest)) else None
             if name and file.name in dropped and name not in listed:
                 yield not_loaded(context, f"the {kind} {name!r}", (file.name, None))
 
