@@ -3,24 +3,24 @@
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import textwrap
 from functools import cached_property
 from pathlib import Path
 
-import pytest
-import shutil
-import tempfile
 import msgspec
+import pytest
 import yaml
-from pytest_olympus.pack.config.load import find_setup
-from pytest_olympus.pack.reader import read_pack
-from pytest_olympus.pack.config.rules import Rules
-from pytest_olympus.traces.judge import judge
 
+from pytest_olympus.pack.config.load import find_setup
+from pytest_olympus.pack.config.rules import Rules
+from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.git import git
+from pytest_olympus.traces.judge import judge
 
 pytest_plugins = ["pytester"]
 

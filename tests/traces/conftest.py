@@ -1,15 +1,9 @@
 import itertools
-import shutil
 import textwrap
-from pathlib import Path
 
-import msgspec
 import pytest
-import yaml
 
-from pytest_olympus.pack.config.rules import Rules
 from pytest_olympus.traces.cases import read_case
-from pytest_olympus.traces.judge import judge
 
 
 @pytest.fixture
@@ -24,5 +18,3 @@ def story(tmp_path):
         return read_case(path).family
 
     return read
-
-
