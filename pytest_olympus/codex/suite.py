@@ -15,7 +15,7 @@ from pytest_olympus.codex.reader.scoping import owed_in
 from pytest_olympus.codex.reader.subjects import Subjects
 from pytest_olympus.errors import NotRun
 from pytest_olympus.installers.deploy import scopes
-from pytest_olympus.pack.config.installer import Scope
+from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.qualification.results.evidence import Evidence
 from pytest_olympus.qualification.subject import subject_of
@@ -56,7 +56,7 @@ def installations(
 
 @pytest.fixture
 def unconfirmed_context(
-    scope: Scope, installations: CodexInstallations, scripted_model: ScriptedModel, evidence: Evidence
+    scope: InstallScope, installations: CodexInstallations, scripted_model: ScriptedModel, evidence: Evidence
 ) -> Iterator[CodexContext]:
     with installations.context(scope, scripted_model, evidence.attach) as context:
         evidence.rests_on("RUNTIME")

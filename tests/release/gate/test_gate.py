@@ -15,7 +15,7 @@ from pytest_olympus.sandbox.git import git
 from pytest_olympus.sandbox.processes import process
 from pytest_olympus.sandbox.project import GitProject
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 TOKEN = "a-token-for-tests"
 AGENT = ".opencode/agents/lead.md"
 NOTES = "## Installation\n\n    npx hive@1.0.0\n\n## Verify installation\n\n    npx hive@1.0.0 verify\n"
