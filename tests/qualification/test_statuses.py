@@ -166,6 +166,16 @@ def test_an_unrelated_run_imports_none_of_the_machinery(author):
     assert author.pytest().exit == 0
 
 
+def test_the_file_that_the_output_is_sent_to_is_not_a_write(author):
+    import subprocess
+
+    author.write_suite("@pytest.mark.fast\ndef test_a(pack): assert pack.agents")
+    with (author.path / "log.txt").open("wb") as log:
+        command = [sys.executable, "-m", "pytest", "--olympus-profile=FAST"]
+        done = subprocess.run(command, cwd=author.path, env=author.env, stdout=log, stderr=log)
+    assert done.returncode == 0, (author.path / "log.txt").read_text()
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="a shell pipeline")
 def test_the_runs_own_log_in_the_checkout_is_not_a_write(author):
     import subprocess
