@@ -75,7 +75,7 @@ def _findings(proposal: Proposal) -> list[str]:
     lines += [f"Left out: {contents(other)}{_where(other)}." for other in proposal.others[:_OTHERS_SHOWN]]
     lines += proposal.omissions
     if config.prepare:
-        lines.append(f"FULL and RUNTIME will build the plugin in a copy, with `{config.prepare[-1]}`.")
+        lines.append(f"FULL and RUNTIME will build the plugin in a copy, with {flow(config.prepare)}.")
     if proposal.guesses:
         lines.append(f"Guessed, and written as comments for you to check: {', '.join(proposal.guesses)}.")
     return lines
