@@ -7,6 +7,7 @@ bench     run the benchmarks, or the topics given
 run       run Python with the pinned runtimes on PATH, as in: run -m ci.soak
 oldest    the same with the oldest supported runtimes
 newest    the same with the newest runtimes and the newest pytest
+imitated  hold the OpenCode driver against the protocol of 2.5.1, then run RUNTIME through a shim that imitates it
 wine      run under Wine all that can run there, or Windows Python with the arguments given
 """
 
@@ -73,8 +74,12 @@ def newest(*args: str) -> int:
     return run(*args, runtimes=newest_runtimes())
 
 
+def imitated(*args: str) -> int:
+    return run("-m", "ci.imitated", *args)
+
+
 COMMANDS: dict[str, Callable[..., int]] = {
-    each.__name__: each for each in (qualify, test, lint, bench, run, oldest, newest, wine)
+    each.__name__: each for each in (qualify, test, lint, bench, run, oldest, newest, imitated, wine)
 }
 
 if __name__ == "__main__":

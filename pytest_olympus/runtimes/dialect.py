@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from pytest_olympus.errors import HarnessError
 from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.steps import Action, Delegate
 
@@ -19,6 +20,10 @@ RESPONSE_ID = "resp_scripted"
 """The id of every scripted reply. It tells the record of a scripted session from that of a live one."""
 
 _ids = count(1)
+
+
+class WentAway(HarnessError):
+    """The runtime has ended. A request of its that is still being answered has nobody left to hear the reply."""
 
 
 @dataclass

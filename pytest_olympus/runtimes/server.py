@@ -12,7 +12,7 @@ from socketserver import ThreadingTCPServer
 from typing import Any
 
 from pytest_olympus.errors import HarnessError
-from pytest_olympus.runtimes.dialect import Dialect, Item
+from pytest_olympus.runtimes.dialect import Dialect, Item, WentAway
 from pytest_olympus.runtimes.model import Reply, ScriptedModel
 from pytest_olympus.runtimes.steps import Error
 
@@ -77,6 +77,8 @@ class ModelServer(ThreadingTCPServer):
             if request.session in self._retired or request.parent in self._retired:
                 return Error(400, "the test has ended")
             return model.answer(request, dialect)
+        except WentAway:  # a test killed it; any other end shows in the test's own next call
+            return Error(400, "the runtime has ended")
         except Exception as problem:
             sender = headers.get("user-agent", "the runtime")
             fault = HarnessError(f"The scripted model cannot read a request to {path} from {sender}: {problem!r}")

@@ -8,12 +8,14 @@ import requests
 
 from pytest_olympus.errors import HarnessError, PackFault
 from pytest_olympus.opencode.driver.dialect import OpenCodeDialect
+from pytest_olympus.opencode.driver.foreground import Foreground
 from pytest_olympus.runtimes import delegate, error, follow_up, hold, read, repeat, say, summary, together, usage, write
 
 
 @pytest.fixture
 def post(olympus_model_server):
-    url = olympus_model_server.mount(OpenCodeDialect(lambda session: session.partition("-")[0]))
+    dialect = OpenCodeDialect(lambda session: session.partition("-")[0], lambda _: set(), Foreground(client=None))
+    url = olympus_model_server.mount(dialect)
     http = requests.Session()
     http.trust_env = False
 
@@ -195,12 +197,13 @@ def test_a_test_fails_for_an_unused_step_and_any_failure_shows_the_conversation(
         """
         from pytest_olympus.runtimes import say
         from pytest_olympus.opencode.driver.dialect import OpenCodeDialect
+        from pytest_olympus.opencode.driver.foreground import Foreground
 
         def test_unused(scripted_model):
             scripted_model.script_next_root(say("unheard"))
 
         def test_own_failure(scripted_model):
-            dialect = OpenCodeDialect(lambda _: "lead")
+            dialect = OpenCodeDialect(lambda _: "lead", lambda _: set(), Foreground(client=None))
             body = {"model": "m", "input": [{"role": "user", "content": "the prompt"}]}
             scripted_model.answer(dialect.read({"x-opencode-session-id": "s"}, body), dialect)
             assert False

@@ -13,6 +13,7 @@ import requests
 
 from pytest_olympus.errors import HarnessError, PackFault
 from pytest_olympus.opencode.driver.replies import Data, Event
+from pytest_olympus.runtimes.dialect import WentAway
 from pytest_olympus.runtimes.steps import DEADLINE
 
 T = TypeVar("T")
@@ -20,10 +21,6 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _PAGE = 50
-
-
-class WentAway(HarnessError):
-    """The service has ended, or no longer takes connections."""
 
 
 class Refused(HarnessError):

@@ -15,9 +15,10 @@ from dataclasses import dataclass, field
 import msgspec
 
 from pytest_olympus.opencode.driver import replies
-from pytest_olympus.opencode.driver.client import Client, Refused, WentAway
+from pytest_olympus.opencode.driver.client import Client, Refused
 from pytest_olympus.opencode.traces.export import Export, Message, Metadata
 from pytest_olympus.opencode.traces.session import unwrap
+from pytest_olympus.runtimes.dialect import WentAway
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.steps import DEADLINE
 from pytest_olympus.traces.model import Answer, Family

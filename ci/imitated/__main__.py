@@ -1,4 +1,4 @@
-"""python -m ci newer [ARGS...]   ARGS go to the RUNTIME run."""
+"""python -m ci imitated [ARGS...]   ARGS go to the RUNTIME run."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ DRIVER_TESTS = [f"tests/opencode/test_{name}.py" for name in ("runtime", "releas
 
 def main(args: list[str]) -> int:
     pytest = [sys.executable, "-m", "pytest"]
-    protocol = subprocess.run([*pytest, "-q", "-p", "ci.newer.protocol", *DRIVER_TESTS])
+    protocol = subprocess.run([*pytest, "-q", "-p", "ci.imitated.protocol", *DRIVER_TESTS])
     env = os.environ | {"PATH": os.pathsep.join([str(SHIM), *os.get_exec_path()])}
     imitated = subprocess.run([*pytest, "--olympus-profile=RUNTIME", *args], env=env)
     return protocol.returncode or imitated.returncode
