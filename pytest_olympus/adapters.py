@@ -39,6 +39,8 @@ class Adapter:
     """What else a GitHub runner with Ubuntu must run before the runtime works."""
     tested_version: str
     """The release that the reader imitates and that mocks claim to be. All versions are in the package's `versions`."""
+    older_lines: tuple[str, ...] = ()
+    """The lines before that release's, as which it can also read a pack."""
 
     project_folder: str
     """Its config folder in a project."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 import stat
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,14 +14,15 @@ import msgspec.inspect
 import yaml
 
 from pytest_olympus.errors import InputError
+from pytest_olympus.formats.lines import KeyPath as KeyPath
+from pytest_olympus.formats.lines import Lines as Lines
+from pytest_olympus.formats.lines import line_of as line_of
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 64
 MAX_NODES = 250_000
 
 T = TypeVar("T")
-KeyPath = tuple[str | int, ...]
-Lines = dict[KeyPath, int]
 
 Loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 
@@ -41,6 +42,10 @@ _HINTS = {
     r"[:,\[-] ?(\*|\{\w+\})": 'Put quotes around a value that starts with * or a brace, such as "{source}/x".',
     r'"[^"]*\\': "In double quotes, write a backslash as \\\\ or as /.",
 }
+
+
+class PastLimit(InputError):
+    """A text is refused for its size, whatever a runtime would make of it."""
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -96,11 +101,6 @@ def check_yaml_limits(text: str, file: object = None) -> None:
             raise InputError(f"nested deeper than the limit of {MAX_DEPTH} levels", file, line)
         if nodes > MAX_NODES:
             raise InputError(f"more than the limit of {MAX_NODES:,} values, with aliases expanded", file, line)
-
-
-def line_of(lines: Lines, keys: Sequence[str | int]) -> int | None:
-    """The line of a key, or of the nearest key above it."""
-    return next((lines[path] for end in range(len(keys), 0, -1) if (path := tuple(keys[:end])) in lines), None)
 
 
 def value_at(table: Any, *keys: str) -> Any:

@@ -15,7 +15,7 @@ import tomli
 from pytest_olympus.adapters import adapter_for, adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import read_text
-from pytest_olympus.opencode.reader.jsonc import parse_jsonc
+from pytest_olympus.formats.jsonc import parse_jsonc
 from pytest_olympus.pack.files import SHARED, PackFile
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.skills.model import Skill

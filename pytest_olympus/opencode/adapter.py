@@ -14,6 +14,7 @@ class OpenCodeAdapter(Adapter):
     # Its install script puts the binary in place. npm 12 runs that only if it is allowed, and else leaves a stub.
     install_command = "npm install -g --allow-scripts=@opencode/cli @opencode/cli"
     tested_version = versions.TESTED
+    older_lines = ("1",)
 
     project_folder = ".opencode"
     home_folder = ".config/opencode"

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from pytest_olympus.opencode.reader.model import Agent, Command, OpenCodePack, route_name
-from pytest_olympus.opencode.reader.permissions import ACTIONS, EFFECTS, Effect, Rule
+from pytest_olympus.opencode.reader.permissions import EFFECTS, LINE_2_ACTIONS, Effect, Rule
 from pytest_olympus.opencode.reader.read import read_opencode
 from pytest_olympus.opencode.reader.wildcard import matches
 from pytest_olympus.opencode.reader.witnesses import TooIntricate, Witness, witnesses
@@ -83,7 +83,7 @@ def _rule_changes(before: Sequence[Rule], after: Sequence[Rule]) -> list[tuple[W
         return [("widened", "its rules differ, and overlap in too many ways to compare. Read them as widened")]
     changes = []
     for (old, new), found in by_rules.items():
-        named = (*ACTIONS, old.action, new.action)
+        named = (*LINE_2_ACTIONS.known, old.action, new.action)
         actions = ", ".join(sorted({w.action if w.action in named else "other tools" for w in found}, key=_others_last))
         text = f'{actions} on "{found[0].resource}": {old.effect} -> {new.effect}. Was {old}, now {new} ({new.place})'
         changes.append((_weight(old.effect, new.effect), text))

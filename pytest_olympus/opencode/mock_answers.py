@@ -11,10 +11,11 @@ import msgspec
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import read_text
+from pytest_olympus.formats.jsonc import parse_jsonc
 from pytest_olympus.opencode.layout import HOME_FOLDER
-from pytest_olympus.opencode.reader.jsonc import parse_jsonc
 from pytest_olympus.opencode.reader.model import Agent, OpenCodePack, Plugin
-from pytest_olympus.opencode.reader.read import CONFIG_NAMES, read_opencode
+from pytest_olympus.opencode.reader.pack_reader import CONFIG_NAMES
+from pytest_olympus.opencode.reader.read import read_opencode
 from pytest_olympus.pack.discovery import gather_installed
 
 _PROJECT_MARKS = (*CONFIG_NAMES, ".opencode", ".git")

@@ -1,16 +1,50 @@
-"""Reads a pack as OpenCode does."""
+"""Reads a pack as each release of OpenCode that it is meant for does."""
 
 from __future__ import annotations
 
-from pytest_olympus.opencode.reader.read import read_opencode
+from dataclasses import replace
+
+import msgspec
+
+from pytest_olympus.findings import Finding
+from pytest_olympus.opencode import versions
+from pytest_olympus.opencode.adapter import ADAPTER
+from pytest_olympus.opencode.reader import advice
+from pytest_olympus.opencode.reader.model import OpenCodePack
+from pytest_olympus.opencode.reader.read import read_target
+from pytest_olympus.opencode.reader.releases import Release
+from pytest_olympus.pack.config.runtimes import is_version, numbers, release_line, targets
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.reading import Reading
+from pytest_olympus.pack.releases import Span, across_releases
 from pytest_olympus.pack.tree import Tree
 
 
 def read(tree: Tree, setup: Setup) -> Reading:
+    """The model is that of the last line or version that is named, and of a line its first release."""
     tree.pull("project", "AGENTS.md", "opencode")
-    model = read_opencode(tree)
+    meant_for = targets(setup.config.runtimes, ADAPTER)
+    serves_line_1 = release_line(meant_for[0]) == "1"
+    by_release: dict[str, dict[Span, Reading]] = {}
+    findings: dict[str, dict[Span, list[Finding]]] = {}
+    for target in meant_for:
+        by_release[target], findings[target] = {}, {}
+        for span, model in read_target(tree, target).items():
+            by_release[target][span] = _reading(model)
+            findings[target][span] = _advised(model, serves_line_1)
+    every = [reading for by_span in by_release.values() for reading in by_span.values()]
+    return replace(
+        next(iter(by_release[meant_for[-1]].values())),
+        loads=any(reading.loads for reading in every),
+        findings=across_releases(ADAPTER.title, findings),
+        declared=[name for reading in every for name in reading.declared],
+        included=[name for reading in every for name in reading.included],
+        by_release=by_release,
+        releases=" and ".join(_described(target) for target in meant_for),
+    )
+
+
+def _reading(model: OpenCodePack) -> Reading:
     return Reading(
         model,
         loads=model.loads,
@@ -18,4 +52,25 @@ def read(tree: Tree, setup: Setup) -> Reading:
         declared=model.declared,
         included=[file.name for file in model.instructions],
         skills=tuple(model.skills.values()),
+        can_run=not Release(model.release).is_line_1,
     )
+
+
+def _advised(model: OpenCodePack, serves_line_1: bool) -> list[Finding]:
+    if not serves_line_1:
+        return list(model.findings)
+    return [msgspec.structs.replace(each, message=advice.for_both_lines(each.message)) for each in model.findings]
+
+
+def _described(target: str) -> str:
+    """A line or a version, with the releases from which our knowledge of it comes."""
+    line = release_line(target)
+    oldest = versions.READ_AS[line]
+    newest = max((oldest, *versions.READER_CHANGES.values()), key=numbers) if line == "2" else oldest
+    if not is_version(target):
+        return f"{line} ({oldest})" if oldest == newest else f"{line} ({oldest} to {newest})"
+    if numbers(target) < numbers(oldest):
+        return f"{target} (read as {oldest})"
+    if numbers(target) > numbers(newest):
+        return f"{target} (read as {newest})"
+    return target

@@ -54,6 +54,16 @@ CONFIG_DROPPED = _code(
     "The runtime ignores all of a config file that is not a valid JSON object. JSONC's additions are fine.",
     "Correct the line that the message names.",
 )
+CONFIG_FATAL = _code(
+    "config-fatal",
+    "Older releases check all their configuration at once. One value that they refuse stops every agent from loading.",
+    "Correct the line that the message names. If the pack is not meant for those releases, take them out of `runtimes`.",
+)
+RELEASES_DIFFER = _code(
+    "releases-differ",
+    "Releases of one line read this differently, so the pack is not the same for all its users.",
+    "Write it as the message says, or pin a version under `runtimes` in olympus.yaml.",
+)
 SETTING_LOST = _code(
     "setting-lost",
     "The file loads, but this setting has no effect: it is misspelt, malformed, retired, or mixes V1 and V2 forms.",
@@ -71,8 +81,8 @@ UNKNOWN_KEY = _code(
 )
 FRONTMATTER_UNREAD = _code(
     "frontmatter-unread",
-    "Frontmatter counts only between a --- on the very first line and the next. An agent without it is a visible "
-    "primary agent that may do everything, and a command loses its agent.",
+    "Frontmatter counts only between a --- on the very first line and the next. An agent without it is "
+    "visible and may do everything, and a command loses its agent.",
     "Save the file as UTF-8, with --- as its first line. Put comments and markers after the closing ---.",
 )
 TEXT_CHANGED = _code(
@@ -98,7 +108,7 @@ RULE_NEVER_MATCHES = _code(
 UNKNOWN_AGENT = _code(
     "unknown-agent",
     "A rule, a command or `default_agent` names an agent that the runtime does not load.",
-    "Use the agent's id: its path below the agents folder, without .md. A `name` key does not change it.",
+    "Use the agent's path below the agents folder, without .md. Make a `name` the same: some releases go by it.",
 )
 AGENT_UNREACHABLE = _code(
     "agent-unreachable",
@@ -109,7 +119,7 @@ AGENT_UNREACHABLE = _code(
 PLUGIN_DROPPED = _code(
     "plugin-dropped",
     "The plugin's exports are not those that this release of the runtime loads, or its configured path is wrong.",
-    "Port the plugin, or correct its path.",
+    "Correct its path, or give it the exports of each line that the pack is meant for. Name those under `runtimes`.",
 )
 LEFT_TO_RUNTIME = _code(
     "left-to-runtime",

@@ -12,6 +12,7 @@ from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.config.expect import ExpectedAgent
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.releases import each_release, on_each_release
 
 Difference = tuple[str, str]
 """The key of the expectation, and what is the case instead."""
@@ -41,26 +42,41 @@ def _loads_elsewhere(pack: Pack, name: str, judge: Expectations) -> bool:
     return any(name in other.agent_names(pack) for other in _judges(pack) if other is not judge)
 
 
+def _is_left(pack: Pack, agent: str) -> bool:
+    return any(judge.needs_real_runtime(pack, agent, _loads_elsewhere(pack, agent, judge)) for judge in _judges(pack))
+
+
 def left_to_runtime(pack: Pack, agent: str) -> bool:
     """Whether only a real runtime can judge what is expected of this agent, since plugins have a hand in it."""
-    return any(judge.needs_real_runtime(pack, agent, _loads_elsewhere(pack, agent, judge)) for judge in _judges(pack))
+    return all(_is_left(each, agent) for each in each_release(pack))
 
 
 def deferred(pack: Pack) -> list[Finding]:
     """A warning for each expectation that FAST leaves out."""
+    return on_each_release(pack, _deferred)
+
+
+def _deferred(pack: Pack) -> list[Finding]:
     expect = pack.setup.config.expect
     places: list[tuple[str, tuple[str | int, ...]]] = [(name, ("agents", name)) for name in expect.agents]
     places += [(wanted.agent, ("permissions", index)) for index, wanted in enumerate(expect.permissions)]
-    message = "the pack's plugins may register or change this agent, so RUNTIME judges the expectation"
+    if all(reading.can_run for reading in pack.readings.values()):
+        message = "the pack's plugins may register or change this agent, so RUNTIME judges the expectation"
+    else:
+        message = "the pack's plugins may register or change this agent, so no profile judges the expectation there"
     return [
         codes.LEFT_TO_RUNTIME.warning(message, *pack.setup.place("expect", *keys))
         for agent, keys in places
-        if left_to_runtime(pack, agent)
+        if _is_left(pack, agent)
     ]
 
 
 def judge_agent(pack: Pack, name: str) -> list[Finding]:
     """Judge `expect.agents[name]` in each runtime that has an agent or a role of that name."""
+    return on_each_release(pack, lambda each: [] if _is_left(each, name) else _judge_agent(each, name))
+
+
+def _judge_agent(pack: Pack, name: str) -> list[Finding]:
     config = pack.setup.config
     differences: list[Difference] = []
     for judge in _judges(pack):
@@ -78,6 +94,11 @@ def judge_agent(pack: Pack, name: str) -> list[Finding]:
 
 
 def judge_permission(pack: Pack, index: int) -> list[Finding]:
+    agent = pack.setup.config.expect.permissions[index].agent
+    return on_each_release(pack, lambda each: [] if _is_left(each, agent) else _judge_permission(each, index))
+
+
+def _judge_permission(pack: Pack, index: int) -> list[Finding]:
     wanted = pack.setup.config.expect.permissions[index]
     place = pack.setup.place("expect", "permissions", index)
     for judge in _judges(pack):

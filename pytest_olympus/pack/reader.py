@@ -12,6 +12,8 @@ from pytest_olympus.adapters import Adapter, adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack import codes
+from pytest_olympus.pack.config.model import Config
+from pytest_olympus.pack.config.runtimes import Runtimes
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.discovery import gather_installed, gather_source
 from pytest_olympus.pack.files import SHARED_SKILLS, PackFile
@@ -51,10 +53,13 @@ def read_unbuilt(setup: Setup) -> Pack:
         return Pack(setup)
 
 
-def read_installed(project: Path | None, env: Mapping[str, str]) -> Pack:
-    """What the runtimes would read in a project, and in the home that `env` gives. It may be empty."""
+def read_installed(project: Path | None, env: Mapping[str, str], runtimes: Runtimes | None = None) -> Pack:
+    """What the runtimes would read in a project, and in the home that `env` gives. It may be empty.
+
+    `runtimes` is that key of olympus.yaml.
+    """
     tree = gather_installed(project, env)
-    setup = Setup(project or tree.mounts[-1].folder)
+    setup = Setup(project or tree.mounts[-1].folder, Config(runtimes=dict(runtimes or {})))
     return _read(setup, tree) if tree.files or tree.findings or tree.dangling else Pack(setup)
 
 

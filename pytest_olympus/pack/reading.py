@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from pytest_olympus.findings import Finding
     from pytest_olympus.pack.config.setup import Setup
+    from pytest_olympus.pack.releases import Span
     from pytest_olympus.pack.skills.model import Skill
     from pytest_olympus.pack.tree import Tree
 
@@ -26,6 +27,12 @@ class Reading:
     declared: Sequence[str] = ()
     included: Sequence[str] = ()
     skills: Sequence[Skill] = ()
+    by_release: Mapping[str, Mapping[Span, Reading]] = field(default_factory=dict)
+    """For each line or version that the pack is meant for, its readings. Empty if the runtime knows only one."""
+    releases: str | None = None
+    """Those lines and versions, in words."""
+    can_run: bool = True
+    """Whether RUNTIME can drive the release that reads the pack so."""
 
 
 class Reader(Protocol):

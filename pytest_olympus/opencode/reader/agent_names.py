@@ -10,6 +10,7 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.opencode.reader.model import Agent, Command, Reference
 from pytest_olympus.opencode.reader.permissions import Rule
+from pytest_olympus.opencode.reader.releases import Release
 from pytest_olympus.opencode.reader.wildcard import is_literal, matches
 from pytest_olympus.pack import codes
 
@@ -25,6 +26,7 @@ class AgentNames:
     dropped: Mapping[str, str]
     disabled: set[str]
     plugins: bool
+    release: Release
     findings: list[Finding] = field(default_factory=list)
     unresolved: list[Reference] = field(default_factory=list)
     _matched: dict[str, bool] = field(default_factory=dict)
@@ -32,7 +34,9 @@ class AgentNames:
     def in_rules(self, rules: Iterable[Rule]) -> None:
         for rule in rules:
             name = rule.resource
-            if rule.action != "subagent" or (rule.effect == "deny" and (name in self.disabled or name in self.dropped)):
+            if rule.action != self.release.actions.subagent:
+                continue
+            if rule.effect == "deny" and (name in self.disabled or name in self.dropped):
                 continue
             if not is_literal(name):
                 self._in_pattern(rule)
@@ -44,7 +48,8 @@ class AgentNames:
 
     def below_depth_limit(self, rules: Iterable[Rule]) -> None:
         """The rules of a subagent, in a pack that allows no grandchildren. The user's config may allow them."""
-        rule = next((rule for rule in rules if rule.action == "subagent" and rule.effect != "deny"), None)
+        delegation = self.release.actions.subagent
+        rule = next((rule for rule in rules if rule.action == delegation and rule.effect != "deny"), None)
         if rule:
             message = "a subagent cannot delegate at the default depth of 1. Raise `experimental.subagent_depth`"
             self.findings.append(codes.AGENT_UNREACHABLE.warning(message, rule.file, rule.line))
@@ -58,7 +63,8 @@ class AgentNames:
             agent = self.roster[reference.agent]
             if agent.mode == "subagent" or agent.hidden:
                 why = "a subagent" if agent.mode == "subagent" else "hidden"
-                message = f"{agent.id!r} is {why}, so OpenCode starts with another agent. Name a visible primary one"
+                outcome = "each turn fails" if self.release.is_line_1 else "OpenCode starts with another agent"
+                message = f"{agent.id!r} is {why}, so {outcome}. Name a visible primary one"
                 self.findings.append(codes.AGENT_UNREACHABLE.error(message, reference.file, reference.line))
 
     def _in_pattern(self, rule: Rule) -> None:
@@ -80,7 +86,8 @@ class AgentNames:
             message = f"there is no agent {name!r}. Its id includes its folder: {self._nested[name]!r}"
         elif self.plugins:
             self.unresolved.append(reference)
-            message = f"no file declares an agent {name!r}. RUNTIME judges whether a plugin registers it"
+            judge = "Nothing here can judge" if self.release.is_line_1 else "RUNTIME judges"
+            message = f"no file declares an agent {name!r}. {judge} whether a plugin registers it"
             self.findings.append(codes.LEFT_TO_RUNTIME.warning(message, *place))
             return False
         else:

@@ -11,22 +11,22 @@ import msgspec
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Code, Finding
-from pytest_olympus.formats.documents import read_bytes
+from pytest_olympus.formats.documents import PastLimit, read_bytes
+from pytest_olympus.formats.jsonc import parse_jsonc
+from pytest_olympus.formats.lines import Items, Table
 from pytest_olympus.opencode.reader import entries, mcp, rule_forms, shapes
 from pytest_olympus.opencode.reader.entries import AgentEntry
 from pytest_olympus.opencode.reader.frontmatter import decode, is_utf16
-from pytest_olympus.opencode.reader.jsonc import parse_jsonc
 from pytest_olympus.opencode.reader.model import Command, McpServer
 from pytest_olympus.opencode.reader.permissions import Rule
 from pytest_olympus.opencode.reader.references import substitute
+from pytest_olympus.opencode.reader.releases import Change, Release
 from pytest_olympus.opencode.reader.shapes import ANY, FLAG, LIST, MAPPING, TEXT, Shape
-from pytest_olympus.opencode.reader.values import Items, Table
-from pytest_olympus.opencode.reader.yaml_dialect import PastLimit
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.tree import Tree
 
-_KEYS: dict[str, Shape] = {
+KEYS: dict[str, Shape] = {
     **dict.fromkeys(("$schema", "shell", "default_agent", "small_model", "username", "timezone"), TEXT),
     **dict.fromkeys(("agents", "agent", "mode", "commands", "command", "providers", "provider", "mcp"), MAPPING),
     **dict.fromkeys(("references", "reference", "experimental", "compaction", "watcher", "enterprise"), MAPPING),
@@ -44,14 +44,18 @@ _KEYS: dict[str, Shape] = {
     "autoupdate": shapes.one_of(True, False, "notify"),
 }
 _LOST = {"subagent_depth": "Move it under `experimental`", "mcpServers": "Write `mcp`, with a `type` for each server"}
-_DEPTH = Shape("a whole number", lambda value: type(value) is int and value >= 0)
-_POLICY = {
-    "action": shapes.one_of(
-        *("provider.use", "tool.use", "integration.connect", "integration.use", "mcp.use", "skill.use", "plugin.use")
-    ),
-    "resource": TEXT,
-    "effect": shapes.one_of("allow", "deny"),
+DEPTH = Shape("a whole number", lambda value: type(value) is int and value >= 0)
+_NEW_KEYS = {"automations": Change.AUTOMATIONS, "identities": Change.IDENTITIES}
+_POLICY_ACTIONS = (
+    *("provider.use", "tool.use", "integration.connect", "integration.use", "mcp.use", "skill.use", "plugin.use"),
+)
+_NEW_POLICY_ACTIONS = {
+    "websearch.use": Change.WEB_SEARCH_POLICY,
+    "experimental.tool.auto": Change.EXPERIMENTAL_POLICIES,
+    "experimental.permission.save": Change.EXPERIMENTAL_POLICIES,
+    "experimental.server.pair": Change.EXPERIMENTAL_POLICIES,
 }
+_POLICY = {"action": shapes.one_of(*_POLICY_ACTIONS), "resource": TEXT, "effect": shapes.one_of("allow", "deny")}
 
 
 @dataclass
@@ -82,18 +86,21 @@ class ConfigFile:
         return text in (other.settings.get("default_agent"), *(entry for entry, _ in given))
 
 
-def read_config(file: PackFile, tree: Tree, findings: list[Finding]) -> ConfigFile:
-    config = ConfigFile(file)
+def read_config(
+    file: PackFile, tree: Tree, findings: list[Finding], release: Release, reader: type[ConfigReader]
+) -> ConfigFile:
+    config = reader.blank(file)
     try:
         text = decode(read_bytes(file.path))
-        filled, unfilled = substitute(text, file, tree, findings), substitute(text, file, tree, [], blank=False)
-        found = _parse(filled, config, tree)
-        config.unfilled = None if unfilled == filled else ConfigFile(file)
+        filled = substitute(text, file, tree, findings, release)
+        unfilled = substitute(text, file, tree, [], release, blank=False)
+        found = reader(config, tree, release).parse(filled)
+        config.unfilled = None if unfilled == filled else reader.blank(file)
         # A fault that reads the same with the variables left in place owes nothing to them.
-        certain = set(_parse(unfilled, config.unfilled, tree) if config.unfilled else found)
+        certain = set(reader(config.unfilled, tree, release).parse(unfilled) if config.unfilled else found)
     except InputError as error:
         findings.append(codes.FILE_REFUSED.error(error.problem, file.name, error.line))
-        return ConfigFile(file)
+        return reader.blank(file)
     for finding in found:
         doubtful = f"with its variables unset, {finding.message}"
         findings.append(
@@ -102,32 +109,39 @@ def read_config(file: PackFile, tree: Tree, findings: list[Finding]) -> ConfigFi
     return config
 
 
-def _parse(text: str, config: ConfigFile, tree: Tree) -> list[Finding]:
-    file = config.source.name
-    try:
-        if is_utf16(text):
-            raise InputError("it is UTF-16. Save it as UTF-8", line=1)
-        data, replaced = parse_jsonc(text)
-        if not isinstance(data, Table):
-            raise InputError("it must be one JSON object", line=1)
-    except PastLimit:
-        raise
-    except InputError as error:
-        return [codes.CONFIG_DROPPED.error(f"OpenCode ignores this file: {error.problem}", file, error.line)]
-    findings = [
-        codes.SETTING_REPLACED.error(f"the key {key!r} appears again, which replaces this. Join the two", file, line)
-        for key, line in replaced
-        if key[:1] not in ("/", "_", "#")  # authors repeat a key such as "//" for comments
-    ]
-    _Reader(config, tree, findings).read(data)
-    return findings
-
-
 @dataclass
-class _Reader:
+class ConfigReader:
+    """Fills in `config` from the text of its file."""
+
     config: ConfigFile
     tree: Tree
-    findings: list[Finding]
+    release: Release
+    findings: list[Finding] = field(default_factory=list)
+
+    @classmethod
+    def blank(cls, file: PackFile) -> ConfigFile:
+        return ConfigFile(file)
+
+    def parse(self, text: str) -> list[Finding]:
+        try:
+            if is_utf16(text):
+                raise InputError("it is UTF-16. Save it as UTF-8", line=1)
+            data, replaced = parse_jsonc(text)
+            if not isinstance(data, Table):
+                raise InputError("it must be one JSON object", line=1)
+        except PastLimit:
+            raise
+        except InputError as error:
+            return [self.unparsed(error)]
+        for key, line in replaced:
+            if key[:1] not in ("/", "_", "#"):  # authors repeat a key such as "//" for comments
+                message = f"the key {key!r} appears again, which replaces this. Join the two"
+                self.findings.append(codes.SETTING_REPLACED.error(message, self.file, line))
+        self.read(data)
+        return self.findings
+
+    def unparsed(self, error: InputError) -> Finding:
+        return codes.CONFIG_DROPPED.error(f"OpenCode ignores this file: {error.problem}", self.file, error.line)
 
     @property
     def file(self) -> str:
@@ -142,10 +156,14 @@ class _Reader:
 
     def read(self, data: Table) -> None:
         config, settings = self.config, self.config.settings
-        self.findings += shapes.unknown_keys(data, _KEYS, _LOST, self.file)
-        for key in (key for key in data if key in _KEYS):
+        known = KEYS | {key: ANY for key, change in _NEW_KEYS.items() if key in data and self.release.has(change)}
+        lost = dict(_LOST)
+        if isinstance(data.get("experimental"), Table) and "subagent_depth" in data["experimental"]:
+            del lost["subagent_depth"]
+        self.findings += shapes.unknown_keys(data, known, lost, self.file)
+        for key in (key for key in data if key in known):
             with self.skipping("this setting"):
-                shapes.require(key, data[key], _KEYS[key], data.lines[key])
+                shapes.require(key, data[key], known[key], data.lines[key])
                 settings.put(key, data[key], data.lines[key])
         self._agents(settings)
         self._commands(settings)
@@ -153,13 +171,20 @@ class _Reader:
         self._experimental(settings)
         for name, server, line, v1 in mcp.server_entries(settings.get("mcp", Table())):
             with self.skipping(f"the MCP server {name!r}"):
-                if found := mcp.read_server(name, server, line, v1, self.file, self.tree, self.findings):
-                    config.mcp[name] = found
+                self._add_server(name, server, line, v1)
         config.plugins = self._texts(settings, "plugin", 0) + self._texts(settings, "plugins", "package")
         config.instructions = self._texts(settings, "instructions")
+        config.skills = self._skill_places(settings)
+
+    def _add_server(self, name: str, table: Any, line: int, v1: bool) -> None:
+        if server := mcp.read_server(name, table, line, v1, self.file, self.tree, self.findings, self.release):
+            self.config.mcp[name] = server
+
+    def _skill_places(self, settings: Table) -> list[tuple[str, int]]:
         skills = settings.get("skills")
-        places = [(skills, "paths"), (skills, "urls")] if isinstance(skills, Table) else [(settings, "skills")]
-        config.skills = [entry for table, key in places for entry in self._texts(table, key)]
+        if isinstance(skills, Table):
+            return self._texts(skills, "paths") + self._texts(skills, "urls")
+        return self._texts(settings, "skills")
 
     def _agents(self, settings: Table) -> None:
         agents = self.config.agents
@@ -172,7 +197,7 @@ class _Reader:
                     if key == "agents":
                         entries.v2_agent(entry, table, self.findings)
                     else:
-                        entries.v1_agent(entry, table, self.findings, f"`{key}` is the V1 form")
+                        entries.v1_agent(entry, table, self.findings, f"`{key}` is the V1 form", self.release)
                     if key == "mode":
                         entry.set("mode", "primary", line)
                     if name in agents:
@@ -184,7 +209,8 @@ class _Reader:
 
     def _small_model(self, settings: Table) -> None:
         line = settings.lines["small_model"]
-        if route := entries.v1_route(settings, "small_model", self.file, self.findings, "`small_model` is a V1 key"):
+        why_v1 = "`small_model` is a V1 key"
+        if route := entries.v1_route(settings, "small_model", self.file, self.findings, why_v1, self.release):
             title = self.config.agents.setdefault("title", AgentEntry("title", self.config.source, line))
             title.set("model", title.values.get("model", route), title.lines.get("model", line))
 
@@ -194,7 +220,7 @@ class _Reader:
             for name, table, line in settings.get(key, Table()).entries():
                 with self.skipping(f"the command {name!r}", codes.COMMAND_DROPPED):
                     shapes.require(name, table, MAPPING, line)
-                    command = entries.command(name, table, self.file, self.findings, v1=key == "command")
+                    command = entries.command(name, table, self.file, self.findings, self.release, v1=key == "command")
                     if name in commands:
                         self._replaced(f"command {name!r}", commands[name].line, key)
                     commands[name] = command
@@ -208,26 +234,33 @@ class _Reader:
         for tool, enabled, line in settings.get("tools", Table()).entries():
             with self.skipping("this rule"):
                 rules.append(rule_forms.tool_rule(tool, enabled, self.file, line))
-        self.config.switched_on = [rule for rule in rules if rule.effect == "allow"]
+        self.config.switched_on = rule_forms.in_v2_names(rule for rule in rules if rule.effect == "allow")
         for tool, patterns in rule_forms.permission_entries(settings):
             for resource, effect, line in patterns:
                 with self.skipping("this rule"):
                     rules.append(rule_forms.mapped_rule(tool, resource, effect, self.file, line))
+        rules[:] = rule_forms.in_v2_names(rules)
         for item, line in self._items(settings, "permissions"):
             with self.skipping("this rule"):
                 rules.append(rule_forms.listed_rule(item, self.file, line))
 
     def _experimental(self, settings: Table) -> None:
         experimental = settings.get("experimental", Table())
-        if (depth := "subagent_depth") in experimental:
-            with self.skipping("this setting"):
-                shapes.require(depth, experimental[depth], _DEPTH, experimental.lines[depth])
-                self.config.subagent_depth = experimental[depth]
+        self._take_depth(experimental)
         for item, line in (*self._items(experimental, "policies"), *self._items(settings, "policies")):
             with self.skipping("this policy"):
-                shapes.require("policies", item, Shape("a list of {action, resource, effect}", MAPPING.accepts), line)
-                shapes.require_all(item, _POLICY, *_POLICY)
+                shapes.require("policies", item, rule_forms.RULE_ITEM, line)
+                change = _NEW_POLICY_ACTIONS.get(str(item.get("action")))
+                is_new = change is not None and self.release.has(change)
+                shapes.require_all(item, _POLICY | {"action": TEXT} if is_new else _POLICY, *_POLICY)
                 self.config.policies.append(Rule(item["action"], item["resource"], item["effect"], self.file, line))
+
+    def _take_depth(self, experimental: Table) -> None:
+        key = "subagent_depth"
+        if key in experimental:
+            with self.skipping("this setting"):
+                shapes.require(key, experimental[key], DEPTH, experimental.lines[key])
+                self.config.subagent_depth = experimental[key]
 
     def _items(self, table: Table, key: str) -> list[tuple[Any, int]]:
         with self.skipping("this setting"):

@@ -7,13 +7,20 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from pytest_olympus.findings import Finding
-from pytest_olympus.opencode.reader.permissions import ACTIONS, PATH_ACTIONS, RENAMED_ACTIONS, Rule, at_home, decide
+from pytest_olympus.opencode.reader.permissions import (
+    LINE_2_ACTIONS,
+    PATH_ACTIONS,
+    RENAMED_MEDIA_ACTIONS,
+    Actions,
+    Rule,
+    at_home,
+    decide,
+)
+from pytest_olympus.opencode.reader.releases import Change, Release
 from pytest_olympus.opencode.reader.shapes import misspelling_of
 from pytest_olympus.opencode.reader.wildcard import covers, ends, is_literal, matches
 from pytest_olympus.pack import codes
 
-_OTHER_NAMES = RENAMED_ACTIONS | {"agent": "subagent", "fetch": "webfetch"}
-_LESSER_ACTIONS = ("models", "schedule")
 _CHOICE = re.compile(r"\{([^{},]*),[^{}]*\}")
 
 
@@ -46,10 +53,10 @@ def shadowed(rules: Sequence[Rule], switched_on: Collection[Rule]) -> Iterator[F
             yield codes.RULE_SHADOWED.error(message, rule.file, rule.line)
 
 
-def never_matching(rules: Sequence[Rule], whole: Sequence[Rule]) -> Iterator[Finding]:
+def never_matching(rules: Sequence[Rule], whole: Sequence[Rule], actions: Actions) -> Iterator[Finding]:
     """Rules that nothing will match. It is a mere warning if `whole`, the agent's list, has the effect anyway."""
     for rule in rules:
-        if mistake := _mistake(rule):
+        if mistake := _mistake(rule, actions):
             problem, action, resource = mistake
             harmless = decide(whole, action, resource).effect == rule.effect
             report = codes.RULE_NEVER_MATCHES.warning if harmless else codes.RULE_NEVER_MATCHES.error
@@ -61,30 +68,45 @@ def never_matching(rules: Sequence[Rule], whole: Sequence[Rule]) -> Iterator[Fin
                 yield codes.RULE_NEVER_MATCHES.warning(message, rule.file, rule.line)
 
 
-def unprovided(rules: Sequence[Rule]) -> Iterator[Finding]:
+def unprovided(rules: Sequence[Rule], release: Release) -> Iterator[Finding]:
     """For a pack with no plugins: limits on actions that are not OpenCode's, nor named `server_tool` as MCP's are."""
     for rule in rules:
-        known = rule.action in (*ACTIONS, *_LESSER_ACTIONS) or meant_action(rule.action)
-        if rule.effect != "allow" and rule.action.isalnum() and not known:
+        if rule.effect != "allow" and rule.action.isalnum() and not _is_known(rule.action, release):
             message = f"no tool of OpenCode's asks for `{rule.action}`, so this applies only to a plugin of the user's"
             yield codes.RULE_NEVER_MATCHES.warning(message, rule.file, rule.line)
 
 
-def meant_action(action: str) -> str | None:
+def named_too_early(rule: Rule, release: Release) -> Iterator[Finding]:
+    """A rule on the new name of an action, in a release that has only the old one."""
+    for old, new in RENAMED_MEDIA_ACTIONS.items():
+        if rule.action == new and not release.is_line_1 and not release.has(Change.MEDIA_ACTIONS_RENAMED):
+            message = f"no tool asks for `{new}` yet. Write `{old}`, which later releases rename"
+            yield codes.RULE_NEVER_MATCHES.warning(message, rule.file, rule.line)
+
+
+def _is_known(action: str, release: Release) -> bool:
+    if action == "schedule":
+        return not release.is_line_1 and not release.has(Change.AUTOMATIONS)
+    if action == "models":
+        return not release.is_line_1
+    return action in release.actions.known or meant_action(action, release.actions) is not None
+
+
+def meant_action(action: str, actions: Actions = LINE_2_ACTIONS) -> str | None:
     """The action that a name which no tool asks for stands for."""
-    if action in ACTIONS or not is_literal(action):
+    if action in actions.known or not is_literal(action):
         return None
-    near = misspelling_of(action, (*ACTIONS, *_OTHER_NAMES))
-    return _OTHER_NAMES.get(near, near) if near else None
+    near = misspelling_of(action, (*actions.known, *actions.other_names))
+    return actions.other_names.get(near, near) if near else None
 
 
-def _mistake(rule: Rule) -> tuple[str, str, str] | None:
+def _mistake(rule: Rule, actions: Actions) -> tuple[str, str, str] | None:
     """What is wrong, and an action and a resource that the rule was meant for."""
     action, resource = rule.action, rule.resource
-    if meant := meant_action(action):
+    if meant := meant_action(action, actions):
         return f"no tool asks for `{action}`. Write `{meant}`", meant, resource
     # A file's name may have one inside. Before a pattern, it also makes the quotes a part of it.
-    if "\xa0" in (resource if action == "shell" else resource[:1] + resource[-1:]):
+    if "\xa0" in (resource if action == actions.shell else resource[:1] + resource[-1:]):
         return (
             "the pattern has a no-break space. Type a plain space",
             action,
@@ -92,7 +114,7 @@ def _mistake(rule: Rule) -> tuple[str, str, str] | None:
         )
     if action == "question" and not matches("*", resource):
         return 'the resource of a question is always "*"', action, "*"
-    if action in (*PATH_ACTIONS, "subagent", "skill") and _CHOICE.search(resource):
+    if action in (*PATH_ACTIONS, actions.subagent, "skill") and _CHOICE.search(resource):
         return "{a,b} is not expanded. Write one rule for each", action, _CHOICE.sub(r"\1", resource)
     if action in ("read", "edit") and resource.startswith(("./", ".\\")):
         return "paths have no leading ./ when they are matched. Remove it", action, resource[2:]

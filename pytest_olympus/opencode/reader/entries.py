@@ -10,18 +10,21 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pytest_olympus.findings import Finding
-from pytest_olympus.opencode.reader import rule_forms, shapes
+from pytest_olympus.formats.lines import Table
+from pytest_olympus.opencode.reader import advice, rule_forms, shapes
 from pytest_olympus.opencode.reader.model import Command
 from pytest_olympus.opencode.reader.permissions import Rule
+from pytest_olympus.opencode.reader.releases import Change, Release
 from pytest_olympus.opencode.reader.shapes import ANY, COUNT, FLAG, MAPPING, MODEL, NUMBER, TEXT, Route, Shape
-from pytest_olympus.opencode.reader.values import Table, shown
+from pytest_olympus.opencode.reader.values import shown
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile
 
 _THEME_COLORS = ("primary", "secondary", "accent", "success", "warning", "error", "info")
+HEX_COLOR = Shape('"#rrggbb"', lambda value: isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value))
 _V1_COLOR = Shape(
     f'"#rrggbb" in quotes, or one of {", ".join(_THEME_COLORS)}',
-    lambda value: value in _THEME_COLORS or (isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value)),
+    lambda value: value in _THEME_COLORS or HEX_COLOR.accepts(value),
 )
 _SHARED = {"description": TEXT, "mode": shapes.one_of("primary", "subagent", "all"), "hidden": FLAG, "steps": COUNT}
 V2_ONLY = {"permissions": rule_forms.RULE_LIST, "request": MAPPING, "system": TEXT, "disabled": FLAG}
@@ -41,25 +44,25 @@ V1_AGENT = {
     "permission": rule_forms.PERMISSION,
     "tools": rule_forms.TOOLS,
 }
-_MODEL_OPTIONS = ("reasoningEffort", "reasoningSummary", "textVerbosity", "thinking")
-_OTHER_TOOLS_KEYS = dict.fromkeys(("allowed-tools", "disallowedTools"), "Write it as permission rules")
+MODEL_OPTIONS = ("reasoningEffort", "reasoningSummary", "textVerbosity", "thinking")
+OTHER_TOOLS_KEYS = dict.fromkeys(("allowed-tools", "disallowedTools"), "Write it as permission rules")
 _LOST_IN_V2 = {
-    **_OTHER_TOOLS_KEYS,
-    **dict.fromkeys(("permission", "tools"), "It is a V1 key in a V2 agent. Write its rules in `permissions`"),
+    **OTHER_TOOLS_KEYS,
+    **dict.fromkeys(("permission", "tools"), f"It is a V1 key in a V2 agent. {advice.RULES_IN_LIST}"),
     **dict.fromkeys(
-        ("temperature", "top_p", "options", *_MODEL_OPTIONS), "It is a V1 key in a V2 agent. Move it to `request.body`"
+        ("temperature", "top_p", "options", *MODEL_OPTIONS), f"It is a V1 key in a V2 agent. {advice.MOVE_TO_REQUEST}"
     ),
-    "variant": "Write the model as provider/model#variant",
-    "prompt": "The prompt is the body of a Markdown agent, or `system` in JSON",
-    "disable": "Write `disabled`",
+    "variant": advice.INLINE_VARIANT,
+    "prompt": advice.PROMPT_PLACES,
+    "disable": advice.WRITE_DISABLED,
     "maxSteps": "Write `steps`",
 }
-_LOST_IN_V1 = _OTHER_TOOLS_KEYS | dict.fromkeys(V2_ONLY, "It is a V2 key. Move the agent from `agent` to `agents`")
+_LOST_IN_V1 = OTHER_TOOLS_KEYS | dict.fromkeys(V2_ONLY, f"It is a V2 key. {advice.MOVE_TO_AGENTS}")
 
 _SHARED_COMMAND = {"template": TEXT, "description": TEXT, "agent": TEXT, "subtask": FLAG}
 V2_COMMAND = {**_SHARED_COMMAND, "model": MODEL, "subagent": FLAG}
-_V1_COMMAND = {**_SHARED_COMMAND, "model": TEXT, "variant": TEXT}
-_LOST_IN_COMMAND = {"variant": _LOST_IN_V2["variant"], "subagent": "Write `subtask`, or move it to `commands`"}
+V1_COMMAND = {**_SHARED_COMMAND, "model": TEXT, "variant": TEXT}
+_LOST_IN_COMMAND = {"variant": _LOST_IN_V2["variant"], "subagent": "Write `subtask`"}
 
 _RENAMED_PROVIDERS = {"azure-cognitive-services": "azure", "google-vertex-anthropic": "google-vertex"}
 
@@ -85,6 +88,13 @@ class AgentEntry:
         for key in keys:
             self.set(key, table.get(key), table.line_of(key))
 
+    def make_primary(self, findings: list[Finding]) -> None:
+        """For an agent in the modes folder."""
+        if self.values.get("mode", "primary") != "primary":
+            message = "an agent in the modes folder is always primary. Move it to the agents folder"
+            findings.append(codes.SETTING_LOST.error(message, self.source.name, self.lines["mode"]))
+        self.set("mode", "primary", 1)
+
 
 def v2_agent(entry: AgentEntry, table: Table, findings: list[Finding]) -> AgentEntry:
     file = entry.source.name
@@ -95,26 +105,29 @@ def v2_agent(entry: AgentEntry, table: Table, findings: list[Finding]) -> AgentE
     entry.take(table, *_SHARED, "system")
     entry.set("model", shapes.route_of(table.get("model")), table.line_of("model"))
     entry.disabled = table.get("disabled", False)
-    findings += shapes.unknown_keys(table, V2_AGENT, _LOST_IN_V2, file)
+    known = V2_AGENT | dict.fromkeys(("permission", "tools"), ANY) if rule_forms.both_forms_agree(table) else V2_AGENT
+    findings += shapes.unknown_keys(table, known, _LOST_IN_V2, file)
     return entry
 
 
-def v1_agent(entry: AgentEntry, table: Table, findings: list[Finding], why_v1: str) -> AgentEntry:
+def v1_agent(entry: AgentEntry, table: Table, findings: list[Finding], why_v1: str, release: Release) -> AgentEntry:
     file = entry.source.name
     shapes.require_all(table, V1_AGENT)
     entry.rules, entry.switched_on = rule_forms.v1_agent_rules(table, file, findings)
     entry.set("steps", table.get("maxSteps"), table.line_of("maxSteps"))
     entry.take(table, *_SHARED)
     entry.set("system", table.get("prompt"), table.line_of("prompt"))
-    entry.set("model", v1_route(table, "model", file, findings, why_v1), table.line_of("model"))
+    entry.set("model", v1_route(table, "model", file, findings, why_v1, release), table.line_of("model"))
     entry.disabled = table.get("disable", False)
-    findings += shapes.unknown_keys(table, V1_AGENT | dict.fromkeys(_MODEL_OPTIONS, ANY), _LOST_IN_V1, file)
+    findings += shapes.unknown_keys(table, V1_AGENT | dict.fromkeys(MODEL_OPTIONS, ANY), _LOST_IN_V1, file)
     return entry
 
 
-def v1_route(table: Table, key: str, file: str, findings: list[Finding], why_v1: str) -> Route | None:
+def v1_route(table: Table, key: str, file: str, findings: list[Finding], why_v1: str, release: Release) -> Route | None:
     written, variant = table.get(key), table.get("variant")
     route = shapes.route_of(written)
+    if route and route.variant and release.has(Change.V1_MODEL_KEEPS_VARIANT):
+        return route
     if route and not route.variant:
         provider, _, model = route.model.partition("/")
         if variant and "#" in variant:
@@ -134,12 +147,12 @@ def v1_route(table: Table, key: str, file: str, findings: list[Finding], why_v1:
     return None
 
 
-def command(name: str, table: Table, file: str, findings: list[Finding], v1: bool = False) -> Command:
-    known = _V1_COMMAND if v1 else V2_COMMAND
+def command(name: str, table: Table, file: str, findings: list[Finding], release: Release, v1: bool = False) -> Command:
+    known = V1_COMMAND if v1 else V2_COMMAND
     shapes.require_all(table, known, "template")
     findings += shapes.unknown_keys(table, known, _LOST_IN_COMMAND, file)
     if v1:
-        route = v1_route(table, "model", file, findings, "`command` is the V1 form")
+        route = v1_route(table, "model", file, findings, "`command` is the V1 form", release)
     else:
         route = shapes.route_of(table.get("model"))
     return Command(

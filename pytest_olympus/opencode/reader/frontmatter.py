@@ -9,9 +9,11 @@ from itertools import pairwise
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
-from pytest_olympus.opencode.reader.jsonc import parse_jsonc
-from pytest_olympus.opencode.reader.values import Items, Table, trim
-from pytest_olympus.opencode.reader.yaml_dialect import PastLimit, parse_yaml
+from pytest_olympus.formats.documents import PastLimit
+from pytest_olympus.formats.jsonc import parse_jsonc
+from pytest_olympus.formats.lines import Items, Table
+from pytest_olympus.opencode.reader.values import trim
+from pytest_olympus.opencode.reader.yaml_dialect import parse_yaml
 from pytest_olympus.pack import codes
 
 _FENCED = re.compile(r"---\r?\n(.*?)\r?\n---", re.DOTALL)
@@ -70,6 +72,11 @@ def parse_markdown(text: str) -> Markdown:
     _renumber(markdown.data, origins, set())
     changed = tuple(line for line, following in pairwise(origins) if line == following)
     return Markdown(text, markdown.data, markdown.body, repaired=changed)
+
+
+def has_colon_to_mend(text: str) -> bool:
+    """Whether OpenCode's second try at a file would differ from its first."""
+    return _repair_colons(text)[0] != text
 
 
 def _split(text: str) -> Markdown:

@@ -8,10 +8,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from pytest_olympus.findings import Finding
+from pytest_olympus.formats.lines import Table
 from pytest_olympus.opencode.reader import shapes
 from pytest_olympus.opencode.reader.model import McpServer
+from pytest_olympus.opencode.reader.releases import Change, Release
 from pytest_olympus.opencode.reader.shapes import ANY, COUNT, FLAG, MAPPING, TEXT, TEXT_BY_NAME, TEXTS
-from pytest_olympus.opencode.reader.values import Table
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.tree import Tree
 
@@ -22,6 +23,7 @@ _BY_TYPE = {
 }
 _V1 = {"type": _TYPE, "codemode": FLAG, "enabled": FLAG, "timeout": COUNT}
 _V2 = {"type": _TYPE, "codemode": FLAG, "disabled": FLAG, "timeout": ANY, "protocol": ANY}
+_NEW_KEYS = {"pool": Change.MCP_POOL, "identity": Change.IDENTITIES}
 _LOST = {"env": "Write `environment`", "args": "Put the arguments in `command`"}
 _FETCHERS = {"npx", "bunx", "pnpx", "uvx", "pipx", "docker", "podman"}
 _FETCHING_VERBS = {("pnpm", "dlx"), ("yarn", "dlx"), ("bun", "x"), ("npm", "exec"), ("uv", "tool")}
@@ -43,7 +45,7 @@ def server_entries(mcp: Table) -> Iterator[tuple[str, Any, int, bool]]:
 
 
 def read_server(
-    name: str, table: Any, line: int, v1: bool, file: str, tree: Tree, findings: list[Finding]
+    name: str, table: Any, line: int, v1: bool, file: str, tree: Tree, findings: list[Finding], release: Release
 ) -> McpServer | None:
     """Raises `InputError` if OpenCode would drop the server."""
     shapes.require(name, table, MAPPING, line)
@@ -56,6 +58,9 @@ def read_server(
     local = table["type"] == "local"
     known = (_V1 if v1 else _V2) | _BY_TYPE[table["type"]]
     shapes.require_all(table, known, "command" if local else "url")
+    for key, change in _NEW_KEYS.items():
+        if key in table and release.has(change):
+            known[key] = ANY
     lost = dict(_LOST)
     if table.get("disabled") is True or table.get("enabled") is False:
         lost |= {"disabled": "Write `enabled: false`"} if v1 else {"enabled": "Write `disabled: true`"}

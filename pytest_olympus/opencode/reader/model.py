@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -126,15 +126,18 @@ class OpenCodePack:
     `dropped` maps the id of each agent that does not load to its file. `unresolved` are the names that no file
     declares, in a pack whose plugins may register them: only the runtime can judge those. `policies` are the
     `tool.use` policies, as rules on `action:resource`. `settings` are the top-level values of the `configs`, in order.
-    `declared` names each file and skill folder that was judged.
+    `declared` names each file and skill folder that was judged. All of it holds for one `release`, which has its own
+    `action_names` for some of the actions that a test may ask about.
     """
 
+    release: str
     roster: Mapping[str, Agent]
     agents: Mapping[str, Agent]
     default_agent: str | None
     model: str | None
     subagent_depth: int
     policies: tuple[Rule, ...]
+    action_names: Mapping[str, str]
     commands: Mapping[str, Command]
     skills: Mapping[str, Skill]
     plugins: tuple[Plugin, ...]
@@ -147,6 +150,11 @@ class OpenCodePack:
     unresolved: tuple[Reference, ...]
     declared: tuple[str, ...]
     findings: tuple[Finding, ...]
+    reread: Callable[[str], OpenCodePack] | None = field(default=None, repr=False, compare=False)
+
+    def as_release(self, version: str) -> OpenCodePack:
+        """The same files, which must still be there, as that release of OpenCode reads them."""
+        return self.reread(version) if self.reread and version != self.release else self
 
     @property
     def has_plugins(self) -> bool:
@@ -172,6 +180,7 @@ class OpenCodePack:
                 f" OpenCode drops {self.dropped[agent]}." if agent in self.dropped else did_you_mean(agent, self.roster)
             )
             raise PackFault(f"OpenCode loads no agent {agent!r} from this pack.{why}")
+        action = self.action_names.get(action, action)
         decision = decide(self.roster[agent].permissions, action, resource, home)
         if decision.effect == "deny":
             return decision

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from pytest_olympus.opencode.reader.wildcard import matches
@@ -19,11 +19,38 @@ ANY_HOME = "/~"
 RENAMED_ACTIONS = {"bash": "shell", "task": "subagent", "write": "edit", "patch": "edit", "apply_patch": "edit"}
 """V1 names, which OpenCode translates in `permission` and `tools`, but not in a `permissions` list."""
 
-ACTIONS = (
-    *("read", "edit", "shell", "subagent", "question", "external_directory", "skill"),
-    *("glob", "grep", "webfetch", "websearch", "execute", "todowrite", "browser"),
+RENAMED_MEDIA_ACTIONS = {
+    "experimental_image_generate": "generate_image",
+    "experimental_video_generate": "generate_video",
+}
+
+
+class Actions(NamedTuple):
+    """`known` is what a line's own tools ask for; MCP servers and plugins add more.
+
+    `other_names` has the action that each name from another line or tool stands for.
+    """
+
+    known: tuple[str, ...]
+    other_names: Mapping[str, str]
+    shell: str
+    subagent: str
+
+
+_FILE_AND_WEB_ACTIONS = ("read", "edit", "external_directory", "glob", "grep", "webfetch", "websearch")
+LINE_2_ACTIONS = Actions(
+    (*_FILE_AND_WEB_ACTIONS, "shell", "subagent", "question", "skill", "execute", "todowrite", "browser"),
+    RENAMED_ACTIONS | {"agent": "subagent", "fetch": "webfetch"},
+    "shell",
+    "subagent",
 )
-"""What OpenCode's own tools ask for. MCP servers and plugins add more."""
+LINE_1_ACTIONS = Actions(
+    (*_FILE_AND_WEB_ACTIONS, "bash", "task", "question", "skill", "list", "lsp", "todowrite", "doom_loop"),
+    dict.fromkeys(("write", "patch", "apply_patch"), "edit")
+    | {"shell": "bash", "subagent": "task", "agent": "task", "fetch": "webfetch"},
+    "bash",
+    "task",
+)
 
 PATH_ACTIONS = ("read", "edit", "external_directory")
 

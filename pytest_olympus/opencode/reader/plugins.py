@@ -9,6 +9,7 @@ from dataclasses import replace
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_bytes
+from pytest_olympus.opencode.reader import advice
 from pytest_olympus.opencode.reader.config_file import ConfigFile
 from pytest_olympus.opencode.reader.model import Plugin
 from pytest_olympus.pack import codes
@@ -24,14 +25,19 @@ _EXPORTED = re.compile(rb"^export default\s+([^\n]{1,200})", re.MULTILINE)
 _FUNCTION = rb"(?:async\b|function\b|\([^()\n]{0,200}\)\s*=>)"
 
 
-def folder_plugins(tree: Tree, scope: Scope, folder: str, findings: list[Finding], declared: list[str]) -> list[Plugin]:
+def folder_entries(tree: Tree, scope: Scope, folder: str) -> dict[str, list[PackFile]]:
+    """Each file and folder at the top of a plugins folder, with the files that it consists of."""
     by_entry: dict[str, list[PackFile]] = {}
     for plugins in (f"{folder}/plugin", f"{folder}/plugins"):
         for file in tree.under(scope, plugins):
             by_entry.setdefault(f"{plugins}/{file.dest[len(plugins) + 1 :].partition('/')[0]}", []).append(file)
+    return by_entry
+
+
+def folder_plugins(tree: Tree, scope: Scope, folder: str, findings: list[Finding], declared: list[str]) -> list[Plugin]:
     found = []
-    for dest, files in by_entry.items():
-        if plugin := _file_plugin(files[0]) if files[0].dest == dest else _folder_plugin(files, dest):
+    for dest, files in folder_entries(tree, scope, folder).items():
+        if plugin := _file_plugin(files[0]) if files[0].dest == dest else folder_plugin(files, dest):
             declared.append(plugin.name)
             if files[0].dest != dest or _may_load(files[0], findings):
                 found.append(plugin)
@@ -53,32 +59,38 @@ def configured_plugins(config: ConfigFile, tree: Tree, findings: list[Finding]) 
             loads = posixpath.basename(posixpath.dirname(place[1])) in ("plugin", "plugins")
             report = codes.PLUGIN_DROPPED.warning if loads else codes.PLUGIN_DROPPED.error
             findings.append(report(f"{target} is a file, and OpenCode takes only a folder here", source.name, line))
-        elif place and files and (plugin := _folder_plugin(files, place[1])):
+        elif place and files and (plugin := folder_plugin(files, place[1])):
             found.append(replace(plugin, file=source.name, line=line))
         else:
-            found += [Plugin(target, source.name, line, *place)] if place and tree.built_later else []
-            message = f"the pack has no plugin folder at {target}. A relative path starts at this file"
-            report = codes.REFERENCE_MISSING.error if config.is_certain(target) else codes.REFERENCE_MISSING.warning
-            findings.append(report(message, source.name, line))
+            found += missing_plugin(config, target, line, place, tree, findings)
     return found
+
+
+def missing_plugin(
+    config: ConfigFile, target: str, line: int, place: tuple[Scope, str] | None, tree: Tree, findings: list[Finding]
+) -> list[Plugin]:
+    """Report a path that leads to no plugin. It counts as one all the same while `prepare` may still make it."""
+    message = f"the pack has no plugin at {target}. A relative path starts at this file"
+    report = codes.REFERENCE_MISSING.error if config.is_certain(target) else codes.REFERENCE_MISSING.warning
+    findings.append(report(message, config.source.name, line))
+    return [Plugin(target, config.source.name, line, *place)] if place and tree.built_later else []
 
 
 def _file_plugin(file: PackFile) -> Plugin | None:
     if not file.dest.endswith((".js", ".ts")):
         return None
-    return Plugin(file.name, file.name, None, file.scope, file.dest, changes_agents=_changes_agents([file]))
+    return Plugin(file.name, file.name, None, file.scope, file.dest, changes_agents=mentions([file], _REACHES_AGENTS))
 
 
-def _changes_agents(files: list[PackFile]) -> bool:
+def mentions(files: list[PackFile], pattern: re.Pattern[bytes]) -> bool:
+    """Whether any script among these files may hold the pattern."""
     try:
-        return any(
-            _REACHES_AGENTS.search(read_bytes(file.path)) for file in files if re.search(f"{_SCRIPT}$", file.dest)
-        )
+        return any(pattern.search(read_bytes(file.path)) for file in files if re.search(f"{_SCRIPT}$", file.dest))
     except InputError:
         return True
 
 
-def _folder_plugin(files: list[PackFile], dest: str) -> Plugin | None:
+def folder_plugin(files: list[PackFile], dest: str) -> Plugin | None:
     inside = {file.dest.removeprefix(f"{dest}/"): file for file in files}
     server = [name for name in inside if _SERVER_ENTRY.fullmatch(name)]
     tui = [name for name in inside if _TUI_ENTRY.fullmatch(name)]
@@ -87,7 +99,7 @@ def _folder_plugin(files: list[PackFile], dest: str) -> Plugin | None:
     entry = (server or tui)[0]
     name = inside[entry].name.removesuffix(entry).rstrip("/") or entry
     runs = bool(server) and not (tui and server == ["package.json"])
-    return Plugin(name, inside[entry].name, None, files[0].scope, dest, runs, runs and _changes_agents(files))
+    return Plugin(name, inside[entry].name, None, files[0].scope, dest, runs, runs and mentions(files, _REACHES_AGENTS))
 
 
 def _may_load(file: PackFile, findings: list[Finding]) -> bool:
@@ -97,16 +109,16 @@ def _may_load(file: PackFile, findings: list[Finding]) -> bool:
         return True  # A bundle may well be past our limit, and the runtime will judge it.
     if not _DEFAULT_EXPORT.search(code):
         problem, line = "it has no default export", 1
-    elif export := _exported_function(code):
+    elif export := exported_function(code):
         problem, line = "its default export is a function", code.count(b"\n", 0, export.start()) + 1
     else:
         return True
-    message = f"{problem}, so it fails to load, as V1 plugins do. Export {{id, setup}} as the default"
+    message = f"{problem}, so it fails to load, as V1 plugins do. {advice.EXPORT_PLUGIN}"
     findings.append(codes.PLUGIN_DROPPED.error(message, file.name, line))
     return False
 
 
-def _exported_function(code: bytes) -> re.Match[bytes] | None:
+def exported_function(code: bytes) -> re.Match[bytes] | None:
     """The default export, if the text leaves no doubt that it is a function. A second one may be in a string."""
     exports = list(_EXPORTED.finditer(code))
     if len(exports) != 1:

@@ -11,10 +11,10 @@ from itertools import islice
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
-from pytest_olympus.formats.documents import MAX_BYTES, read_bytes
+from pytest_olympus.formats.documents import MAX_BYTES, PastLimit, read_bytes
 from pytest_olympus.opencode.reader.frontmatter import decode
+from pytest_olympus.opencode.reader.releases import Release
 from pytest_olympus.opencode.reader.values import trim
-from pytest_olympus.opencode.reader.yaml_dialect import PastLimit
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile, Scope
 from pytest_olympus.pack.tree import Tree
@@ -26,7 +26,9 @@ _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _MAX_EXPANDED = 16 * MAX_BYTES
 
 
-def substitute(text: str, config: PackFile, tree: Tree, findings: list[Finding], *, blank: bool = True) -> str:
+def substitute(
+    text: str, config: PackFile, tree: Tree, findings: list[Finding], release: Release, *, blank: bool = True
+) -> str:
     """Fill in `{file:PATH}` and `{env:NAME}`. What only the user's machine has is made `blank`, or left as it is."""
     lines, size = text.split("\n"), len(text)
 
@@ -44,12 +46,8 @@ def substitute(text: str, config: PackFile, tree: Tree, findings: list[Finding],
                     f"with its files filled in, it is past the limit of {_MAX_EXPANDED:,} bytes", line=number
                 )
             return filled
-        if _IN_PROMPT.search(match.string, max(0, match.start() - 4096), match.start()) and not from_env:
-            message = f"the pack has no {match[1]}, so the prompt loads without it. A relative path starts at this file"
-            findings.append(codes.REFERENCE_MISSING.error(message, config.name, number))
-        else:
-            message = f"the pack has no {match[1]}, so the value is empty unless the user has that file"
-            findings.append(codes.REFERENCE_MISSING.warning(message, config.name, number))
+        in_prompt = _IN_PROMPT.search(match.string, max(0, match.start() - 4096), match.start()) and not from_env
+        findings.append(_missing_file(match[1], bool(in_prompt), release, config.name, number))
         return "" if blank else match[0]
 
     for number, line in enumerate(lines, 1):
@@ -58,6 +56,17 @@ def substitute(text: str, config: PackFile, tree: Tree, findings: list[Finding],
         if not line.lstrip().startswith("//"):
             lines[number - 1] = _FILE.sub(content, lines[number - 1])
     return "\n".join(lines)
+
+
+def _missing_file(path: str, in_prompt: bool, release: Release, file: str, line: int) -> Finding:
+    """A prompt is the pack's to provide. Any other file may be the user's, such as one with a key."""
+    if not in_prompt:
+        outcome = "OpenCode loads no agent at all" if release.is_line_1 else "the value is empty"
+        message = f"the pack has no {path}, so {outcome} unless the user has that file"
+        return codes.REFERENCE_MISSING.warning(message, file, line)
+    outcome = "OpenCode loads no agent at all" if release.is_line_1 else "the prompt loads without it"
+    message = f"the pack has no {path}, so {outcome}. A relative path starts at this file"
+    return codes.REFERENCE_MISSING.error(message, file, line)
 
 
 def instruction_files(pattern: str, config: PackFile, line: int, tree: Tree, findings: list[Finding]) -> list[PackFile]:

@@ -11,8 +11,8 @@ from pytest_olympus.opencode.reader.model import Agent, Mode
 from pytest_olympus.opencode.reader.permissions import Rule
 from pytest_olympus.pack import codes
 
-_ENV_FILES = (Rule("read", "*.env", "ask"), Rule("read", "*.env.*", "ask"), Rule("read", "*.env.example", "allow"))
-DEFAULT_RULES = (Rule("*", "*", "allow"), *_ENV_FILES)
+ENV_FILES = (Rule("read", "*.env", "ask"), Rule("read", "*.env.*", "ask"), Rule("read", "*.env.example", "allow"))
+DEFAULT_RULES: tuple[Rule, ...] = (Rule("*", "*", "allow"), *ENV_FILES)
 _CLOSING_RULES = (Rule("browser", "*", "deny"), Rule("skill", "browser", "deny"))
 _NOTHING = Rule("*", "*", "deny")
 _MAY_ASK_USER = Rule("question", "*", "allow")
@@ -31,7 +31,7 @@ _BUILTIN = (
         "subagent",
         _NOTHING,
         *(Rule(action, "*", "allow") for action in ("shell", "grep", "glob", "webfetch", "websearch", "read")),
-        *_ENV_FILES,
+        *ENV_FILES,
         _NO_CHILDREN,
         Rule("external_directory", "*", "allow"),
     ),
@@ -69,7 +69,7 @@ def replaced_values(entries: Iterable[AgentEntry]) -> Iterator[Finding]:
     for entry in entries:
         for key, value in entry.values.items():
             earlier = setters.get((entry.source.scope, entry.id, key))
-            if earlier and earlier.values[key] not in (value, ""):
+            if earlier and key != "disable" and earlier.values[key] not in (value, ""):
                 what = "prompt" if key == "system" else f"`{key}`"
                 message = f"{entry.source.name} also declares {entry.id!r}, and replaces this {what}. Keep one"
                 yield codes.SETTING_REPLACED.error(message, earlier.source.name, earlier.lines[key])

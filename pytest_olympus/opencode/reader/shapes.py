@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
-from pytest_olympus.opencode.reader.values import Table, shown
+from pytest_olympus.formats.lines import Table
+from pytest_olympus.opencode.reader import advice
+from pytest_olympus.opencode.reader.values import shown
 from pytest_olympus.pack import codes
 
 _MODEL = re.compile(r"([^/#]+/[^#]+)(?:#([^#]+))?")
@@ -50,7 +52,7 @@ MAPPING = Shape("a mapping", lambda value: isinstance(value, dict))
 LIST = Shape("a list", lambda value: isinstance(value, list))
 TEXTS = Shape("a list of text", lambda value: isinstance(value, list) and all(map(TEXT.accepts, value)))
 TEXT_BY_NAME = Shape("a mapping to text", lambda value: isinstance(value, dict) and TEXTS.accepts([*value.values()]))
-MODEL = Shape("provider/model, or provider/model#variant", route_of)
+MODEL = Shape(advice.MODEL_FORMS, route_of)
 
 
 def require(key: str, value: object, shape: Shape, line: int) -> None:
@@ -80,7 +82,7 @@ def unknown_keys(table: Table, known: Mapping[str, Shape], lost: Mapping[str, st
         elif isinstance(rules := table[key], list) and any(
             isinstance(rule, dict) and "effect" in rule for rule in rules
         ):
-            yield codes.SETTING_LOST.error(f"rules under `{key}` have no effect. Write `permissions`", file, line)
+            yield codes.SETTING_LOST.error(f"rules under `{key}` {advice.WRITE_PERMISSIONS}", file, line)
         else:
             yield codes.UNKNOWN_KEY.warning(f"OpenCode does not know the key `{key}`", file, line)
 

@@ -1,4 +1,4 @@
-"""Skills as OpenCode 2.2.5 loads them."""
+"""Skills as OpenCode 2 loads them."""
 
 from __future__ import annotations
 
@@ -7,21 +7,21 @@ from functools import partial
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
+from pytest_olympus.formats.lines import Table
 from pytest_olympus.opencode.reader import shapes
 from pytest_olympus.opencode.reader.frontmatter import Markdown, misreadings
 from pytest_olympus.opencode.reader.markdown_files import read_markdown
-from pytest_olympus.opencode.reader.values import Table
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile, Scope
 from pytest_olympus.pack.skills.folders import skill_files
 from pytest_olympus.pack.skills.model import Skill
 from pytest_olympus.pack.tree import Tree
 
-_BORROWED_FOLDERS: list[tuple[Scope, str]] = [
+BORROWED_FOLDERS: list[tuple[Scope, str]] = [
     *(("home", ".claude/skills"), ("project", ".claude/skills")),
     *(("home", ".agents/skills"), ("project", ".agents/skills")),
 ]
-_KEYS = {"name": shapes.TEXT, "description": shapes.TEXT}
+SKILL_KEYS = {"name": shapes.TEXT, "description": shapes.TEXT}
 _SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
@@ -30,7 +30,7 @@ def read_opencode_skills(
 ) -> dict[str, Skill]:
     """Of two skills in folders of one name, the later wins; OpenCode's own folders come last."""
     skills: dict[str, Skill] = {}
-    for scope, root in dict.fromkeys(_BORROWED_FOLDERS + own_folders):
+    for scope, root in dict.fromkeys(BORROWED_FOLDERS + own_folders):
         for file, name in skill_files(tree.under(scope, root), root, "opencode", findings, declared):
             if not (skill := read_markdown(file, codes.SKILL_DROPPED, findings, partial(_skill, file, name))):
                 continue
@@ -51,8 +51,8 @@ def _skill(file: PackFile, name: str, markdown: Markdown, findings: list[Finding
     if not isinstance(markdown.data, Table):
         raise InputError("its frontmatter must be `key: value` lines", line=2)
     table = markdown.table
-    shapes.require_all(table, _KEYS)
-    findings += misreadings(markdown, file.name, _KEYS, "OpenCode never offers the skill to the model")
+    shapes.require_all(table, SKILL_KEYS)
+    findings += misreadings(markdown, file.name, SKILL_KEYS, "OpenCode never offers the skill to the model")
     metadata = table.get("metadata")
     wanted = _switch(metadata.get("opencode/autoinvoke")) if isinstance(metadata, Table) else None
     wanted = not _switch(table.get("disable-model-invocation")) if wanted is None else wanted

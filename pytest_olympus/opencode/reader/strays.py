@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pytest_olympus.findings import Finding
+from pytest_olympus.opencode.reader import advice
+from pytest_olympus.opencode.reader.releases import Release
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile, head, starts_like_an_agent
 
@@ -17,7 +19,7 @@ _CONFIG_LIKE = re.compile(r"config\.jsonc?|\.?opencode\.(?:jsonc?|json5|ya?ml|to
 _SETTINGS = re.compile(rb"opencode\.ai/config|\b(?:agents?|permissions?|mcp|instructions)\W?\s*[:=]\s*[\[{\n]")
 
 
-def strays(files: Sequence[PackFile], folder: str) -> Iterator[Finding]:
+def strays(files: Sequence[PackFile], folder: str, release: Release) -> Iterator[Finding]:
     """`files` are those in `folder` that nothing has read."""
     for file in files:
         inside = file.dest.removeprefix(f"{folder}/")
@@ -25,8 +27,8 @@ def strays(files: Sequence[PackFile], folder: str) -> Iterator[Finding]:
             problem = "OpenCode reads only the folders agents and commands, and the top of modes. Move it"
         elif _MARKDOWN_LIKE.fullmatch(inside) or (_OTHER_TEXT.fullmatch(inside) and starts_like_an_agent(file)):
             problem = "OpenCode reads only files that end in .md, in lower case. Rename it"
-        elif _TOOL.fullmatch(inside) and b"@opencode-ai/plugin" in head(file):
-            problem = "OpenCode 2 does not load a tools folder. Register the tool in a plugin"
+        elif _TOOL.fullmatch(inside) and not release.is_line_1 and b"@opencode-ai/plugin" in head(file):
+            problem = f"OpenCode 2 does not load a tools folder. {advice.TOOL_IN_PLUGIN}"
         elif _CONFIG_LIKE.fullmatch(inside) and _SETTINGS.search(head(file)):
             problem = "OpenCode reads only opencode.json and opencode.jsonc. Rename it"
         else:

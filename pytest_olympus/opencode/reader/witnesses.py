@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from itertools import chain, count
 from typing import NamedTuple
 
-from pytest_olympus.opencode.reader.permissions import ACTIONS, ANY_HOME, Decision, Rule, at_home, decide
+from pytest_olympus.opencode.reader.permissions import ANY_HOME, LINE_2_ACTIONS, Decision, Rule, at_home, decide
 from pytest_olympus.opencode.reader.wildcard import matches, spellings
 
 MAX_STEPS = 1_000_000
@@ -40,7 +40,7 @@ class _Merged(NamedTuple):
 def witnesses(before: Sequence[Rule], after: Sequence[Rule]) -> Iterator[Witness]:
     """A question for each action and each pair of deciding rules whose effects differ. May raise `TooIntricate`."""
     merged = _merge(before, after)
-    patterns = list(dict.fromkeys((*ACTIONS, *(entry.rule.action for entry in merged))))
+    patterns = list(dict.fromkeys((*LINE_2_ACTIONS.known, *(entry.rule.action for entry in merged))))
     actions = {matched: text for text, matched in reversed(list(_explore(patterns, lambda state: state))) if text}
     for action in sorted(actions.values()):
         relevant = [entry for entry in merged if matches(action, entry.rule.action)]

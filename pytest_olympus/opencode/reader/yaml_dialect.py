@@ -12,9 +12,8 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from pytest_olympus.errors import InputError
-from pytest_olympus.formats.documents import MAX_DEPTH, MAX_NODES
-from pytest_olympus.opencode.reader.values import Items, Table
+from pytest_olympus.formats.documents import MAX_DEPTH, MAX_NODES, PastLimit
+from pytest_olympus.formats.lines import Items, Table
 from pytest_olympus.opencode.reader.yaml_scalars import END, Cursor, typed
 
 _NAME = re.compile(r"[^ \t\n\0,\[\]{}]*")
@@ -31,10 +30,6 @@ _TAG_TYPES: dict[str, tuple[type, ...]] = {
 }
 
 
-class PastLimit(InputError):
-    """The text is refused for its size, whatever OpenCode would make of it."""
-
-
 class _In(Enum):
     FLOW = auto()
     KEY = auto()
@@ -45,6 +40,15 @@ class _In(Enum):
 class _Node(NamedTuple):
     value: object
     is_merge_key: bool = False
+
+
+class _Start(NamedTuple):
+    """What stands before a node's content. It `broke` the line if the content is on a later line than its key."""
+
+    tag: str | None
+    anchor: str | None
+    own_line: bool
+    broke: bool
 
 
 _EMPTY = _Node(None)
@@ -77,26 +81,9 @@ class _Parser(Cursor):
         self.depth += 1
         self._count(1)
         before = self.nodes
-        in_block = within in (_In.ITEM, _In.VALUE)
-        own_line = broke or compact
-        tag = anchor = None
-        while (not broke or self.indent > parent) and self.char in "!&":
-            if (tag if self.char == "!" else anchor) is not None:
-                self.fail("a value has two tags or two anchors; put it in quotes")
-            tag, anchor = (self._word(_TAG), anchor) if self.char == "!" else (tag, self._name())
-            own_line = self.skip() > 0
-            broke = broke or own_line
-        column = self.at - self.line_start
-        node = None
-        if not broke or self.indent > parent:
-            indent = parent + 1 if in_block else parent
-            if in_block and own_line:
-                node = self._sequence(column) or self._mapping(column, indent)
-            if not node and self.char == "*" and (tag or anchor):
-                self.fail("an alias cannot have a tag or an anchor")
-            node = node or self._inline(indent, within, as_text=tag in ("!", "!!str"))
-        elif self.indent == parent and within is _In.VALUE and own_line:
-            node = self._sequence(column)
+        start = self._node_start(parent, own_line=broke or compact, broke=broke)
+        node = self._content(start, parent, within)
+        tag, anchor = start.tag, start.anchor
         if tag:
             node = self._tagged(node, tag)
         if anchor:
@@ -104,6 +91,33 @@ class _Parser(Cursor):
             self.anchors[anchor] = (node.value, self.nodes - before + 1)
         self.depth -= 1
         return node
+
+    def _node_start(self, parent: int, own_line: bool, broke: bool) -> _Start:
+        tag = anchor = None
+        while (not broke or self.indent > parent) and self.char in "!&":
+            if self.char == "!" and tag is None:
+                tag = self._word(_TAG)
+            elif self.char == "&" and anchor is None:
+                anchor = self._name()
+            else:
+                self.fail("a value has two tags or two anchors; put it in quotes")
+            own_line = self.skip() > 0
+            broke = broke or own_line
+        return _Start(tag, anchor, own_line, broke)
+
+    def _content(self, start: _Start, parent: int, within: _In) -> _Node | None:
+        column = self.at - self.line_start
+        if start.broke and self.indent <= parent:
+            # Only a list may stand at the indentation of its key.
+            may_be_list = self.indent == parent and within is _In.VALUE and start.own_line
+            return self._sequence(column) if may_be_list else None
+        in_block = within in (_In.ITEM, _In.VALUE)
+        indent = parent + 1 if in_block else parent
+        if in_block and start.own_line and (node := self._sequence(column) or self._mapping(column, indent)):
+            return node
+        if self.char == "*" and (start.tag or start.anchor):
+            self.fail("an alias cannot have a tag or an anchor")
+        return self._inline(indent, within, as_text=start.tag in ("!", "!!str"))
 
     def _inline(self, indent: int, within: _In, as_text: bool) -> _Node | None:
         char = self.char

@@ -12,6 +12,7 @@ from pytest_olympus.pack.config.expect import Expect
 from pytest_olympus.pack.config.installer import Installer, Render
 from pytest_olympus.pack.config.release import Release
 from pytest_olympus.pack.config.rules import Rules
+from pytest_olympus.pack.config.runtimes import Target
 from pytest_olympus.pack.config.section import Argv, Seconds, Section, Text
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class Config(Section):
     root: str = "."
     layout: LayoutName = "project"
     files: dict[str, str] = {}
+    runtimes: dict[str, list[Target] | Target] = {}
     prepare: Argv | None = None
     external: Literal["skip", "run"] | None = None
     mcp_env: dict[str, str] = {}

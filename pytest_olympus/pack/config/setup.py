@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from pytest_olympus.findings import Place
-from pytest_olympus.formats.documents import Lines, line_of
+from pytest_olympus.formats.lines import Lines, line_of
 from pytest_olympus.pack.config.accept import Acceptance
 from pytest_olympus.pack.config.model import Config
 

@@ -7,9 +7,8 @@ import re
 from typing import NoReturn
 
 from pytest_olympus.errors import InputError
-from pytest_olympus.formats.documents import MAX_DEPTH
-from pytest_olympus.opencode.reader.values import Items, Table
-from pytest_olympus.opencode.reader.yaml_dialect import PastLimit
+from pytest_olympus.formats.documents import MAX_DEPTH, PastLimit
+from pytest_olympus.formats.lines import Items, Table
 
 _TOKEN = re.compile(
     r"""(?:[ \t\r\n]++|//[^\r\n]*+|/\*.*?\*/)*+
