@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 import shutil
 import subprocess
@@ -14,7 +15,10 @@ ROOT = Path(__file__).resolve().parent.parent
 TOOLS = ROOT / ".tools"
 RUNTIMES = ("@opencode/cli@2.2.5", "@openai/codex@0.177.4")
 OLDEST_RUNTIMES = ("@opencode/cli@2.1.2", "@openai/codex@0.147.0")
+OPENCODE_1 = ("opencode-ai@1.19.5",)
+"""Installed apart and never put on PATH, since its command is `opencode` too."""
 
+_ALLOWED_SCRIPTS = {"@opencode/cli": True, "opencode-ai": True}
 _VENV = TOOLS / "venv"
 _SCRIPTS = _VENV / ("Scripts" if os.name == "nt" else "bin")
 
@@ -59,7 +63,7 @@ def install_npm(packages: Sequence[str]) -> Path:
     if not (folder / "installed").exists():
         folder.mkdir(parents=True, exist_ok=True)
         # OpenCode's install script puts the binary in place, and newer versions of npm run only approved scripts.
-        (folder / "package.json").write_text('{"private": true, "allowScripts": {"@opencode/cli": true}}\n')
+        (folder / "package.json").write_text(json.dumps({"private": True, "allowScripts": _ALLOWED_SCRIPTS}))
         options = ("--no-audit", "--no-fund", "--no-package-lock", "--loglevel=error")
         step(" and ".join(packages), _npm(), "install", "--prefix", folder, *options, *packages)
         (folder / "installed").touch()

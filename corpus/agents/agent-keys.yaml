@@ -36,8 +36,10 @@ hash-variant-beside-any-unknown-key:
   fails: [setting-lost:2]
   warns: [unknown-key]
 unknown-key-that-costs-nothing:
-  agent: "model: openai/gpt-6-luna#high\nname: a\npermissions: []"
+  agent: "model: openai/gpt-6-luna#high\nname: other\npermissions: []"
   warns: [unknown-key]
+name-that-repeats-the-id:
+  agent: "name: a\npermissions: []"
 unknown-keys-that-look-like-known-ones:
   agent: "code: x\nrequires: [git]\nversion: 2\nmodels: [a, b]"
   warns: [unknown-key, unknown-key, unknown-key, unknown-key]

@@ -25,7 +25,7 @@ def files_of(case):
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_each_case_gets_its_findings_and_no_others(case, pack_of):
-    pack = pack_of(files_of(case), **case.get("olympus", {}))
+    pack = pack_of(files_of(case), **{"runtimes": {"opencode": "2.2.5"}} | case.get("olympus", {}))
     fails = case.get("fails", [])
     errors = [finding for finding in pack.findings if not finding.warning]
     if len(errors) > 1:

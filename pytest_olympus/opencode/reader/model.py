@@ -126,6 +126,7 @@ class OpenCodePack:
     `dropped` maps the id of each agent that does not load to its file. `unresolved` are the names that no file
     declares, in a pack whose plugins may register them: only the runtime can judge those. `policies` are the
     `tool.use` policies, as rules on `action:resource`. `settings` are the top-level values of the `configs`, in order.
+    `tools` are the files of a tools folder, which only line 1 loads.
     `declared` names each file and skill folder that was judged. All of it holds for one `release`, which has its own
     `action_names` for some of the actions that a test may ask about.
     """
@@ -141,6 +142,7 @@ class OpenCodePack:
     commands: Mapping[str, Command]
     skills: Mapping[str, Skill]
     plugins: tuple[Plugin, ...]
+    tools: tuple[PackFile, ...]
     mcp: Mapping[str, McpServer]
     instructions: tuple[PackFile, ...]
     configs: tuple[PackFile, ...]
@@ -165,7 +167,7 @@ class OpenCodePack:
     def loads(self) -> bool:
         """Whether anything takes effect. A project's AGENTS.md alone is not a pack."""
         instructions = [file for file in self.instructions if file.dest != "AGENTS.md"]
-        return any((self.agents, self.commands, self.skills, self.plugins, self.settings, instructions))
+        return any((self.agents, self.commands, self.skills, self.plugins, self.tools, self.settings, instructions))
 
     @property
     def models(self) -> set[str]:

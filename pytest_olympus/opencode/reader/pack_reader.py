@@ -48,6 +48,7 @@ class PackReader:
     dropped: dict[str, str] = field(default_factory=dict)
     commands: dict[str, tuple[Scope, Command]] = field(default_factory=dict)
     plugins: list[Plugin] = field(default_factory=list)
+    tools: list[PackFile] = field(default_factory=list)
     external: list[External] = field(default_factory=list)
 
     def read(self) -> OpenCodePack:
@@ -75,6 +76,7 @@ class PackReader:
             commands={name: command for name, (_, command) in self.commands.items()},
             skills={name: skill for name, skill in skills.items() if self._permits("skill.use", name)},
             plugins=loaded_plugins,
+            tools=tuple(self.tools),
             mcp=servers,
             instructions=tuple(instructions),
             configs=tuple(config.source for config in self.configs),
@@ -141,7 +143,7 @@ class PackReader:
         read = {*self.declared, *(file.name for file in instructions)}
         for scope, folder in FOLDERS:
             unread = [file for file in self.tree.under(scope, folder) if file.name not in read]
-            self.findings += strays(unread, folder, self.release)
+            self.findings += strays(unread, folder)
 
     def _settings(self) -> Iterator[tuple[str, object]]:
         for config in self.configs:

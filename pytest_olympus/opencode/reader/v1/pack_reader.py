@@ -8,6 +8,7 @@ from typing import cast
 from pytest_olympus.opencode.reader import pack_reader
 from pytest_olympus.opencode.reader.model import Agent, Command, Plugin
 from pytest_olympus.opencode.reader.permissions import Rule
+from pytest_olympus.opencode.reader.strays import TOOL
 from pytest_olympus.opencode.reader.v1 import markdown_files, plugins, roster, rules, skills
 from pytest_olympus.opencode.reader.v1.config_file import ConfigFile, ConfigReader
 from pytest_olympus.opencode.reader.v1.entries import Entry
@@ -30,6 +31,13 @@ class PackReader(pack_reader.PackReader):
     def _config_names(self, scope: Scope) -> tuple[str, ...]:
         names = super()._config_names(scope)
         return ("config.json", *names) if scope == "home" else names
+
+    def _read_folder(self, scope: Scope, folder: str) -> None:
+        super()._read_folder(scope, folder)
+        for file in self.tree.under(scope, folder):
+            if TOOL.fullmatch(file.dest.removeprefix(f"{folder}/")):
+                self.declared.append(file.name)
+                self.tools.append(file)
 
     def _read_agent(self, file: PackFile, name: str, primary: bool) -> Entry | None:
         return markdown_files.read_agent(file, name, primary, self.findings)
