@@ -57,7 +57,7 @@ CONFIG_DROPPED = _code(
 CONFIG_FATAL = _code(
     "config-fatal",
     "Older releases check all their configuration at once. One value that they refuse stops all agents.",
-    "Correct the line that the message names. If the pack is not meant for those releases, take them out of `runtimes`.",
+    "Correct the line that the message names. If the pack is not meant for those releases, say so in `runtimes`.",
 )
 RELEASES_DIFFER = _code(
     "releases-differ",
