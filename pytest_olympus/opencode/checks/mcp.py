@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_text
+from pytest_olympus.formats.jsonc import parse_jsonc
+from pytest_olympus.formats.lines import Table
 from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.checks.loading import not_loaded
-from pytest_olympus.opencode.reader.jsonc import parse_jsonc
 from pytest_olympus.opencode.reader.mcp import server_entries
-from pytest_olympus.opencode.reader.values import Table
 from pytest_olympus.runtimes.mcp import require_machine
 from pytest_olympus.runtimes.steps import DEADLINE
 
