@@ -41,7 +41,6 @@ class Gap(NamedTuple):
 
 def gaps_in(taken: Survey) -> list[Gap]:
     gaps = []
-    small_files = []
     for name, entry in taken.index.items():
         stamp = taken.stamps.get(name)
         if entry.mode == SUBMODULE:
@@ -52,12 +51,9 @@ def gaps_in(taken: Survey) -> list[Gap]:
                 gaps.append(Gap("sparse", taken.top / name))
         elif entry.mode == _LINK and not stat.S_ISLNK(stamp[1]):
             gaps.append(Gap("link", taken.top / name))
-        elif stamp[0] in lfs.POINTER_SIZES:
-            small_files.append(name)
     if gaps and query(taken.top, "config", "--local", "--default=", ARCHIVE_SETTING).strip():
         gaps = []
-    pointers = [name for name in small_files if lfs.digest_in_pointer(taken.top / name)]
-    gaps += [Gap("lfs", taken.top / name) for name in lfs.kept_in_lfs(taken.top, pointers)]
+    gaps += [Gap("lfs", taken.top / name) for name in _lfs_pointers(taken)]
     for inner in taken.nested.values():
         gaps += gaps_in(inner)
     return gaps
@@ -112,6 +108,21 @@ def some_of(names: Iterable[str]) -> str:
     if len(ordered) > _MOST_NAMED:
         text += f" and {len(ordered) - _MOST_NAMED:,} more"
     return printable(text)
+
+
+def _lfs_pointers(taken: Survey) -> list[str]:
+    """Most repositories use no Git LFS, and are spared the reading of their small files."""
+    if not any(name.endswith(".gitattributes") and _names_lfs(taken.top / name) for name in taken.index):
+        return []
+    small = [name for name in taken.index if name in taken.stamps and taken.stamps[name][0] in lfs.POINTER_SIZES]
+    return lfs.kept_in_lfs(taken.top, [name for name in small if lfs.digest_in_pointer(taken.top / name)])
+
+
+def _names_lfs(attributes: Path) -> bool:
+    try:
+        return b"filter=lfs" in attributes.read_bytes()
+    except OSError:  # Git then reads it from the index
+        return True
 
 
 def _named_in_config(setup: Setup) -> Iterator[Path]:

@@ -10,6 +10,8 @@ from pytest_olympus.evidence.gaps import gaps_in, gaps_of_pack
 from pytest_olympus.evidence.source import survey
 from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.reader import read_unbuilt
+from pytest_olympus.qualification.results.write_guard import WriteGuard
+from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.sandbox.git import git
 from pytest_olympus.sandbox.project import GitProject
 
@@ -150,3 +152,12 @@ def test_a_diff_sees_into_submodules_or_refuses(project, capsys):
     assert [main(["diff", "HEAD", "--source", str(folder)]) for folder in (project.path, plain)] == [0, 4]
     said = capsys.readouterr()
     assert ("No change in effect" in said.out, "lacks a part of the pack" in said.err) == (True, True)
+
+
+def test_an_ignored_file_is_uncommitted_also_where_a_command_builds_the_pack(project, tmp_path):
+    project.write("olympus.yaml", "prepare: [make]\n")
+    project.write(".gitignore", "mine.md\n")
+    project.commit()
+    project.write(".opencode/agents/mine.md", AGENT)
+    before = WriteGuard(Subject(tmp_path / "scratch", find_setup(project.path), builds=True)).before
+    assert Contents(before).uncommitted == {".opencode/agents/mine.md"}

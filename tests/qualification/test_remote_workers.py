@@ -40,11 +40,13 @@ def test_a_socket_worker_in_its_own_checkout_gives_the_same_results(author, remo
     assert git(checkout, "status", "--porcelain", "--", ":!*__pycache__*") == ""
 
 
-@pytest.mark.parametrize("fault", ["its checkout is at", "its checkout is not clean", "need a clean commit"])
+@pytest.mark.parametrize("fault", ["its checkout is at", "its checkout is not clean", "need a clean commit", "sparse"])
 def test_a_checkout_that_differs_is_refused(author, remote, fault):
     checkout, options = remote
     if fault == "its checkout is at":
         author.commit()
+    elif fault == "sparse":
+        git(checkout, "sparse-checkout", "set", ".opencode")
     else:
         ((checkout if "its" in fault else author.path) / ".opencode/agents/b.md").write_text("Extra.")
     run = author.qualify("FAST", *options)

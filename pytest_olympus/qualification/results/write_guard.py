@@ -28,7 +28,7 @@ class WriteGuard:
     def __init__(self, subject: Subject, outputs: Iterable[Path] = ()) -> None:
         self._setup = subject.setup
         self._outputs = [subject.scratch, *(path.resolve() for path in outputs)]
-        self._also = [] if subject.is_generated and subject.builds else [file.path for file in subject.pack.files]
+        self._also = [file.path for file in subject.saved_pack.files]
         self.before = self._survey()
 
     def verdict(self, outcomes: Iterable[Outcome] = ()) -> list[Check]:

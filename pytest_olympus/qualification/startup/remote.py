@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.fingerprint import Contents
+from pytest_olympus.evidence.gaps import require_whole
 from pytest_olympus.evidence.record import Check
 from pytest_olympus.evidence.source import survey
 from pytest_olympus.pack.config.load import read_setup
@@ -60,4 +61,5 @@ class OwnCheckout:
         setup = read_setup((top / wanted.source).resolve(), top / wanted.file if wanted.file else None)
         require_asserts(setup)
         self.subject = Subject(self._scratch, setup, qualifying=True, builds=spec.builds)
+        require_whole(self.subject.saved_pack, builds=spec.builds)
         self._guard = WriteGuard(self.subject)
