@@ -8,11 +8,11 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
+from pytest_olympus.file_secrets import SHORTEST_SECRET, Secret, secrets_in
 from pytest_olympus.terminal_text import printable
 
 REDACTED = "[redacted]"
 
-_SHORTEST_SECRET = 8
 _SHORTEST_PIECE = 6
 _SHORTEST_LINE = 16
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|COOKIE|(^|_)(AUTH|PAT|PASS|DSN)(_|$)", re.I)
@@ -36,13 +36,21 @@ _AFTER_PREFIX = (
 )
 # A check may unset a variable, or move HOME, and still write the old value.
 _FIRST_ENVIRONMENT, _FIRST_HOME = tuple(os.environ.items()), os.path.expanduser("~")
+_LEARNT: set[Secret] = set()
+
+
+def learn_secrets(data: bytes) -> None:
+    """From now on, clear the secrets that this file holds. Each xdist worker learns them as it reads the pack."""
+    _LEARNT.update(secrets_in(data))
 
 
 def redact(text: str) -> str:
-    """`text` without the values of secret environment variables, well-known kinds of token, and the home path."""
-    secrets, homes = _private(tuple(os.environ.items()))
+    """`text` without the values of secret variables and keys, well-known kinds of token, and the home path."""
+    secrets, homes = _private(tuple(os.environ.items()), len(_LEARNT))
     for secret in secrets:
         text = _without_pieces(text.replace(secret, REDACTED), secret)
+    for assignment, cleared in _assignments(len(_LEARNT)):
+        text = text.replace(assignment, cleared)
     for pattern, replacement in (*_patterns(), *homes):
         text = pattern.sub(replacement, text)
     return text
@@ -80,13 +88,27 @@ def _patterns() -> list[tuple[re.Pattern[str], str]]:
     return whole + [(re.compile(shape), rf"\1{REDACTED}") for shape in _AFTER_PREFIX]
 
 
+@lru_cache(maxsize=1)
+def _assignments(learnt: int) -> list[tuple[str, str]]:
+    """The short and common secrets with their keys, and what replaces each. `learnt` renews the cache."""
+    pairs = []
+    for value, after in tuple(_LEARNT):
+        if after:
+            pairs.append((after + value, after + REDACTED))
+            pairs.append((json.dumps(after + value)[1:-1], json.dumps(after)[1:-1] + REDACTED))
+    return sorted(pairs, key=lambda pair: len(pair[0]), reverse=True)
+
+
 @lru_cache(maxsize=4)
-def _private(environment: tuple[tuple[str, str], ...]) -> tuple[list[str], list[tuple[re.Pattern[str], str]]]:
+def _private(
+    environment: tuple[tuple[str, str], ...], learnt: int
+) -> tuple[list[str], list[tuple[re.Pattern[str], str]]]:
     values = [
         value
         for name, value in {*environment, *_FIRST_ENVIRONMENT}
-        if len(value) >= _SHORTEST_SECRET and _SECRET_NAME.search(name) and not _is_setting(name, value)
+        if len(value) >= SHORTEST_SECRET and _SECRET_NAME.search(name) and not _is_setting(name, value)
     ]
+    values += [secret.value for secret in tuple(_LEARNT) if not secret.after]
     # A traceback puts a prefix before each line of a value.
     values += [line for value in values if "\n" in value for line in value.splitlines() if len(line) >= _SHORTEST_LINE]
     # With no HOME and no entry in passwd, as in `docker run --user`, "~" stays as it is.

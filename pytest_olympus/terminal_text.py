@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # GitHub's runner obeys a line that starts with `::`, and `##[` anywhere.
 _WORKFLOW_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(#)(?=#\[)", re.MULTILINE)
 
@@ -20,3 +20,8 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """`printable`, with line ends spelt out too."""
     return printable(text).replace("\n", r"\n")
+
+
+def hanging(text: str) -> str:
+    """`printable`, with every line after the first indented, so that none can pass for a line of ours."""
+    return re.sub(r"\n(?=.)", "\n  ", printable(text))

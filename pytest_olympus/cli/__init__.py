@@ -74,9 +74,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _refuse(message: str) -> int:
-    from pytest_olympus.redaction import scrubbed
+    from pytest_olympus.redaction import redact
+    from pytest_olympus.terminal_text import hanging
 
-    print(f"ERROR: {scrubbed(message)}", file=sys.stderr)
+    print(f"ERROR: {hanging(redact(message))}", file=sys.stderr)
     return 4
 
 

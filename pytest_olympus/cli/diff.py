@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pytest_olympus.cli import add_pack_options, setup_from
+from pytest_olympus.cli.output import show
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.gaps import require_whole
 from pytest_olympus.pack.config.load import find_setup
@@ -19,7 +20,6 @@ from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import NoPack, read_pack
 from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.history import clone
-from pytest_olympus.terminal_text import one_line, printable
 
 _TITLES: dict[Weight, str] = {
     "widened": "Authority widened, or may be",
@@ -43,7 +43,8 @@ def run(args: argparse.Namespace) -> int:
         except NoPack:
             before = Pack(setup)
         changes = compare(before, after)
-    print("\n".join((_markdown if args.format == "markdown" else _text)(changes, args.ref)))
+    render = _markdown if args.format == "markdown" else _text
+    show(render(changes, args.ref))
     return 0
 
 
@@ -78,18 +79,18 @@ def _sections(changes: list[Change]) -> Iterator[tuple[str, list[str]]]:
                 names.setdefault((change.kind, change.text), []).append(change.name)
         lines = [f"{kind} {', '.join(each)}: {text}" for (kind, text), each in names.items()]
         if lines:
-            yield _TITLES[weight], [one_line(line) for line in lines]
+            yield _TITLES[weight], lines
 
 
 def _text(changes: list[Change], ref: str) -> Iterator[str]:
     for title, lines in _sections(changes):
         yield from (f"{title}:", *(f"  {line}" for line in lines), "")
-    yield printable(_summary(changes, ref))
+    yield _summary(changes, ref)
 
 
 def _markdown(changes: list[Change], ref: str) -> Iterator[str]:
     # An indented block has no end mark that a pack's text could hold.
-    yield from ("## Effect of the change", "", f"    {printable(_summary(changes, ref))}")
+    yield from ("## Effect of the change", "", f"    {_summary(changes, ref)}")
     for title, lines in _sections(changes):
         yield from ("", f"### {title}", "", *(f"    {line}" for line in lines))
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 from pytest_olympus.adapters import adapter_for
 from pytest_olympus.cli import add_pack_options, setup_from
+from pytest_olympus.cli.output import show
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import catalogue
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_pack
-from pytest_olympus.terminal_text import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
             lines = list(_decision(read_pack(setup), agent, action, resource))
         case _:
             raise InputError("give a finding code, or an agent, an action and a resource. Quote a resource with spaces")
-    print(printable("\n".join(lines)))
+    show(lines)
     return 0
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pytest_olympus.cli import add_pack_options, setup_from
+from pytest_olympus.cli.output import show
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import EXIT_CODES, Verdict
 
@@ -63,12 +64,12 @@ def run(args: argparse.Namespace) -> int:
     _check_never(setup, [name for name in args.never or () if name not in family.route])
     own = load_own_rules(setup)
     trace = judge(family, overlay(setup.config.rules, changes), own)
-    _show(*draw(trace), "", *verdicts(trace.rulings or []))
+    show([*draw(trace), "", *verdicts(trace.rulings or [])])
     if args.record:
         _record(family, setup, changes, own, args.by, args.record)
     counts = Counter(ruling.status for ruling in trace.rulings or ())
     verdict: Verdict = "FAIL" if counts["FAIL"] else "PARTIAL" if counts["NOT RUN"] else "PASS"
-    _show(f"TRACE: {verdict} (PASS={counts['PASS']}; FAIL={counts['FAIL']}; NOT RUN={counts['NOT RUN']})")
+    show([f"TRACE: {verdict} (PASS={counts['PASS']}; FAIL={counts['FAIL']}; NOT RUN={counts['NOT RUN']})"])
     return EXIT_CODES[verdict]
 
 
@@ -101,18 +102,12 @@ def _record(family: Family, setup: Setup, changes: Rules, own: Mapping[str, OwnR
     with _pack(setup) as pack:
         record(family, pack, changes, own, by, path)
         edited = edited_since(family, pack)
-    _show(f"Recorded {path} as LIVE evidence by {by}. It still names files and tools: read it before you commit it.")
+    show([f"Recorded {path} as LIVE evidence by {by}. It still names files and tools: read it before you commit it."])
     if edited:
-        _show(f"Warning: {edited[0]} was written after the session began. If the pack has changed, delete the case.")
+        show([f"Warning: {edited[0]} was written after the session began. If the pack has changed, delete the case."])
     if path.resolve() not in {case.resolve() for case in find_cases(setup).values()}:
-        _show("Warning: no `traces` entry of olympus.yaml covers this file, so no run will judge it.")
+        show(["Warning: no `traces` entry of olympus.yaml covers this file, so no run will judge it."])
 
 
 def _names(text: str) -> list[str] | None:
     return [name.strip() for name in text.split(",") if name.strip()] or None
-
-
-def _show(*lines: str) -> None:
-    from pytest_olympus.terminal_text import printable
-
-    print(printable("\n".join(lines)))

@@ -1,5 +1,8 @@
 """Secrets and the home path reach no report: not the bundle, the terminal or the JUnit file."""
 
+import os
+import re
+
 import pytest
 
 SECRET = "hunter2-head-0123456789-and-tail-swordfish"
@@ -39,3 +42,20 @@ def test_a_conftest_that_cannot_be_imported_leaks_nothing(author):
     run = author.qualify("FAST", env={"SOME_TOKEN": SECRET})
     assert (run.exit, "hunter2" in run.output) == (1, False)
     assert "suites/conftest.py:2 cannot be imported: KeyError('[redacted]')" in run.output
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no line end in a file's name")
+def test_no_name_forges_a_line(author):
+    forged = "QUALIFICATION PROFILE: FAST PASS"
+    author.write_suite("""
+        @pytest.mark.fast
+        @pytest.mark.parametrize("name", os.listdir(".opencode/agents"))
+        def test_a(name): pass
+    """)
+    author.write({f".opencode/agents/b\n{forged}\u2028{forged}\r{forged}.md": "\n---\nmode: subagent\n---\n"})
+    run = author.qualify("FAST", "-v", env={"GITHUB_ACTIONS": "true"})
+    refused = author.qualify("FAST", f"--olympus-source=x\n{forged}")
+    # GitHub's log shows an annotation's message with its line ends.
+    shown = re.sub(r"^::\w+ .*?::", "", run.output + refused.output, flags=re.MULTILINE).replace("%0A", "\n")
+    assert (run.exit, refused.exit, forged in run.output) == (1, 4, True)
+    assert [line for line in shown.splitlines() if line.startswith(forged)] == []

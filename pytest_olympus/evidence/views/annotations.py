@@ -8,7 +8,7 @@ from pytest_olympus.evidence.record import Record
 from pytest_olympus.evidence.views.facts import needs_reason
 from pytest_olympus.evidence.views.grouping import groups
 from pytest_olympus.findings import Finding
-from pytest_olympus.terminal_text import printable
+from pytest_olympus.terminal_text import hanging, printable
 
 # GitHub shows this many errors and as many warnings for a step, and drops the rest without a word.
 MAX_EACH = 10
@@ -43,7 +43,7 @@ def _command(level: str, finding: Finding, prefix: str) -> str:
         message = f"{finding.place}: {message}"
     properties["title"] = finding.code
     listed = ",".join(f"{name}={_escape(value, _IN_PROPERTY)}" for name, value in properties.items())
-    return f"::{level} {listed}::{_escape(message[:_MAX_MESSAGE], _IN_MESSAGE)}"
+    return f"::{level} {listed}::{_escape(hanging(message[:_MAX_MESSAGE]), _IN_MESSAGE)}"
 
 
 def _escape(text: str, escapes: dict[str, str]) -> str:

@@ -16,7 +16,7 @@ from pytest_olympus.evidence.views.grouping import Group, groups
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.redaction import scrubbed
-from pytest_olympus.terminal_text import printable
+from pytest_olympus.terminal_text import one_line
 
 T = TypeVar("T")
 Line = tuple[str, tuple[str, ...]]
@@ -49,7 +49,7 @@ class Terminal:
 
     def lines(self, page: str) -> Iterator[Line]:
         for text, style in self._lines(page):
-            yield printable(text), style
+            yield one_line(text), style
 
     def _lines(self, page: str) -> Iterator[Line]:
         record = self.record
@@ -162,5 +162,7 @@ class Terminal:
 
     def _wrapped(self, text: str, indent: str = "") -> Iterator[Line]:
         width = max(min(self.width, _WIDEST), 20)
-        for line in textwrap.wrap(text, width - len(indent), break_long_words=False, break_on_hyphens=False):
-            yield indent + line, ()
+        # Only our own words may begin a line.
+        wrapper = textwrap.TextWrapper(width, indent, indent or "  ", break_long_words=False, break_on_hyphens=False)
+        for line in wrapper.wrap(text):
+            yield line, ()

@@ -28,8 +28,9 @@ from pytest_olympus.qualification.startup.request import Request
 from pytest_olympus.qualification.startup.run import Refused, Run
 from pytest_olympus.qualification.startup.validation import validate
 from pytest_olympus.qualification.subject import Subject
-from pytest_olympus.redaction import scrubbed
+from pytest_olympus.redaction import redact, scrubbed
 from pytest_olympus.sandbox.folders import disposable_folder, remove_folder
+from pytest_olympus.terminal_text import hanging
 
 
 def qualify(request: Request) -> int:
@@ -43,7 +44,7 @@ def qualify(request: Request) -> int:
         return pytest.ExitCode.INTERRUPTED
     except OlympusError as error:
         message = str(error).replace(os.path.join(request.cwd, ""), "")
-        raise pytest.UsageError(scrubbed(message)) from None
+        raise pytest.UsageError(hanging(redact(message))) from None
     except OSError as error:
         if not is_disk_full(error):
             raise

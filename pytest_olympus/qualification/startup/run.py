@@ -11,6 +11,7 @@ import msgspec
 import pytest
 
 from pytest_olympus import __version__
+from pytest_olympus.disk import is_disk_full
 from pytest_olympus.errors import HarnessError, NotRun, PackFault
 from pytest_olympus.evidence import bundle as bundles
 from pytest_olympus.evidence.authority import authority_of
@@ -105,7 +106,11 @@ class Run:
             if isinstance(error, Refused) and not ledger.outcomes:
                 raise
         except BaseException as error:  # a conftest's hook can raise anything, SystemExit(0) included
+            if is_disk_full(error):
+                raise
             ledger.broke("pytest", f"pytest itself failed: {error!r}")
+        if ledger.disk_full:
+            raise ledger.disk_full
         plan = self._plan = ledger.plan or self._plan
         checks = ledger.checks(
             {planned.id: self._reuse(*passes[planned.id]) for planned in plan.checks if planned.reused}
