@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import os
 import shlex
-import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from pytest_olympus.sandbox.confinement.policy import confined_to
 from pytest_olympus.sandbox.folders import is_work_folder
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.processes.process import OwnedProcess, Result, run
+from pytest_olympus.sandbox.tools import find_program
 
 _INSTALLING = {"install", "i", "add", "link", "-g", "--global"}
 _ESCALATORS = ("sudo", "doas", "su", "pkexec")
@@ -137,7 +137,7 @@ def _mocked(installer: Installer) -> list[str]:
 @functools.lru_cache(maxsize=4)
 def _dangerous(path: str | None) -> list[str]:
     names = (*_ESCALATORS, *_DOWNLOADERS, *_NODE_MANAGERS, *_SYSTEM_MANAGERS)
-    return [name for name in names if name in _EVERYWHERE or shutil.which(name, path=path)]
+    return [name for name in names if name in _EVERYWHERE or find_program(name, path)]
 
 
 def _script(job: Job, home: Home) -> None:
