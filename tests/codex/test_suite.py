@@ -1,3 +1,6 @@
+import json
+import sys
+
 import pytest
 
 pytestmark = pytest.mark.olympus_requires("codex>=0.177")
@@ -7,6 +10,20 @@ model = "gpt-5.6-sol"
 sandbox_mode = "workspace-write"
 [agents]
 max_concurrent_threads_per_session = 2
+"""
+KEYED_SERVER = f"""
+[mcp_servers.notes]
+command = {json.dumps(sys.executable)}
+args = ["tools/notes.py"]
+env_vars = ["API_TOKEN"]
+"""
+NEEDS_TOKEN = """
+import json, os, sys
+about = {"name": os.environ["API_TOKEN"], "version": "1"}
+for asked in map(json.loads, sys.stdin):
+    if "id" in asked:
+        result = {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": about, "tools": []}
+        print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], "result": result}), flush=True)
 """
 OWN_SUITE = """
 import pytest
@@ -21,10 +38,11 @@ def test_route(codex_runtime):
 def test_a_sound_pack_passes_with_no_test_written_and_with_one(author, role):
     author.write(
         {
-            "olympus.yaml": "suites: [suites]\n",
+            "olympus.yaml": "suites: [suites]\nmcp_env: {API_TOKEN: stand-in}\n",
             "suites/test_own.py": OWN_SUITE,
             "AGENTS.md": "Work well.\n",
-            ".codex/config.toml": CONFIG,
+            ".codex/config.toml": CONFIG + KEYED_SERVER,
+            "tools/notes.py": NEEDS_TOKEN,
             ".codex/rules/a.rules": 'prefix_rule(pattern=["curl"], decision="forbidden")\n',
             ".codex/agents/scout.toml": role(model="gpt-5.5", model_reasoning_effort="low"),
             ".codex/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies.\n---\nPut things away.\n",
@@ -35,6 +53,7 @@ def test_a_sound_pack_passes_with_no_test_written_and_with_one(author, role):
         pytest.skip("Codex's sandbox does not work here")
     checks = ["config", "methods", "catalogue", "root", "roles", "cap", "instructions", "rules"]
     ids = [f"codex::{name}[project]" for name in checks] + ["codex::role[project-scout]", "codex::skill[project-tidy]"]
+    ids.append("codex::mcp[project-notes]")
     assert {id: run.statuses.get(id) for id in [*ids, "own::route"]} == dict.fromkeys([*ids, "own::route"], "PASS")
     assert {check["evidence_class"] for check in run.report["checks"]} == {"RUNTIME"}
     assert run.exit == 0
@@ -53,16 +72,16 @@ def test_what_codex_does_not_enforce_fails_its_own_check_and_not_the_route(autho
     config = '[agents]\nmax_depth = 1\n[[hooks.Stop]]\nhooks = [{type = "command", command = "true"}]\n'
     config += '[mcp_servers.far]\ncommand = "npx"\n'
     author.write({".codex/config.toml": config, ".codex/agents/scout.toml": role(service_tier="fast")})
-    author.write({".codex/rules/a.rules": "typo()"})
+    accept = "accept: [{code: codex-hook-untrusted, reason: Users are told to trust it.}]\n"
+    author.write({".codex/rules/a.rules": "typo()", "olympus.yaml": accept})
     run = author.qualify("RUNTIME")
     assert {id: status for id, status in run.statuses.items() if status != "PASS"} == {
         "codex::depth[project]": "FAIL",
-        "codex::hooks[project]": "FAIL",
         "codex::rules[project]": "FAIL",
         "codex::role_settings[project-scout]": "FAIL",
         "codex::mcp[project-far]": "NOT RUN",
     }
-    assert run.statuses["codex::role[project-scout]"] == "PASS"
+    assert run.statuses["codex::role[project-scout]"] == run.statuses["codex::hooks[project]"] == "PASS"
 
 
 def test_a_setting_has_a_check_only_in_the_scope_of_its_file(author, role):

@@ -1,4 +1,5 @@
-# What Codex 0.177.4 accepts in config.toml, and so in a role file. `python -m ci.agreement.codex` holds it to the binary.
+# What Codex 0.177.4 accepts in config.toml, and so in a role file. `python -m ci.codex_shape` writes the top-level
+# keys and the kinds of the values. Add a nested key by hand, and run it again.
 #
 # A value is a kind (see shape.py), `one of` some words, or alternatives joined by `|`. `[x]` is a list of x.
 # In a table, `*` stands for any other key; without it other keys are ignored. The top level takes no other key.
@@ -11,7 +12,7 @@ model_context_window: int
 model_auto_compact_token_limit: int
 model_auto_compact_token_limit_scope: one of total body_after_prefix
 model_post_turn_compact_threshold_percent: byte
-approval_policy: &policy
+approval_policy: &id001
   granular:
     sandbox_approval: bool
     rules: bool
@@ -233,7 +234,7 @@ profiles:
     model: text
     model_reasoning_effort: word
     sandbox_mode: one of read-only workspace-write danger-full-access
-    approval_policy: *policy
+    approval_policy: *id001
 history:
   max_bytes: count
   persistence: one of save-all none
@@ -373,24 +374,24 @@ hooks:
       enabled: bool
       trusted_hash: text
       trusted_content_hash: text
-  PreModelRequest: &groups
+  PreModelRequest: &id002
   - matcher: text
     hooks:
     - type: one of command mcp_tool prompt agent
       $needs: type
-  PostModelRequest: *groups
-  PreToolUse: *groups
-  PermissionRequest: *groups
-  PostToolUse: *groups
-  PreCompact: *groups
-  PostCompact: *groups
-  SessionStart: *groups
-  SessionEnd: *groups
-  UserPromptSubmit: *groups
-  SubagentStart: *groups
-  SubagentStop: *groups
-  Stop: *groups
-  Interrupt: *groups
+  PostModelRequest: *id002
+  PreToolUse: *id002
+  PermissionRequest: *id002
+  PostToolUse: *id002
+  PreCompact: *id002
+  PostCompact: *id002
+  SessionStart: *id002
+  SessionEnd: *id002
+  UserPromptSubmit: *id002
+  SubagentStart: *id002
+  SubagentStop: *id002
+  Stop: *id002
+  Interrupt: *id002
 plugins:
   '*':
     enabled: bool
@@ -470,7 +471,7 @@ features:
   send_message_to_user_async: bool | table
   sleep_tool: bool | table
   token_budget: bool | table
-  tool_registry: bool | table
+  tool_registry: table
   '*': bool
 suppress_unstable_features_warning: bool
 ghost_snapshot:
