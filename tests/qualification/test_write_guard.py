@@ -38,5 +38,5 @@ def test_the_guard_names_the_check_and_works_outside_git(author):
 
 def test_ignored_files_may_be_written_and_a_run_leaves_the_checkout_clean(author):
     run = qualify(author, "open('build/out', 'w').write('b')")
-    assert (run.exit, run.report["source"]["dirty"]) == (0, False)
+    assert (run.exit, run.report["source"]["ignored"]) == (0, [".opencode/agents/a.md"])
     assert ".olympus" not in author.git("status", "--porcelain")
