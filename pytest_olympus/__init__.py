@@ -20,7 +20,7 @@ _MODULES = {
     "Home": "sandbox.home",
     "Judge": "qualification.results.judging",
     "Mock": "sandbox.mocks",
-    "MockOpenCode": "opencode.mock",
+    "MockOpenCode": "opencode.mock.program",
     "OpenCodeRun": "opencode.driver.run",
     "OpenCodeRuntime": "opencode.driver.runtime",
     "Pack": "pack.model",

@@ -3,7 +3,7 @@ from pytest_olympus.codex.driver.runtime import CodexRuntime as CodexRuntime
 from pytest_olympus.findings import Finding as Finding
 from pytest_olympus.opencode.driver.run import OpenCodeRun as OpenCodeRun
 from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime as OpenCodeRuntime
-from pytest_olympus.opencode.mock import MockOpenCode as MockOpenCode
+from pytest_olympus.opencode.mock.program import MockOpenCode as MockOpenCode
 from pytest_olympus.pack.config.setup import Setup as Setup
 from pytest_olympus.pack.model import Pack as Pack
 from pytest_olympus.qualification.results.evidence import Evidence as Evidence

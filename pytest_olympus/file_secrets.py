@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from pytest_olympus.adapters import programs
+
 SHORTEST_SECRET = 8
 
 _LONGEST_NAME = 64
@@ -44,7 +46,7 @@ _SETTINGS = {
     *("allow", "ask", "deny", "true", "false", "yes", "no", "on", "off", "null", "none", "undefined", "string", "str"),
     *("required", "optional", "enabled", "disabled", "default", "inherit", "read", "write"),
 }
-_COMMON = {"password", "postgres", "localhost", "development", "production", "opencode", "anonymous", "database"}
+_COMMON = {"password", "postgres", "localhost", "development", "production", "anonymous", "database", *programs()}
 
 
 class Secret(NamedTuple):

@@ -3,9 +3,6 @@
 TESTED = "0.177.4"
 """The release that the reader imitates, and that the mock claims to be."""
 
-TESTED_LINE = TESTED.rpartition(".")[0]
-"""How messages name that release."""
-
 OLDEST_LINE = (0, 147)
 """The first release whose rollouts we know."""
 

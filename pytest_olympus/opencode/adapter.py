@@ -23,8 +23,7 @@ class OpenCodeAdapter(Adapter):
 
     def cannot_drive(self, version: str) -> str | None:
         line, driven_line = (int(each.partition(".")[0]) for each in (version, versions.TESTED))
-        # Preview builds of every line call themselves 0.0.0.
-        if line >= driven_line or version == "0.0.0":
+        if line >= driven_line or version == versions.PREVIEW:
             return None
         return (
             f"PATH has OpenCode {version}, and RUNTIME can drive only OpenCode {driven_line}, whose server has another "

@@ -11,7 +11,7 @@ import pytest
 if TYPE_CHECKING:
     from pytest_olympus.opencode.driver.pool import ServicePool
     from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
-    from pytest_olympus.opencode.mock import MockOpenCode
+    from pytest_olympus.opencode.mock.program import MockOpenCode
     from pytest_olympus.pack.model import Pack
     from pytest_olympus.runtimes.model import ScriptedModel
     from pytest_olympus.runtimes.server import ModelServer
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @pytest.fixture
 def mock_opencode(xdg_home: Home, mock_cli: Callable[[str], Mock]) -> MockOpenCode:
     """An `opencode` that answers from the files that are really installed, and can play the real one's faults."""
-    from pytest_olympus.opencode.mock import MockOpenCode
+    from pytest_olympus.opencode.mock.program import MockOpenCode
 
     mock_cli("opencode")
     return MockOpenCode(xdg_home)

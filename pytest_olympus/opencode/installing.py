@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from pytest_olympus.installers.parts import FilesBelow, Key, Part, config_part, folder_part, instructions_part, present
 from pytest_olympus.opencode.layout import HOME_FOLDER
-from pytest_olympus.opencode.mock import MockOpenCode
+from pytest_olympus.opencode.mock.program import MockOpenCode
 from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.model import Pack

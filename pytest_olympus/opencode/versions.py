@@ -3,6 +3,9 @@
 TESTED = "2.2.5"
 """The release that the reader imitates, and that the mock claims to be."""
 
+PREVIEW = "0.0.0"
+"""What the preview builds of every line call themselves."""
+
 READ_AS = {"1": "1.19.5", "2": TESTED}
 """For each line, the release against which the reader is held."""
 

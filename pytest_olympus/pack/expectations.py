@@ -46,6 +46,11 @@ def _is_left(pack: Pack, agent: str) -> bool:
     return any(judge.needs_real_runtime(pack, agent, _loads_elsewhere(pack, agent, judge)) for judge in _judges(pack))
 
 
+def loads_outside(pack: Pack, name: str, runtime: str) -> bool:
+    """Whether any other runtime loads an agent of this name."""
+    return _loads_elsewhere(pack, name, adapter_for(runtime).expectations)
+
+
 def left_to_runtime(pack: Pack, agent: str) -> bool:
     """Whether only a real runtime can judge what is expected of this agent, since plugins have a hand in it."""
     return all(_is_left(each, agent) for each in each_release(pack))

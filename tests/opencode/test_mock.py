@@ -5,7 +5,7 @@ import pytest
 import requests
 
 from pytest_olympus.errors import PackFault
-from pytest_olympus.opencode.mock import MockOpenCode
+from pytest_olympus.opencode.mock.program import MockOpenCode
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.processes.process import OwnedProcess
 from pytest_olympus.sandbox.project import GitProject

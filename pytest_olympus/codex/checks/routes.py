@@ -9,10 +9,10 @@ from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.driver.run import CodexRun
 from pytest_olympus.codex.reader.limits import SESSION_KEYS
-from pytest_olympus.codex.reader.model import value_at
 from pytest_olympus.codex.reader.subjects import ROOT_KEYS, ROUTE_KEYS
 from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding, Place
+from pytest_olympus.formats.documents import value_at
 from pytest_olympus.runtimes.checks import DONE, contains
 from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.steps import delegate, say

@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from pytest_olympus.codex.reader.limits import SANDBOX_KEYS
-from pytest_olympus.codex.reader.model import Config, value_at
+from pytest_olympus.codex.reader.model import Config
 from pytest_olympus.codex.reader.subjects import is_external
+from pytest_olympus.formats.documents import value_at
 from pytest_olympus.formats.toml_text import toml_value
 from pytest_olympus.runtimes.mcp import STARTUP_LIMIT
 

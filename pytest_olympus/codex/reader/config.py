@@ -10,12 +10,12 @@ from typing import Any
 from pytest_olympus.codex.reader import codes
 from pytest_olympus.codex.reader.document import Document, read_toml
 from pytest_olympus.codex.reader.limits import CAP, depths
-from pytest_olympus.codex.reader.model import Config, value_at
+from pytest_olympus.codex.reader.model import Config
 from pytest_olympus.codex.reader.places import CONFIG, FOLDER, PROFILE, SCOPES, Places
 from pytest_olympus.codex.reader.shape import config_faults, config_shape
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
-from pytest_olympus.formats.documents import did_you_mean
+from pytest_olympus.formats.documents import did_you_mean, value_at
 from pytest_olympus.pack.files import PackFile
 
 PATH_KEYS = ("model_instructions_file", "model_catalog_json", "experimental_compact_prompt_file")

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import Any
 
-from pytest_olympus.codex.reader.model import CodexPack, Config, value_at
+from pytest_olympus.codex.reader.model import CodexPack, Config
+from pytest_olympus.formats.documents import value_at
 
 CAP = "max_concurrent_threads_per_session"
 SANDBOX_KEYS = ("sandbox_mode", "default_permissions")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from pytest_olympus.codex.reader.document import Document
+from pytest_olympus.formats.documents import value_at
 
 if TYPE_CHECKING:
     from pytest_olympus.findings import Finding
@@ -131,9 +132,3 @@ class CodexPack:
     def loads(self) -> bool:
         """Whether anything takes effect."""
         return any((self.roles, self.config.settings, self.hooks, self.instructions, self.profiles, self.rules))
-
-
-def value_at(table: Any, *keys: str) -> Any:
-    for key in keys:
-        table = table.get(key) if isinstance(table, Mapping) else None
-    return table

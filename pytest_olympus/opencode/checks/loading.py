@@ -103,9 +103,12 @@ def _differences(context: OpenCodeContext, declared: Agent, real: replies.Agent)
 def expected(context: OpenCodeContext) -> Iterator[Finding]:
     """Judge `expect` on the agents that OpenCode lists, those that plugins register included."""
     pack, expect = _as_loaded(context), context.pack.setup.config.expect
-    roles = context.pack.codex.roles if context.pack.codex else {}
     known = {*context.agents, *context.declared.roster, *context.declared.dropped}
-    names = [name for name in expect.agents if name in known or name not in roles]
+    names = [
+        name
+        for name in expect.agents
+        if name in known or not expectations.loads_outside(context.pack, name, "opencode")
+    ]
     named = (*names, *(wanted.agent for wanted in expect.permissions))
     unknown = {name: why for name in named if (why := context.why_unknown(name))}
     for name in names:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from pathlib import PurePosixPath
+from collections.abc import Iterator
 from typing import Any
 
 from pytest_olympus.findings import Finding
@@ -14,6 +12,7 @@ from pytest_olympus.opencode.reader.model import McpServer
 from pytest_olympus.opencode.reader.releases import Change, Release
 from pytest_olympus.opencode.reader.shapes import ANY, COUNT, FLAG, MAPPING, TEXT, TEXT_BY_NAME, TEXTS
 from pytest_olympus.pack import codes
+from pytest_olympus.pack.downloads import fetches
 from pytest_olympus.pack.tree import Tree
 
 _TYPE = shapes.one_of("local", "remote")
@@ -25,15 +24,6 @@ _V1 = {"type": _TYPE, "codemode": FLAG, "enabled": FLAG, "timeout": COUNT}
 _V2 = {"type": _TYPE, "codemode": FLAG, "disabled": FLAG, "timeout": ANY, "protocol": ANY}
 _NEW_KEYS = {"pool": Change.MCP_POOL, "identity": Change.IDENTITIES}
 _LOST = {"env": "Write `environment`", "args": "Put the arguments in `command`"}
-_FETCHERS = {"npx", "bunx", "pnpx", "uvx", "pipx", "docker", "podman"}
-_FETCHING_VERBS = {("pnpm", "dlx"), ("yarn", "dlx"), ("bun", "x"), ("npm", "exec"), ("uv", "tool")}
-
-
-def fetches(command: Sequence[str]) -> bool:
-    """Whether a command downloads what it runs, also from within `sh -c` or `cmd /c`."""
-    words = [word.replace("\\", "/") for argument in command for word in argument.split()]
-    names = [PurePosixPath(word).name.removesuffix(".cmd").removesuffix(".exe") for word in words]
-    return not _FETCHERS.isdisjoint(names) or not _FETCHING_VERBS.isdisjoint(pairwise(names))
 
 
 def server_entries(mcp: Table) -> Iterator[tuple[str, Any, int, bool]]:

@@ -9,7 +9,6 @@ import msgspec
 from pytest_olympus.pack.config.section import Argv, Seconds, Section, Text
 
 InstallScope = Literal["project", "global"]
-Scope = InstallScope
 
 
 class Render(Section):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
+from pytest_olympus.opencode import versions
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.mocks import Call, Reply
@@ -28,7 +29,7 @@ class MockOpenCode:
     that begin with `args`, the first `times` of them or else all.
     """
 
-    def __init__(self, home: Home, version: str = "2.2.5") -> None:
+    def __init__(self, home: Home, version: str = versions.TESTED) -> None:
         self.version = version
         self.catalogue: list[str] = []
         self._home = home
@@ -74,7 +75,7 @@ class MockOpenCode:
         return self
 
     def _answer(self, call: Call, env: Mapping[str, str]) -> Reply | None:
-        from pytest_olympus.opencode.mock_answers import answer
+        from pytest_olympus.opencode.mock.answers import answer
 
         # A caller that was given no home, or that inherited the user's, still must not be shown the user's config.
         if all(env.get(name) in (None, os.environ.get(name)) for name in ("HOME", "USERPROFILE")):

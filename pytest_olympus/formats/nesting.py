@@ -1,0 +1,22 @@
+"""Holds parsed data to the limits of depth and size."""
+
+from __future__ import annotations
+
+from pytest_olympus.errors import InputError
+from pytest_olympus.formats.documents import MAX_DEPTH, MAX_NODES
+
+TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
+
+
+def values_within_limits(data: object) -> list[object]:
+    """Every value in a document that is within the limits."""
+    found: list[object] = []
+    level = [data]
+    for _ in range(MAX_DEPTH + 1):
+        found += level
+        if len(found) > MAX_NODES:
+            raise InputError(f"more than the limit of {MAX_NODES:,} values")
+        containers = (each.values() if isinstance(each, dict) else each for each in level if type(each) in (dict, list))
+        if not (level := [value for container in containers for value in container]):  # type: ignore[attr-defined]
+            return found
+    raise InputError(TOO_DEEP)

@@ -1,0 +1,1 @@
+"""An `opencode` that answers from the files that are really installed."""
