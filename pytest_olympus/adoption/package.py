@@ -20,10 +20,10 @@ class Package:
         return [self.runner, "run", script]
 
     @property
-    def build(self) -> list[str]:
+    def build(self) -> list[list[str]]:
         """For a copy of the source, which has no node_modules."""
         install = "ci" if self.runner == "npm" and "package-lock.json" in self._checkout.names else "install"
-        return ["sh", "-c", f"{self.runner} {install} && {self.runner} run build"]
+        return [[self.runner, install], self.command("build")]
 
     @property
     def programs(self) -> list[str]:

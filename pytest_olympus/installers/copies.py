@@ -42,22 +42,27 @@ def prepared_copy(setup: Setup, scratch: Path) -> Path:
     """The one copy in which `prepare` ran, for reading only. If it failed, this raises the same error every time."""
 
     def prepare(folder: Path) -> None:
-        assert setup.config.prepare
-        if re.fullmatch(r"[\w.+-]+", program := setup.config.prepare[0]) and not shutil.which(program):
-            raise NotRun(f"`prepare` needs {program}, which is not on PATH")
         source = Mirror.create(folder / "source", _plan_as_saved(setup, scratch)).folder
         home = Home.create(folder)
-        result = run_in_source(setup.config.prepare, source, home, setup.config.timeout, copy_of=setup.source)
-        if strays := stray_writes(result):
-            raise PackFault(f"`prepare` {describe_stray(strays[0])}: {result.describe()}")
-        require_network(result, "`prepare`")
-        if result.exit:
-            raise PackFault(
-                f"`prepare` failed in a copy of the source, which has none of the files that Git ignores: "
-                f"{result.describe()}\nNothing else is judged until it works. If it is only slow, raise `timeout`."
-            )
+        for command in commands:
+            _run_prepare(command, setup, source, home)
 
-    return _once(scratch, f"prepared {setup.source}", prepare, setup.config.timeout) / "source"
+    commands = setup.config.prepare_commands
+    return _once(scratch, f"prepared {setup.source}", prepare, setup.config.timeout * len(commands)) / "source"
+
+
+def _run_prepare(command: list[str], setup: Setup, source: Path, home: Home) -> None:
+    if re.fullmatch(r"[\w.+-]+", command[0]) and not shutil.which(command[0], path=home.env["PATH"]):
+        raise NotRun(f"`prepare` needs {command[0]}, which is not on PATH")
+    result = run_in_source(command, source, home, setup.config.timeout, copy_of=setup.source)
+    if strays := stray_writes(result):
+        raise PackFault(f"`prepare` {describe_stray(strays[0])}: {result.describe()}")
+    require_network(result, "`prepare`")
+    if result.exit:
+        raise PackFault(
+            f"`prepare` failed in a copy of the source, which has none of the files that Git ignores: "
+            f"{result.describe()}\nNothing else is judged until it works. If it is only slow, raise `timeout`."
+        )
 
 
 @contextmanager

@@ -126,9 +126,9 @@ def test_a_plugin_package_is_built_and_loaded_so_that_its_own_skills_do_not_pass
     package = {"name": "@me/crew", "main": "dist/index.js", "scripts": {"build": "tsc"}}
     package["dependencies"] = {"@opencode-ai/plugin": "1"}
     author.write({"package.json": json.dumps(package), "bun.lock": "", ".agents/skills/s/SKILL.md": SKILL})
-    assert "build the plugin in a copy, with [" in init()[1]
+    assert "build the plugin in a copy, with [[bun, install], [bun, run, build]]" in init()[1]
     config = find_setup(author.path).config
-    assert config.prepare == ["sh", "-c", "bun install && bun run build"]
+    assert config.prepare == [["bun", "install"], ["bun", "run", "build"]]
     assert config.files == {"package.json": ".opencode/plugins/crew", "dist": ".opencode/plugins/crew"}
 
 

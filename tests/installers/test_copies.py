@@ -7,6 +7,7 @@ from pytest_olympus.errors import InputError, PackFault
 from pytest_olympus.installers.copies import prepared_copy, source_copy
 from pytest_olympus.installers.scenarios import conflicts, fresh, upgrade
 from pytest_olympus.installers.source import declared_pack
+from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.sandbox.git import git
 from pytest_olympus.sandbox.snapshot import snapshot
@@ -137,6 +138,22 @@ def test_prepare_runs_once_for_all_and_only_in_a_copy(toy):
     folder = prepared_copy(setup, toy.scratch)
     assert (folder / "built.txt").exists() and not (toy.source / "built.txt").exists()
     assert (folder / "pid").read_text() == pid
+
+
+def test_the_commands_of_a_prepare_run_in_order_and_in_one_copy(toy):
+    setup = toy.setup(prepare=[["mkdir", "dist"], ["touch", "dist/built"]])
+    assert (prepared_copy(setup, toy.scratch) / "dist/built").exists()
+
+
+def test_a_prepare_fails_at_its_first_failing_command(toy):
+    with pytest.raises(PackFault, match="`false` exited with 1"):
+        prepared_copy(toy.setup(prepare=[["false"], ["true"]]), toy.scratch)
+
+
+def test_a_prepare_that_mixes_words_and_commands_is_refused(author):
+    author.write({"olympus.yaml": "prepare: [npm, [npm, ci]]"})
+    with pytest.raises(InputError, match="one command or a list of commands"):
+        find_setup(author.path)
 
 
 def test_a_failed_prepare_is_a_fault_for_everyone_with_its_output(toy):

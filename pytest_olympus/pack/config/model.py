@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 
@@ -35,6 +35,9 @@ class CommandCheck(Section):
     timeout: Seconds | None = None
 
 
+Commands = Annotated[list[str | Argv], msgspec.Meta(min_length=1, description="An argument list, or a list of them")]
+
+
 class Config(Section):
     """How to qualify a pack. Every key is optional."""
 
@@ -43,7 +46,7 @@ class Config(Section):
     layout: LayoutName = "project"
     files: dict[str, str] = {}
     runtimes: dict[str, list[Target] | Target] = {}
-    prepare: Argv | None = None
+    prepare: Commands | None = None
     external: Literal["skip", "run"] | None = None
     mcp_env: dict[str, str] = {}
     suites: list[Text] | Text = []
@@ -57,6 +60,17 @@ class Config(Section):
     checks: list[CommandCheck] = []
     release: Release | None = None
     accept: list[Accept] = []
+
+    def __post_init__(self) -> None:
+        if len({type(part) for part in self.prepare or ()}) > 1:
+            raise ValueError("`prepare` is one command or a list of commands, such as [[npm, ci], [npm, run, build]]")
+
+    @property
+    def prepare_commands(self) -> list[list[str]]:
+        words = [part for part in self.prepare or () if isinstance(part, str)]
+        if words:
+            return [words]
+        return [part for part in self.prepare or () if isinstance(part, list)]
 
     @property
     def is_generated(self) -> bool:
