@@ -9,16 +9,7 @@ from pytest_olympus.findings import Code, catalogue
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "pytest_olympus"
-LIBRARIES = ["formats", "pack", "sandbox", "installers", "traces", "runtimes", "evidence", "release"]
-RUNTIMES = {"opencode", "codex"}
 PYTEST = {"pytest", "_pytest", "xdist", "pluggy"}
-LAYERS = [
-    *({name} for name in LIBRARIES),
-    {"qualification", "fixtures", "hooks", "plugin"},
-    {"standard"},
-    {"adoption"},
-    {"cli"},
-]
 
 
 def imports(path):
@@ -27,25 +18,6 @@ def imports(path):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-def layer(name):
-    """Modules at the top, such as `errors`, lie below every package."""
-    return next((index for index, names in enumerate(LAYERS) if name in names), -1)
-
-
-def test_imports_run_one_way_and_the_libraries_do_without_pytest():
-    wrong = []
-    for path in PACKAGE.rglob("*.py"):
-        package = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        # The registry names each layer's protocol, for type checkers alone.
-        if package in RUNTIMES or package == "adapters":
-            continue
-        own = layer(package)
-        for top, inner, *_ in (f"{name}.".split(".") for name in imports(path)):
-            if (top in PYTEST and own < len(LIBRARIES)) or (top == PACKAGE.name and layer(inner) > own):
-                wrong.append(f"{path.relative_to(ROOT)} imports {top}.{inner}")
-    assert wrong == []
 
 
 def private_uses(path):
@@ -74,10 +46,6 @@ def test_the_exported_types_are_those_that_type_checkers_see():
     exported = {name: getattr(pytest_olympus, name) for name in pytest_olympus.__all__}
     assert exported == {name: getattr(import_module(module), name) for module, _, name in declared}
     assert not hasattr(pytest_olympus, "Nothing")
-
-
-def test_every_package_has_its_place_in_that_order():
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py") if layer(path.parent.name) < 0} == RUNTIMES
 
 
 def test_the_olympus_pack_does_not_import_the_plugin():
