@@ -1,6 +1,6 @@
 """Runs the Windows code paths on Linux, with Windows CPython under Wine. docs/platforms.md says what that shows.
 
-It needs `wine` and `micromamba` on PATH, and about 900 MB in `.tools`.
+It needs `wine` and `micromamba` on PATH, and about 1 GB in `.tools`.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ def wine(*args: str) -> int:
         if args:
             return _python(*args)
         qualified = _python("-m", "pytest", "--olympus-profile=FAST", "-q", cwd=_copy_of_the_pack())
-        return _python("-m", "pytest", "-q", *_tests()) or qualified
+        return _python("-m", "pytest", "-q", *selection()) or qualified
     finally:
         subprocess.run(["wineserver", "--kill"], env=_environment())
 
@@ -51,7 +51,7 @@ def _copy_of_the_pack() -> Path:
     return copy
 
 
-def _tests() -> list[str]:
+def selection() -> list[str]:
     lines = _TESTS.read_text(encoding="utf-8").splitlines()
     return [line for line in lines if line and not line.startswith("#")]
 
