@@ -123,8 +123,9 @@ def _is_submodule(folder: Path) -> bool:
         return False
     for above in folder.parents:
         if (above / ".git").exists():
-            entry = query(above, "--literal-pathspecs", "ls-files", "--stage", "--", folder.relative_to(above))
-            return entry.startswith(SUBMODULE)
+            name = folder.relative_to(above).as_posix()
+            entry = query(above, "--literal-pathspecs", "ls-files", "--stage", "-z", "--", name)
+            return entry.startswith(SUBMODULE) and entry.endswith(f"\t{name}\0")
     return False
 
 

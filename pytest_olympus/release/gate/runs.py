@@ -64,7 +64,8 @@ def admit(folder: Path, wanted: Source) -> Record:
     if source.folder != wanted.folder:
         raise Remediable(f"it is for the folder {source.folder}, and not {wanted.folder}", remedy)
     if source.config != wanted.config:
-        raise Remediable("it was made with another olympus.yaml", remedy)
+        # The digest covers the defaults too, and a release can add keys.
+        raise Remediable("it was made with another olympus.yaml, or another release of pytest-olympus", remedy)
     return record
 
 
