@@ -11,6 +11,7 @@ import pytest
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.opencode.checks import additions, loading, mcp, parts, permissions, running, subjects
+from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.checks.installations import OpenCodeInstallations
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.reader.model import External, Plugin
@@ -49,6 +50,12 @@ def run_check(installations: OpenCodeInstallations, evidence: Evidence) -> RunCh
     return run
 
 
+def _for_agent(
+    context: OpenCodeContext, check: Callable[[OpenCodeContext, str], Iterator[Finding]], name: str
+) -> Iterator[Finding]:
+    return check(context, context.agent_id(name))
+
+
 def _each(name: str, select: Callable[[Any], Any]) -> pytest.MarkDecorator:
     return pytest.mark.olympus_each(name, lambda pack: select(pack) if pack.opencode else ())
 
@@ -71,12 +78,12 @@ def test_roster(run_check: RunCheck, pack: Pack, pytestconfig: pytest.Config) ->
 
 @_each("agent", lambda pack: [*pack.agents, *pack.opencode.dropped])
 def test_agent_loads(run_check: RunCheck, agent: str) -> None:
-    run_check(loading.agent, agent)
+    run_check(_for_agent, loading.agent, agent)
 
 
 @_each("agent", lambda pack: list(pack.agents))
 def test_agent_runs(run_check: RunCheck, agent: str) -> None:
-    run_check(running.agent, agent)
+    run_check(_for_agent, running.agent, agent)
 
 
 @pytest.mark.olympus_when.with_args(_may_register_agents)
@@ -87,17 +94,17 @@ def test_plugin_agents_run(run_check: RunCheck) -> None:
 
 @_each("agent", subjects.tool_users)
 def test_delegation(run_check: RunCheck, agent: str) -> None:
-    run_check(running.delegation, agent)
+    run_check(_for_agent, running.delegation, agent)
 
 
 @_each("agent", lambda pack: list(pack.agents))
 def test_decisions(run_check: RunCheck, agent: str) -> None:
-    run_check(permissions.decisions, agent)
+    run_check(_for_agent, permissions.decisions, agent)
 
 
 @_each("agent", subjects.guarded_editors)
 def test_edits(run_check: RunCheck, agent: str) -> None:
-    run_check(permissions.edits, agent)
+    run_check(_for_agent, permissions.edits, agent)
 
 
 @pytest.mark.olympus_when.with_args(

@@ -9,6 +9,8 @@ import msgspec
 import pytest
 
 from pytest_olympus.errors import NotRun
+from pytest_olympus.opencode.checks import loading
+from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.traces.read import read_exports
 from pytest_olympus.pack.config.rules import Rules
@@ -115,3 +117,18 @@ def test_a_script_is_not_run_where_the_core_tools_lie_inside_execute(opencode_ru
     opencode_runtime.project.write(".opencode/opencode.json", json.dumps({"experimental": {"full_codemode": True}}))
     with pytest.raises(NotRun, match="full_codemode"):
         opencode_runtime.start(write("locked/x")).join()
+
+
+@pytest.mark.parametrize("listed_as", ["painter", "artist"], ids=["by-file", "by-name"])
+def test_checks_find_an_agent_under_the_id_that_the_binary_gives_it(opencode_runtime, release, listed_as):
+    """The shim cannot change how files load, so OpenCode is given the file that a later release makes of this one."""
+    project, rule = opencode_runtime.project, "permission: {experimental_image_generate: deny}"
+    project.write(".opencode/agents/painter.md", f"---\nname: artist\nmode: primary\n{rule}\n---\nPaint.\n")
+    pack = opencode_runtime.installation.pack
+    file = project.path / ".opencode/agents/painter.md"
+    file.rename(file.with_stem(listed_as))
+    assert listed_as in opencode_runtime.loaded.known_agents
+    file.with_stem(listed_as).rename(file)
+    context = OpenCodeContext(pack, opencode_runtime)
+    assert context.agent_id("painter") == listed_as
+    assert [*loading.agent(context, listed_as), *loading.roster(context)] == []

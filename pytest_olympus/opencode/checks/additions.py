@@ -22,9 +22,9 @@ def _checks(source: OpenCodeContext) -> Iterator[Iterator[Finding]]:
     by_agent = {
         loading.agent: [*installed.agents, *installed.dropped],
         running.agent: [*installed.agents],
-        running.delegation: subjects.tool_users(context.pack),
+        running.delegation: [context.agent_id(name) for name in subjects.tool_users(context.pack)],
         permissions.decisions: [*installed.agents],
-        permissions.edits: subjects.guarded_editors(context.pack),
+        permissions.edits: [context.agent_id(name) for name in subjects.guarded_editors(context.pack)],
     }
     checked = {*declared.agents, *declared.dropped}
     for check, names in by_agent.items():

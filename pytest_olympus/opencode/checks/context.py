@@ -24,7 +24,10 @@ from pytest_olympus.traces.model import Family
 
 
 class OpenCodeContext(CheckContext[OpenCodeRuntime]):
-    """`declared` is the pack in its source, and `installed` what our reader finds where OpenCode looks."""
+    """`declared` is the pack in its source, and `installed` what our reader finds where OpenCode looks.
+
+    Both are read as the running release reads them, which need not be the one that named the checks.
+    """
 
     def __init__(self, pack: Pack, runtime: OpenCodeRuntime, scope: InstallScope = "project") -> None:
         super().__init__(pack, runtime, scope)
@@ -32,8 +35,9 @@ class OpenCodeContext(CheckContext[OpenCodeRuntime]):
         if pack.opencode is None or installed is None:
             message = "nothing that OpenCode reads was installed in this scope"
             raise PackFault(message, codes.NOT_LOADED.error(message))
-        self.declared: OpenCodePack = pack.opencode
-        self.installed: OpenCodePack = installed
+        self._as_named: OpenCodePack = pack.opencode
+        self.declared = runtime.installation.as_loaded(pack.opencode)
+        self.installed = runtime.installation.as_loaded(installed)
         self.loaded = runtime.loaded
         self.home = runtime.home.path.as_posix()
 
@@ -44,6 +48,16 @@ class OpenCodeContext(CheckContext[OpenCodeRuntime]):
     @property
     def catalogue(self) -> dict[str, replies.Model]:
         return self.loaded.known_models
+
+    def agent_id(self, name: str) -> str:
+        """The running release's id for the agent after which a check is named. From 2.4.3, frontmatter can set it."""
+        named = self._as_named.agents.get(name)
+        if named is None:
+            return name
+        same_file = [agent.id for agent in self.declared.agents.values() if named.file in agent.files]
+        if name in same_file or not same_file:
+            return name
+        return same_file[0]
 
     def place(self, agent: str) -> Place:
         found = self.declared.roster.get(agent)

@@ -20,12 +20,13 @@ from pytest_olympus.opencode.traces.export import Export, Message, Metadata
 from pytest_olympus.opencode.traces.session import unwrap
 from pytest_olympus.runtimes.dialect import WentAway
 from pytest_olympus.runtimes.notifier import notifier
-from pytest_olympus.runtimes.steps import DEADLINE
 from pytest_olympus.traces.model import Answer, Family
 
 log = logging.getLogger(__name__)
 
 WAITING = "(pytest-olympus waits for background work)"
+
+_REPORT_LAG = 10.0
 
 
 @dataclass
@@ -106,10 +107,7 @@ class Foreground:
             progress = self.progress(session)
             for command in progress.commands & progress.awaited.keys():
                 self._end_command(session, command)
-            # The test's own wait has the deadline, and the session is deleted when the test ends.
-            log.debug("%s waits for %s", session, sorted(progress.awaited))
-            while not notifier.wait_until(lambda: progress.awaited.keys() <= _in_inbox(client, session), DEADLINE):
-                log.debug("%s still waits for %s", session, sorted(progress.awaited))
+            _await_reports(client, session, set(progress.awaited))
         except WentAway:
             return
         except Refused as refusal:
@@ -142,6 +140,18 @@ def as_scripted(family: Family) -> Family:
 def _reporter(metadata: Metadata | None) -> str:
     """The child or the command that a message tells of. Its words differ from release to release, but not this."""
     return (metadata.child or metadata.shell or "") if metadata else ""
+
+
+def _await_reports(client: Client, session: str, awaited: set[str]) -> None:
+    """While a child runs this has no deadline: the test's own wait has one, and then the session is deleted."""
+    was_over = False
+    log.debug("%s waits for %s", session, sorted(awaited))
+    while not notifier.wait_until(lambda: awaited <= _in_inbox(client, session), _REPORT_LAG):
+        running = awaited & client.data(dict[str, object], "GET", "/session/active").keys()
+        log.debug("%s still waits; running: %s", session, sorted(running))
+        if was_over and not running:
+            raise client.unreadable("background work", "it has ended, but its caller got no report of it")
+        was_over = not running
 
 
 def _in_inbox(client: Client, session: str) -> set[str]:

@@ -10,12 +10,15 @@ from pathlib import Path
 
 from pytest_olympus.errors import PackFault
 from pytest_olympus.installers.deploy import deployed_in_scope
+from pytest_olympus.opencode import versions
 from pytest_olympus.opencode.driver.location import Location, PluginsNeverActive
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.driver.run import OpenCodeRun
 from pytest_olympus.opencode.driver.service import OpenCodeService
 from pytest_olympus.opencode.driver.wiring import Wiring
+from pytest_olympus.opencode.reader.model import OpenCodePack
 from pytest_olympus.pack.config.installer import InstallScope
+from pytest_olympus.pack.config.runtimes import numbers
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_installed
 from pytest_olympus.runtimes import say
@@ -41,6 +44,7 @@ class Installation:
         self.mcp_offered: set[str] = set()
         self._home, self._pool = home, pool
         self._owned = ExitStack()
+        self._readings: dict[int, tuple[OpenCodePack, OpenCodePack]] = {}
         self._locations: dict[Path, Location] = {}
 
     @property
@@ -61,6 +65,29 @@ class Installation:
         if self.private or any(entry.kind != "folder" for entry in self._home.snapshot().entries.values()):
             return self._owned.enter_context(OpenCodeService(self._home, self._pool.server, wiring))
         return self._owned.enter_context(self._pool.lend(wiring))
+
+    def as_loaded(self, pack: OpenCodePack) -> OpenCodePack:
+        """`pack` as the running release reads its files."""
+        if id(pack) not in self._readings:  # the entry keeps `pack` alive, so its id stays its own
+            self._readings[id(pack)] = pack, pack.as_release(self._reads_as)
+        return self._readings[id(pack)][1]
+
+    @cached_property
+    def _reads_as(self) -> str:
+        """Its own version, unless its agents show that it takes their ids as a release across that change does."""
+        version, installed = self.service.version, self.pack.opencode
+        if numbers(version) < numbers(versions.TESTED):
+            version = versions.TESTED
+        if installed is None:
+            return version
+        listed = self.location(self.project.path).known_agents.keys()
+
+        def unlisted(release: str) -> int:
+            return len(installed.as_release(release).agents.keys() - listed)
+
+        if not unlisted(version):
+            return version
+        return min((version, versions.TESTED, versions.READER_CHANGES["NAME_SETS_ID"]), key=unlisted)
 
     def location(self, directory: Path) -> Location:
         """A folder, loaded and ready for a session."""

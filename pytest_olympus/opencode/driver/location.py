@@ -13,6 +13,7 @@ from pytest_olympus.opencode.driver import replies
 from pytest_olympus.opencode.driver.client import Client
 from pytest_olympus.opencode.driver.service import OpenCodeService
 from pytest_olympus.opencode.driver.wiring import MCP_LIMITS
+from pytest_olympus.opencode.reader.permissions import RENAMED_MEDIA_ACTIONS
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.steps import DEADLINE
 
@@ -20,8 +21,6 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-RENAMED_ACTIONS = {"experimental_image_generate": "generate_image", "experimental_video_generate": "generate_video"}
-"""From 2.4, OpenCode gives a rule its action's new name as it loads."""
 _ROUTING_PASSES = 3
 
 
@@ -133,12 +132,12 @@ class Location:
         return self.client.data(replies.Verdict, "POST", f"/session/{self._asker}/permission", question).effect
 
     def action_name(self, agent: str, action: str) -> str:
-        """The name under which this release lists the agent's rules for an action."""
-        if action not in RENAMED_ACTIONS or agent not in self.known_agents:
+        """The name under which this release lists the agent's rules for an action. Some are renamed as they load."""
+        if action not in RENAMED_MEDIA_ACTIONS or agent not in self.known_agents:
             return action
         listed = {rule["action"] for rule in self.known_agents[agent].permissions}
-        if action not in listed and RENAMED_ACTIONS[action] in listed:
-            return RENAMED_ACTIONS[action]
+        if action not in listed and RENAMED_MEDIA_ACTIONS[action] in listed:
+            return RENAMED_MEDIA_ACTIONS[action]
         return action
 
     def new_session(self, agent: str | None = None) -> str:
