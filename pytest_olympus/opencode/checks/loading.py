@@ -13,7 +13,7 @@ from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.driver import replies
 from pytest_olympus.opencode.reader.model import Agent
-from pytest_olympus.opencode.reader.permissions import Rule
+from pytest_olympus.opencode.reader.permissions import RENAMED_MEDIA_ACTIONS, Rule
 from pytest_olympus.pack import expectations
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reading import Reading
@@ -95,9 +95,17 @@ def _differences(context: OpenCodeContext, declared: Agent, real: replies.Agent)
             yield f"without its {key} {wanted!r}" if found is None else f"with {key} {found!r}, not {wanted!r}"
     if declared.system and not contains(real.system or "", declared.system):
         yield "without its prompt"
-    listed = iter(real.permissions)
-    if lost := [rule for rule in declared.permissions if rule.file and rule.listed(context.home) not in listed]:
-        yield f"without its permission rule {lost[0]}"
+    listed = map(_under_new_name, real.permissions)
+    for rule in declared.permissions:
+        # Each search goes on from the last match, so the order counts too.
+        if rule.file and _under_new_name(rule.listed(context.home)) not in listed:
+            yield f"without its permission rule {rule}"
+            return
+
+
+def _under_new_name(rule: dict[str, str]) -> dict[str, str]:
+    """A rule whose action a release renames as it loads is still the same rule."""
+    return rule | {"action": RENAMED_MEDIA_ACTIONS.get(rule["action"], rule["action"])}
 
 
 def expected(context: OpenCodeContext) -> Iterator[Finding]:

@@ -87,7 +87,9 @@ class Installation:
 
         if not unlisted(version):
             return version
-        return min((version, versions.TESTED, versions.READER_CHANGES["NAME_SETS_ID"]), key=unlisted)
+        by_name = versions.READER_CHANGES["NAME_SETS_ID"]
+        earlier = [each for each in versions.READER_CHANGES.values() if numbers(each) < numbers(by_name)]
+        return min((version, max(earlier, key=numbers), by_name), key=unlisted)
 
     def location(self, directory: Path) -> Location:
         """A folder, loaded and ready for a session."""
