@@ -12,13 +12,13 @@ from pytest_olympus.adoption.baseline import accept_entries
 from pytest_olympus.adoption.draft import accept_section, contents, draft, flow, placement
 from pytest_olympus.adoption.proposal import Proposal, propose
 from pytest_olympus.adoption.requirement import own_requirement
+from pytest_olympus.cli.output import show
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.config.load import FILE_NAME, find_setup
 from pytest_olympus.pack.config.setup import relative_name
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_unbuilt
 from pytest_olympus.sandbox.git import repository_of
-from pytest_olympus.terminal_text import printable
 
 _OTHERS_SHOWN = 5
 
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         pack = read_unbuilt(setup)
         said = [f"{_shown(setup.file)} exists, and is left as it is."]
         if args.accept_findings:
-            said.append(_to_paste(pack))
+            said += _to_paste(pack).split("\n")
     else:
         proposal = propose(source)
         pack = proposal.pack
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         _create(path, text)
         said.append(f"Wrote {_shown(path)}")
     option = f" {shlex.quote(f'--olympus-source={args.source}')}" if args.source else ""
-    print(printable("\n".join([*said, f"Next: pytest --olympus-profile=FAST{option}"])))
+    show([*said, f"Next: pytest --olympus-profile=FAST{option}"])
     return 0
 
 

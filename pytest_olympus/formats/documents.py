@@ -17,6 +17,7 @@ from pytest_olympus.errors import InputError
 from pytest_olympus.formats.lines import KeyPath as KeyPath
 from pytest_olympus.formats.lines import Lines as Lines
 from pytest_olympus.formats.lines import line_of as line_of
+from pytest_olympus.redaction import learn_secrets
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 64
@@ -56,9 +57,12 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
             raise InputError("not a regular file", path)
         if status.st_size > limit:
             raise InputError(f"the file has {status.st_size:,} bytes; the limit is {limit:,}", path)
-        return path.read_bytes()
+        data = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
+    if limit == MAX_BYTES:  # reports and traces have limits of their own, and are not the pack's files
+        learn_secrets(data)
+    return data
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:

@@ -1,5 +1,6 @@
 """Secrets and the home path reach no report: not the bundle, the terminal or the JUnit file."""
 
+import json
 import os
 import re
 
@@ -42,6 +43,40 @@ def test_a_conftest_that_cannot_be_imported_leaks_nothing(author):
     run = author.qualify("FAST", env={"SOME_TOKEN": SECRET})
     assert (run.exit, "hunter2" in run.output) == (1, False)
     assert "suites/conftest.py:2 cannot be imported: KeyError('[redacted]')" in run.output
+
+
+def config(flag, header):
+    server = {"type": "local", "command": ["srv", "--api-key", flag], "environment": {"SRV_TOKEN": header}}
+    return json.dumps({"mcp": {"srv": server}, "nonsense": 1})
+
+
+@pytest.mark.parametrize("workers", ["-n0", "-n1"])
+def test_secrets_in_the_packs_files_reach_no_report(author, tmp_path, workers):
+    script = "import os; print(os.environ['DEPLOY_TOKEN'], open('.env').read().split('=')[1]); exit(1)"
+    check = {"name": "c", "run": ["{python}", "-c", script], "env": {"DEPLOY_TOKEN": "leak-of-the-check"}}
+    suite = "@pytest.mark.fast\ndef test_a(): assert not json.load(open('opencode.json'))['mcp']['srv']['command'][2]"
+    author.write_suite(f"import json\n{suite}", f"checks: [{json.dumps(check)}]")
+    files = {
+        "opencode.json": config("leak-of-the-flag", "leak-of-the-server"),
+        ".opencode/agents/b.md": "---\ndescription: d\nmode: DB_PASSWORD=leak1\n---\nText.\n",
+        ".env": "SERVICE_SECRET=leak-of-dotenv",
+    }
+    run = author.write(files).qualify("FAST", workers, f"--junitxml={tmp_path}/junit.xml")
+    stored = [tmp_path / "junit.xml", *(path for path in run.bundle.rglob("*") if path.is_file())]
+    assert re.findall(".*leak[-1].*", run.output + "".join(path.read_text("utf-8") for path in stored)) == []
+    assert (run.statuses["own::a"], run.statuses["checks::c"]) == ("FAIL", "FAIL")
+    assert "3 | mode: DB_PASSWORD=[redacted]" in run.output
+
+
+def test_the_commands_print_no_secret_of_the_pack(author):
+    agent = '---\ndescription: d\npermission:\n  bash:\n    "deploy --token {} *": deny\n---\nText.\n'
+    author.write({"opencode.json": config("leak-1-flag", "leak-1-env"), ".opencode/agents/a.md": agent.format("x")})
+    author.commit()
+    author.write({"opencode.json": config("leak-2-flag", "leak-2-env")})
+    author.write({".opencode/agents/a.md": agent.format("leak-2-rule")})
+    for words in (["diff", "HEAD"], ["explain", "a", "shell", "deploy --token leak-2-rule now"]):
+        run = author.command(*words)
+        assert (run.exit, "[redacted]" in run.output, "leak-" in run.output) == (0, True, False), run
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows allows no line end in a file's name")
