@@ -22,7 +22,8 @@ import json, os, sys
 about = {"name": os.environ["API_TOKEN"], "version": "1"}
 for asked in map(json.loads, sys.stdin):
     if "id" in asked:
-        result = {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": about, "tools": []}
+        greeting = {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": about}
+        result = greeting if asked["method"] == "initialize" else {"tools": []}
         print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], "result": result}), flush=True)
 """
 OWN_SUITE = """
