@@ -1,21 +1,18 @@
-"""Reads JSON without comments within the limits, and finds the line of each key."""
+"""Reads JSON without comments within the limits."""
 
 from __future__ import annotations
 
 import json
-import re
 from typing import Any
 
 from pytest_olympus.errors import InputError
-from pytest_olympus.formats.lines import Lines
+from pytest_olympus.formats.jsonc import parse_jsonc
+from pytest_olympus.formats.lines import Lines, key_lines
 from pytest_olympus.formats.nesting import TOO_DEEP, values_within_limits
 
-_BASIC = r'"(?:[^"\\\n]++|\\.)*+"'
-_JSON_TOKEN = re.compile(rf"{_BASIC}|[\[\]{{}},\n]")
 
-
-def parse_json_object(text: str) -> dict[str, Any]:
-    """Raises `InputError`."""
+def parse_json_object(text: str) -> tuple[dict[str, Any], Lines]:
+    """The object, and the line of each key. Raises `InputError`."""
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
@@ -27,26 +24,6 @@ def parse_json_object(text: str) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise InputError("it must hold a JSON object", line=1)
     values_within_limits(data)
-    return data
-
-
-def json_lines(text: str) -> Lines:
-    lines: Lines = {}
-    keys: list[str | int] = []
-    line, previous = 1, ""
-    for token in _JSON_TOKEN.findall(text):
-        if token == "\n":
-            line += 1
-            continue
-        if token in "[{":
-            lines.setdefault(tuple(keys), line)
-            keys.append(0 if token == "[" else "")
-        elif token in "]}":
-            keys.pop()
-        elif isinstance(keys[-1], int):
-            keys[-1] += token == ","
-        elif previous in ("{", ",") and token != ",":
-            keys[-1] = json.loads(token)
-            lines[tuple(keys)] = line
-        previous = token
-    return lines
+    # It also refuses NaN and Infinity, which Python's reader lets through.
+    with_lines, _ = parse_jsonc(text)
+    return data, key_lines(with_lines)

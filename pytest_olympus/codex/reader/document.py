@@ -15,7 +15,7 @@ from pytest_olympus.formats.documents import (
     read_bytes,
     read_text,
 )
-from pytest_olympus.formats.strict_json import json_lines, parse_json_object
+from pytest_olympus.formats.strict_json import parse_json_object
 from pytest_olympus.formats.toml import parse_toml, toml_lines
 from pytest_olympus.pack.files import PackFile
 
@@ -43,8 +43,8 @@ def read_toml(file: PackFile) -> Document:
 
 def read_json(file: PackFile) -> Document:
     """Raises `InputError`."""
-    text = read_without_bom(file)
-    return Document(file, parse_json_object(text), lambda: json_lines(text))
+    data, lines = parse_json_object(read_without_bom(file))
+    return Document(file, data, lambda: lines)
 
 
 def read_without_bom(file: PackFile) -> str:
