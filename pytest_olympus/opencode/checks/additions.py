@@ -17,8 +17,13 @@ def added(context: OpenCodeContext) -> Iterator[Finding]:
 
 
 def _checks(source: OpenCodeContext) -> Iterator[Iterator[Finding]]:
-    declared, installed = source.declared, source.installed
     context = OpenCodeContext(replace(source.runtime.installation.pack, setup=source.pack.setup), source.runtime)
+    yield from _agent_checks(source, context)
+    yield from _part_checks(source, context)
+
+
+def _agent_checks(source: OpenCodeContext, context: OpenCodeContext) -> Iterator[Iterator[Finding]]:
+    declared, installed = source.declared, source.installed
     by_agent = {
         loading.agent: [*installed.agents, *installed.dropped],
         running.agent: [*installed.agents],
@@ -31,6 +36,10 @@ def _checks(source: OpenCodeContext) -> Iterator[Iterator[Finding]]:
         for name in names:
             if name not in checked:
                 yield check(context, name)
+
+
+def _part_checks(source: OpenCodeContext, context: OpenCodeContext) -> Iterator[Iterator[Finding]]:
+    declared, installed = source.declared, source.installed
     for name in installed.commands:
         if name not in declared.commands:
             yield running.command(context, name)
