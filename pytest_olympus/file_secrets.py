@@ -40,11 +40,11 @@ _SCHEME = re.compile(r"^(Bearer|Basic|[Tt]oken) ")
 # A variable, a path, an address with no user in it, a stand-in such as <token>, or a variable's name.
 _REFERENCE = re.compile(r"\$[{(]|\$[A-Za-z_]+$|\$env:|%\w+%$|[{<\[(]|[.~]{1,2}/|\w+://[^@]*$|[A-Z]+(_[A-Z]+)+$")
 _CODE = re.compile(r"[A-Za-z_][\w.?]*[(\[]|[A-Za-z_]+(\??\.[A-Za-z_]\w*)+!?$")
-_PLACEHOLDER = re.compile(r"\D*(your|example|placeholder|change.?me|redacted|xxx|\*\*\*|\.\.\.)\D*$", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"(?!.*\d).*(your|example|placeholder|change.?me|redacted|xxx|\*\*\*|\.\.\.)", re.IGNORECASE)
 _RANDOM = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{12}")
 _SETTINGS = {
     *("allow", "ask", "deny", "true", "false", "yes", "no", "on", "off", "null", "none", "undefined", "string", "str"),
-    *("required", "optional", "enabled", "disabled", "default", "inherit", "read", "write"),
+    *("required", "optional", "enabled", "disabled", "default", "inherit", "read", "write", "await", "new"),
 }
 _COMMON = {"password", "postgres", "localhost", "development", "production", "anonymous", "database", *programs()}
 
@@ -62,10 +62,12 @@ def secrets_in(data: bytes) -> Iterator[Secret]:
         before = lowered[max(position, hint.start() - _LONGEST_NAME) : hint.start()]
         start = hint.start() - (len(before) - len(before.rstrip(_NAME_BYTES)))
         match = _ASSIGNMENT.match(data, start)
-        # The value may hold another assignment, as in "--header", "X-Api-Key: ...".
-        position = match.end("name") if match else hint.end()
-        if match:
-            yield from _assigned(match)
+        if not match:
+            position = hint.end()
+            continue
+        yield from _assigned(match)
+        # The value may hold another assignment, as in "--header", "X-Api-Key: ...". A long word is read only once.
+        position = match.end() if len(match["bare"] or b"") > _LONGEST_NAME else match.end("name")
 
 
 def _assigned(match: re.Match[bytes]) -> Iterator[Secret]:

@@ -3,6 +3,8 @@
 import pytest
 
 from pytest_olympus import redaction
+from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.redaction import learn_secrets, redact
 
 VALUE = "orchid-7-lantern"
@@ -87,3 +89,9 @@ def test_a_harmless_value_stays(text):
 def test_a_word_of_prose_is_not_cleared_elsewhere():
     learn_secrets(b"Password: something long. Give --token followed by it.\ntoken = previous_token\n")
     assert redact("something followed previous_token") == "something followed previous_token"
+
+
+def test_a_key_in_a_file_of_its_own_is_learnt_through_the_config_that_names_it(author):
+    config = '{"provider": {"p": {"options": {"apiKey": "{file:./key.txt}"}}}}'
+    read_pack(Setup(author.write({"opencode.json": config, "key.txt": f"{VALUE}\n"}).path))
+    assert redact(VALUE) == "[redacted]"

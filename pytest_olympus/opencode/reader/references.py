@@ -18,6 +18,7 @@ from pytest_olympus.opencode.reader.values import trim
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile, Scope
 from pytest_olympus.pack.tree import Tree
+from pytest_olympus.redaction import learn_secrets
 
 _ENV = re.compile(r"\{env:[^}\n]{1,256}\}")
 _FILE = re.compile(r"\{file:([^}\n]{1,1024})\}")
@@ -55,6 +56,8 @@ def substitute(
         from_env = "{file:{env:" in line
         if not line.lstrip().startswith("//"):
             lines[number - 1] = _FILE.sub(content, lines[number - 1])
+        if "{file:" in line:  # only now does a key from a file of its own stand beside its name
+            learn_secrets(lines[number - 1].encode(errors="replace"))
     return "\n".join(lines)
 
 
