@@ -1,11 +1,12 @@
 """What belongs to the machine neither reaches the model nor is charged to the pack."""
 
 import json
+import re
 import sys
 
 import pytest
 
-from pytest_olympus.codex.checks import limits, loading, parts
+from pytest_olympus.codex.checks import limits, loading, parts, routes
 from pytest_olympus.codex.driver import host
 from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.runtimes import delegate, say
@@ -37,7 +38,7 @@ def test_a_codex_that_ignores_our_home_gets_the_packs_skills_and_not_the_users(
     context.runtime.project.run(["codex", "exec", "Look."]).check()
     sent = [request.text for request in context.runtime.model.requests]
     assert "The text of Shipped." in sent[0]
-    assert not any("Private." in text for text in sent)
+    assert not any("Private." in text or "diary" in text for text in sent)
 
 
 def test_without_its_windows_sandbox_codex_gives_no_verdict_on_writes(trial_of, rewriting_codex, monkeypatch):
@@ -80,3 +81,13 @@ def test_a_turn_that_ends_in_a_way_that_we_do_not_know_is_an_error(trial_of, rew
     rewriting_codex('"status":"completed"', '"status":"parked"')
     with pytest.raises(HarnessError, match=r"Cannot read a message .*parked"):
         trial_of({CONFIG: "[agents]\n"}).runtime.start(say("done")).join()
+
+
+def test_a_list_of_roles_or_a_spawn_in_another_form_is_an_error(trial_of, role, monkeypatch):
+    context = trial_of({".codex/agents/scout.toml": role()})
+    monkeypatch.setattr(loading, "_LISTED", re.compile("(another) (form)"))
+    with pytest.raises(HarnessError, match="Cannot read the list of roles"):
+        loading.listed_roles(context.runtime)
+    monkeypatch.setattr(context, "spawn", lambda name: context.start(delegate(name, retired=True), say("done")))
+    with pytest.raises(HarnessError, match="did not understand our spawn"):
+        routes.prove_role(context, "scout")

@@ -45,6 +45,8 @@ def prove_role(context: CodexContext, name: str) -> tuple[Routes, list[Finding]]
     family = run.join()
     if not family.children:
         words = context.shortened(" ".join(run.refusals()))
+        if not words or words.startswith("failed to parse function arguments"):
+            raise HarnessError(f"{context.release} did not understand our spawn: {words or 'it gave no reason'}")
         message = f"{context.release} refused to spawn the role: {words}"
         return {}, [codes.ROLE_NOT_SPAWNED.error(message, *context.role_place(name))]
     routes, request = _routes(run, _correlated(context, run, family, name))
