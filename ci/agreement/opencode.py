@@ -44,10 +44,10 @@ def compare_pack(location: Location, random: Random, questions: int, comparison:
     roster = {name: agent for name, agent in ours.roster.items() if name != "title"}
     listed = {agent["id"]: agent for agent in location.get(list[dict[str, Any]], "/agent")}
     found = [
-        *_differences("agent", {name: _as_listed(agent, home) for name, agent in roster.items()}, listed),
-        *_differences("default", {"agent": {"id": ours.default_agent}}, {"agent": next(iter(listed.values()))}),
-        *_differences("command", *_commands(ours, location)),
-        *_differences("skill", *_skills(ours, location)),
+        *differences("agent", {name: _as_listed(agent, home) for name, agent in roster.items()}, listed),
+        *differences("default", {"agent": {"id": ours.default_agent}}, {"agent": next(iter(listed.values()))}),
+        *differences("command", *_commands(ours, location)),
+        *differences("skill", *_skills(ours, location)),
     ]
     agents = [agent for name, agent in roster.items() if name in listed]
     for _ in range(questions):
@@ -106,7 +106,7 @@ def _skills(ours: OpenCodePack, location: Location) -> tuple[dict[str, Any], dic
     )
 
 
-def _differences(kind: str, ours: Mapping[str, dict[str, Any]], real: Mapping[str, dict[str, Any]]) -> Iterator[str]:
+def differences(kind: str, ours: Mapping[str, dict[str, Any]], real: Mapping[str, dict[str, Any]]) -> Iterator[str]:
     for name in sorted(ours.keys() | real.keys()):
         if name not in ours or name not in real:
             yield f"{kind} {name}: only {'we load' if name in ours else 'OpenCode loads'} it"

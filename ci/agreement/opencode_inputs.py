@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from random import Random
 
 ACTIONS = ["edit", "read", "shell", "subagent", "external_directory", "question", "skill", "db_query", "browser"]
@@ -116,7 +117,7 @@ _FRAMES = [
 _SKILL_PLACES = ["{}.md", "{}/skill.md", ".hid/{}/SKILL.md", "a/b/c/d/e/{}/SKILL.md", "a/b/c/d/e/f/{}/SKILL.md"]
 
 
-def pack_files(random: Random, count: int) -> dict[str, bytes]:
+def pack_files(random: Random, count: int, line_1: bool = False) -> dict[str, bytes]:
     """`count` agent files, with a fifth as many commands and skills, and two config files."""
     files = {}
     for number in range(count):
@@ -130,7 +131,24 @@ def pack_files(random: Random, count: int) -> dict[str, bytes]:
         folder = random.choice([".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills"])
         place = random.choice(_SKILL_PLACES) if random.random() < 0.2 else "{}/SKILL.md"
         files[f"{folder}/{place.format(f's{number}')}"] = _markdown(random, _lines(random, _SKILL_FIELDS, 0.6))
-    return files | {name: _config(random, count) for name in ("opencode.jsonc", ".opencode/opencode.json")}
+    if line_1:
+        files = _with_own_names(files)
+    return files | {name: _config(random, count, line_1) for name in ("opencode.jsonc", ".opencode/opencode.json")}
+
+
+def _with_own_names(files: dict[str, bytes]) -> dict[str, bytes]:
+    """No two files share a name or a text, since 1.x then goes by the order in which it happens to read them."""
+    named, stems = {}, set()
+    for number, (path, content) in enumerate(files.items()):
+        stem = re.search(r"/([acs][0-9]+)\b", path)
+        if stem and stem[1] not in stems:
+            stems.add(stem[1])
+            name = b"name: n%d" % number
+            content = re.sub(rb"name: (?i:other|x+)", name, content)
+            if "/s" in stem[0] and b"name:" not in content and number % 4:
+                content = content.replace(b"---\n", b"---\n%b\n" % name, 1)
+            named[path] = content + b"%d\n" % number
+    return named
 
 
 def resource_near(random: Random, pattern: str, home: str) -> str:
@@ -216,7 +234,7 @@ def _markdown(random: Random, lines: list[str]) -> bytes:
     return text.encode(random.choices(["utf-8", "utf-8-sig", "utf-16", "latin-1"], [90, 6, 2, 2])[0], "replace")
 
 
-def _config(random: Random, count: int) -> bytes:
+def _config(random: Random, count: int, line_1: bool) -> bytes:
     def agent(v1: bool) -> dict[str, object]:
         fields: dict[str, object] = {
             "mode": random.choice(["primary", "subagent", "all", "all", "other"]),
@@ -227,6 +245,8 @@ def _config(random: Random, count: int) -> bytes:
             "disable" if v1 else "disabled": random.random() < 0.2,
             **({"permission": _permission(random), "tools": _tools(random)} if v1 else {"permissions": _rules(random)}),
         }
+        if line_1:
+            fields = {key: value for key, value in fields.items() if _is_rarely_fatal(random, key, value)}
         return {key: value for key, value in fields.items() if random.random() < 0.6}
 
     names = ["build", "plan", "general", "explore", *(f"a{random.randrange(count * 2)}" for _ in range(8))]
@@ -246,5 +266,13 @@ def _config(random: Random, count: int) -> bytes:
             for effect in random.sample(["allow", "deny"], 2)
         ],
     }
+    if line_1:
+        settings = {key: value for key, value in settings.items() if _is_rarely_fatal(random, key, value)}
     text = json.dumps({key: value for key, value in settings.items() if random.random() < 0.6}, indent=2)
     return (text.replace("\n}", ", // note\n/* more */ }") if random.random() < 0.5 else text).encode()
+
+
+def _is_rarely_fatal(random: Random, key: str, value: object) -> bool:
+    """Whether to keep a value for 1.x. If all that it refuses were kept, hardly a config would load."""
+    has_patterns = isinstance(value, dict) and isinstance(value.get("question"), dict)
+    return not (key == "permissions" or value in ("other", "Read, Bash") or has_patterns) or random.random() < 0.03
