@@ -15,6 +15,7 @@ from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.footprint import trial_install
 from pytest_olympus.installers.parts import SHARED_KINDS, Key
 from pytest_olympus.pack.config.installer import Installer, InstallScope
+from pytest_olympus.pack.config.runtimes import release_line
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.files import SHARED
 from pytest_olympus.pack.model import Pack
@@ -47,6 +48,7 @@ def deployed_in_scope(
     """
     if scope not in (None, "project", "global"):
         raise PackFault(f'A scope is "project" or "global", not {scope!r}.')
+    _require_runnable_release(pack, runtime)
     found = (_serving(pack, scratch, runtime, each) for each in ([scope] if scope else scopes(pack)))
     jobs = next(filter(None, found), [])
     if not jobs:
@@ -66,6 +68,17 @@ def deployed_in_scope(
                 if result.exit:
                     raise PackFault(f"the pack could not be installed: {describe_run(result, commands.refused())}")
         yield [job.installer for job in jobs]
+
+
+def _require_runnable_release(pack: Pack, runtime: str) -> None:
+    """On a release that the pack is not meant for, neither a failure nor a pass would say anything of the pack."""
+    reading, adapter = pack.readings.get(runtime), adapter_for(runtime)
+    if reading and not reading.can_run:
+        line = release_line(adapter.tested_version)
+        raise NotRun(
+            f"the pack is meant only for {adapter.title} {reading.releases}, which RUNTIME cannot drive; "
+            f"FAST and FULL judge it. If it also serves {adapter.title} {line}, add {line} to `runtimes` in olympus.yaml"
+        )
 
 
 def covering(offers: Mapping[Job, set[Key]]) -> list[Job]:

@@ -144,7 +144,7 @@ class Stage:
 
     def read(self) -> Pack:
         """What the runtimes would load now."""
-        return read_installed(self.target, self.commands.env)
+        return read_installed(self.target, self.commands.env, self.job.pack.setup.config.runtimes)
 
     def place_of(self, file: PackFile) -> str:
         return Path(os.path.relpath(file.path, self.folder)).as_posix()

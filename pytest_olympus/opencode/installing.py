@@ -6,9 +6,13 @@ import posixpath
 from collections.abc import Iterator, Mapping
 
 from pytest_olympus.installers.parts import FilesBelow, Key, Part, config_part, folder_part, instructions_part, present
+from pytest_olympus.opencode import versions
+from pytest_olympus.opencode.adapter import ADAPTER
 from pytest_olympus.opencode.layout import HOME_FOLDER
 from pytest_olympus.opencode.mock.program import MockOpenCode
+from pytest_olympus.opencode.mock_answers import version_line
 from pytest_olympus.pack.config.installer import InstallScope
+from pytest_olympus.pack.config.runtimes import targets
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.home import Home
@@ -52,5 +56,8 @@ def script_mock(pack: Pack, home: Home) -> None:
     mock = MockOpenCode(home)
     # An installer may ask for the models before it has installed the files that name them.
     mock.catalogue = sorted(pack.opencode.models) if pack.opencode else []
+    # The installer meets the newest line or version that the pack is meant for.
+    target = targets(pack.setup.config.runtimes, ADAPTER)[-1]
+    mock.version = mock.release = versions.READ_AS.get(target, target)
     # A fixed reply starts no interpreter.
-    mock.on("--version", stdout=f"opencode v{mock.version}\n")
+    mock.on("--version", stdout=version_line(mock.version, mock.release))

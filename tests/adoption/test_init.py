@@ -148,3 +148,19 @@ def test_entries_for_an_olympus_yaml_that_accepts_some_already_can_be_pasted_in(
     with (author.path / "olympus.yaml").open("a") as file:
         file.write(init("--accept-findings")[1].split("\n\n")[1])
     assert author.qualify("FAST").last_line.endswith("FAIL=0; NOT RUN=0; ACCEPTED=2)")
+
+
+@pytest.mark.parametrize(
+    ("files", "proposed"),
+    [
+        ({}, "# runtimes:\n#   opencode: [1, 2]\n"),
+        ({".opencode/agents/b.md": "---\ncolor: cyan\n---\nWork.\n"}, "# runtimes:\n#   opencode: [2]\n"),
+        ({".opencode/plugins/p.js": "export const P = async () => ({})\n"}, "\nruntimes:\n  opencode: [1]\n"),
+    ],
+)
+def test_the_lines_that_the_pack_is_meant_for_are_proposed(author, init, files, proposed):
+    author.write(SOUND | files)
+    init("--accept-findings")
+    text = (author.path / "olympus.yaml").read_text()
+    assert proposed in text
+    assert "accept:" not in text

@@ -252,7 +252,7 @@ class _Parser(Cursor):
                         table.put(name, inner, inner_line)
                         merged.add(name)
             return
-        name = _key_text(key.value)
+        name = key_text(key.value)
         if name in table and name not in merged:
             self.fail(f"the key {name!r} appears twice; remove one", line)
         table.put(name, value, line)
@@ -282,9 +282,9 @@ class _Parser(Cursor):
         self.fail("the line is indented wrongly, or starts with a character that needs quotes")
 
 
-def _key_text(key: object) -> str:
+def key_text(key: object) -> str:
     if isinstance(key, str):
         return key
     if isinstance(key, Items):
-        return ",".join(_key_text(item) for item in key)
+        return ",".join(key_text(item) for item in key)
     return json.dumps(key) if key is None or isinstance(key, int | float) else "[object Object]"

@@ -8,7 +8,9 @@ from pytest_olympus.adapters import adapters
 from pytest_olympus.evidence.record import Check
 from pytest_olympus.findings import Finding, catalogue
 from pytest_olympus.formats.documents import did_you_mean
+from pytest_olympus.pack.config.runtimes import release_line, targets
 from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.releases import judged_releases
 from pytest_olympus.qualification.codes import ACCEPT_UNUSED
 from pytest_olympus.qualification.subject import Subject
 
@@ -18,8 +20,28 @@ _OFFLINE = "No real runtime or model ran, so this does not prove how a live mode
 
 def limits_of(checks: list[Check], tools: Mapping[str, str]) -> list[str]:
     """`tools` has the version of each program that a check required."""
-    ran = any(check.evidence_class == "RUNTIME" and check.status != "NOT RUN" for check in checks)
-    return [*_releases(tools), _SCRIPTED] if ran else [_OFFLINE]
+    return [*_releases(tools), _SCRIPTED] if _ran_a_runtime(checks) else [_OFFLINE]
+
+
+def release_limits(checks: list[Check], tools: Mapping[str, str], subject: Subject) -> list[str]:
+    """As which releases the pack's files were read, and which of those that it is meant for RUNTIME did not run."""
+    runtimes = subject.setup.config.runtimes
+    lines = []
+    if any(check.suite == "agents" and check.status != "NOT RUN" for check in checks):
+        if judged := judged_releases(subject.pack if "pack" in vars(subject) else subject.saved_pack):
+            lines.append(f"The pack's files were judged for {'; '.join(judged)}.")
+    for adapter in adapters():
+        version = tools.get(adapter.program)
+        if version is None or adapter.name not in runtimes or not _ran_a_runtime(checks):
+            continue
+        others = [target for target in targets(runtimes, adapter) if target not in (version, release_line(version))]
+        if others:
+            lines.append(f"The pack is meant for {adapter.title} {' and '.join(others)}, which RUNTIME did not run.")
+    return lines
+
+
+def _ran_a_runtime(checks: list[Check]) -> bool:
+    return any(check.evidence_class == "RUNTIME" and check.status != "NOT RUN" for check in checks)
 
 
 def confinement_limits(subject: Subject) -> list[str]:

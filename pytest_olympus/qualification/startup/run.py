@@ -19,7 +19,7 @@ from pytest_olympus.evidence.fingerprint import Contents
 from pytest_olympus.evidence.record import Check, Platform, Record, Source, Times, status_of, verdict_of
 from pytest_olympus.evidence.views import html, markdown
 from pytest_olympus.qualification.messages import Plan, RunSpec
-from pytest_olympus.qualification.results.caveats import confinement_limits, limits_of, unused_accepts
+from pytest_olympus.qualification.results.caveats import confinement_limits, limits_of, release_limits, unused_accepts
 from pytest_olympus.qualification.results.completeness import Completeness
 from pytest_olympus.qualification.results.ledger import Ledger
 from pytest_olympus.qualification.results.write_guard import WriteGuard
@@ -160,7 +160,8 @@ class Run:
 
     def _finish(self) -> None:
         record = self._record
-        record.limits = limits_of(record.checks, record.tools) + self._completeness.limits()
+        record.limits = release_limits(record.checks, record.tools, self._subject)
+        record.limits += limits_of(record.checks, record.tools) + self._completeness.limits()
         record.limits += confinement_limits(self._subject)
         record.checks += self._guard.verdict(self._ledger.outcomes.values())
         if any(check.suite == "run" for check in record.checks):

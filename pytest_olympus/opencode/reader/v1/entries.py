@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.lines import Table
 from pytest_olympus.opencode.reader import advice, entries, rule_forms, shapes
@@ -11,11 +12,12 @@ from pytest_olympus.opencode.reader.entries import AgentEntry
 from pytest_olympus.opencode.reader.model import Command
 from pytest_olympus.opencode.reader.shapes import ANY, MAPPING, TEXT, Shape
 from pytest_olympus.opencode.reader.v1 import rules
+from pytest_olympus.opencode.reader.v1.fatal import fatal
 from pytest_olympus.opencode.reader.values import shown
 from pytest_olympus.pack import codes
 
 PERMISSION = Shape("allow, ask, deny, or a mapping of tools", rule_forms.PERMISSION.accepts)
-AGENT = entries.V1_AGENT | {"permission": PERMISSION, "name": TEXT}
+AGENT = entries.V1_AGENT | {"permission": PERMISSION}
 COMMAND = {**entries.V1_COMMAND, "name": ANY}
 
 _V2_AGENT = {key: shape for key, shape in entries.V2_AGENT.items() if key != "permissions"} | {
@@ -45,6 +47,7 @@ def agent(entry: Entry, table: Table, findings: list[Finding]) -> Entry:
     entry.set("steps", table.get("maxSteps"), table.line_of("maxSteps"))
     entry.take(table, "description", "mode", "hidden", "steps", "model", "variant", "disable")
     entry.set("system", table.get("prompt"), table.line_of("prompt"))
+    _check_name(table, file, findings)
     check_model(table, "model", file, findings)
     known = AGENT | dict.fromkeys(entries.MODEL_OPTIONS, ANY)
     if rule_forms.both_forms_agree(table):
@@ -86,6 +89,15 @@ def command(name: str, table: Table, file: str, findings: list[Finding], v2: boo
         model=model,
         subagent=table.get("subtask"),
     )
+
+
+def _check_name(table: Table, file: str, findings: list[Finding]) -> None:
+    """1.x takes any `name`, and then fails to list its agents."""
+    name, line = table.get("name", ""), table.line_of("name")
+    if name is None:
+        findings.append(codes.SETTING_LOST.error("`name` is empty. Give the agent's id, or remove the key", file, line))
+    elif not isinstance(name, str) and not table.get("disable"):
+        findings.append(fatal(InputError(f"`name` is {shown(name)}, but must be {TEXT.wanted}", line=line), file))
 
 
 def check_model(table: Table, key: str, file: str, findings: list[Finding]) -> None:

@@ -20,6 +20,7 @@ from pytest_olympus.opencode.reader.markdown_files import AGENT_KEYS, UNREAD_COM
 from pytest_olympus.opencode.reader.model import Command
 from pytest_olympus.opencode.reader.v1 import entries
 from pytest_olympus.opencode.reader.v1.fatal import fatal
+from pytest_olympus.opencode.reader.yaml_dialect import key_text
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile
 
@@ -34,7 +35,7 @@ def read_agent(file: PackFile, name: str, primary: bool, findings: list[Finding]
             report = codes.FRONTMATTER_UNREAD.warning if markdown.text else codes.FRONTMATTER_UNREAD.error
             found.append(report(f"with no frontmatter, {_UNREAD_AGENT}", file.name, 1))
         table = with_body(markdown, "prompt", file.name, found)
-        entry = entries.agent(entries.Entry(str(table.get("name", name)), file, 1), table, found)
+        entry = entries.agent(entries.Entry(_name_in(table, name), file, 1), table, found)
         if primary:
             entry.make_primary(found)
         return entry
@@ -49,13 +50,17 @@ def read_agent(file: PackFile, name: str, primary: bool, findings: list[Finding]
 def read_command(file: PackFile, name: str, findings: list[Finding]) -> Command | None:
     def build(markdown: Markdown, found: list[Finding]) -> Command:
         table = with_body(markdown, "template", file.name, found)
-        given = table.get("name")
-        return entries.command(given if isinstance(given, str) else name, table, file.name, found)
+        return entries.command(_name_in(table, name), table, file.name, found)
 
     def dropped(error: InputError, name: str) -> Finding:
         return codes.COMMAND_DROPPED.error(f"OpenCode drops this command: {error.problem}", name, error.line or 1)
 
     return read_markdown(file, entries.COMMAND, UNREAD_COMMAND, build, fatal, dropped, findings)
+
+
+def _name_in(table: Table, path_name: str) -> str:
+    """A `name` of any type takes the place of the file's, as a JavaScript key."""
+    return key_text(table.get("name", path_name))
 
 
 def read_markdown(
