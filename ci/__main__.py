@@ -17,7 +17,7 @@ import json
 import sys
 from collections.abc import Callable
 
-from ci.environment import OLDEST_RUNTIMES, ROOT, newest_runtimes, run, upgrade_pytest
+from ci.environment import OLDEST_RUNTIMES, OPENCODE_1, ROOT, install_npm, newest_runtimes, run, upgrade_pytest
 from ci.wine import wine
 
 _PARTIAL = 2
@@ -54,6 +54,7 @@ def is_all_that_windows_can_run(report: bytes) -> bool:
 
 
 def test(*args: str) -> int:
+    install_npm(OPENCODE_1)
     return run("-m", "pytest", "-nauto", "--dist=worksteal", *args)
 
 

@@ -144,10 +144,10 @@ def _with_own_names(files: dict[str, bytes]) -> dict[str, bytes]:
         if stem and stem[1] not in stems:
             stems.add(stem[1])
             name = b"name: n%d" % number
-            content = re.sub(rb"name: (?i:other|x+)", name, content)
-            if "/s" in stem[0] and b"name:" not in content and number % 4:
-                content = content.replace(b"---\n", b"---\n%b\n" % name, 1)
-            named[path] = content + b"%d\n" % number
+            text = re.sub(rb"name: (?i:other|x+)", name, content)
+            if "/s" in stem[0] and b"name:" not in text and number % 4:
+                text = text.replace(b"---\n", b"---\n%b\n" % name, 1)
+            named[path] = text + b"%d\n" % number
     return named
 
 

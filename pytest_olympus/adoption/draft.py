@@ -60,7 +60,11 @@ def flow(value: object) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(flow, value)) + "]"
     text = str(value)
-    return text if _PLAIN.fullmatch(text) else json.dumps(text, ensure_ascii=not text.isprintable())
+    return (
+        text
+        if isinstance(value, int) or _PLAIN.fullmatch(text)
+        else json.dumps(text, ensure_ascii=not text.isprintable())
+    )
 
 
 def _about_placement(config: Config) -> str:
@@ -84,6 +88,8 @@ def _places(proposal: Proposal) -> Iterator[str]:
 
 def _rest(proposal: Proposal) -> Iterator[str]:
     pack = proposal.pack
+    if proposal.meant_for:
+        yield _runtimes_section(proposal)
     if release := pack.setup.config.release:
         sources = [{"file": s.file, **({"key": s.key} if s.key else {})} for s in listed(release.version)]
         yield _section("Where the version is written. All must agree.", {"release": {"version": sources}})
@@ -95,6 +101,14 @@ def _rest(proposal: Proposal) -> Iterator[str]:
     if agent := next(iter(pack.agents.values()), None):
         expect = {"agents": {agent.id: {"mode": agent.mode}}}
         yield _section("What must stay true of agents and their permissions.", {"expect": expect}, is_guess=True)
+
+
+def _runtimes_section(proposal: Proposal) -> str:
+    """The key can be written only once, so what is sure leaves no room for a guess."""
+    sure = {name: each for name, each in proposal.meant_for.items() if each.is_sure}
+    shown = sure or proposal.meant_for
+    runtimes = {name: [int(line) for line in each.lines] for name, each in shown.items()}
+    return _section(" ".join(each.why for each in shown.values()), {"runtimes": runtimes}, is_guess=not sure)
 
 
 def _section(about: str, keys: dict[str, object], *, is_guess: bool = False) -> str:

@@ -11,6 +11,7 @@ from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.checkout import Checkout
 from pytest_olympus.adoption.layout import find_places, unplaced
 from pytest_olympus.adoption.package import Package
+from pytest_olympus.adoption.runtime import MeantFor
 from pytest_olympus.adoption.scripts import guess_checks, guess_installer, guess_render
 from pytest_olympus.adoption.versions import version_sources
 from pytest_olympus.errors import InputError
@@ -33,6 +34,7 @@ class Proposal:
     guesses: dict[str, object]
     others: list[Pack]
     omissions: list[str]
+    meant_for: dict[str, MeantFor]
 
 
 def propose(source: Path) -> Proposal:
@@ -56,8 +58,18 @@ def propose(source: Path) -> Proposal:
         config = replace(config, release=Release(sources))
     guesses = {"render": guess_render(checkout), "installer": installer, "checks": guess_checks(checkout, package)}
     pack = read_unbuilt(Setup(source, config))
+    meant_for = _meant_for(pack, package)
+    if sure := {name: each.lines for name, each in meant_for.items() if each.is_sure}:
+        pack = read_unbuilt(Setup(source, replace(config, runtimes=sure)))
     left = [] if config.layout == "installed" else unplaced(checkout, [pack, *others])
-    return Proposal(pack, {key: value for key, value in guesses.items() if value}, others, _omissions(checkout, left))
+    return Proposal(
+        pack, {key: value for key, value in guesses.items() if value}, others, _omissions(checkout, left), meant_for
+    )
+
+
+def _meant_for(pack: Pack, package: Package) -> dict[str, MeantFor]:
+    answers = {adapter.name: adapter.adoption.meant_for(pack, package) for adapter in adapters()}
+    return {name: answer for name, answer in answers.items() if answer}
 
 
 def _as_plugin(checkout: Checkout, package: Package, config: Config) -> Config | None:

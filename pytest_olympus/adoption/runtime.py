@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from pytest_olympus.adoption.checkout import Checkout
     from pytest_olympus.adoption.package import Package
     from pytest_olympus.pack.config.model import Config
     from pytest_olympus.pack.model import Pack
+
+
+class MeantFor(NamedTuple):
+    """The lines of a runtime that a pack seems to be meant for, and a sentence that says why."""
+
+    lines: list[str]
+    why: str
+    is_sure: bool = False
 
 
 class Adoption:
@@ -34,6 +42,9 @@ class Adoption:
 
     def as_plugin(self, checkout: Checkout, package: Package, config: Config) -> Config | None:
         """The config with the package mapped in, if the package is itself one of its plugins."""
+        return None
+
+    def meant_for(self, pack: Pack, package: Package) -> MeantFor | None:
         return None
 
     def may_be_agent(self, checkout: Checkout, name: str) -> bool:

@@ -77,7 +77,7 @@ def _require_runnable_release(pack: Pack, runtime: str) -> None:
         line = release_line(adapter.tested_version)
         raise NotRun(
             f"the pack is meant only for {adapter.title} {reading.releases}, which RUNTIME cannot drive; "
-            f"FAST and FULL judge it. If it also serves {adapter.title} {line}, add {line} to `runtimes` in olympus.yaml"
+            f"FAST and FULL judge it. If it serves {adapter.title} {line}, add {line} to `runtimes` in olympus.yaml"
         )
 
 

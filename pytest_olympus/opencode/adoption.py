@@ -13,7 +13,9 @@ from msgspec.structs import replace
 from pytest_olympus.adoption.checkout import Checkout
 from pytest_olympus.adoption.layout import FOLDER, first_places
 from pytest_olympus.adoption.package import Package
-from pytest_olympus.adoption.runtime import Adoption
+from pytest_olympus.adoption.runtime import Adoption, MeantFor
+from pytest_olympus.opencode import versions
+from pytest_olympus.opencode.reader.model import OpenCodePack
 from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.model import Pack
 
@@ -52,6 +54,17 @@ class OpenCodeAdoption(Adoption):
         files = dict.fromkeys(("package.json", glob.escape(entry.partition("/")[0])), f".opencode/plugins/{name}")
         return replace(config, files=files | config.files, prepare=None if entry in checkout.names else package.build)
 
+    def meant_for(self, pack: Pack, package: Package) -> MeantFor | None:
+        if not pack.opencode:
+            return None
+        line_1, line_2 = pack.opencode.as_release(versions.READ_AS["1"]), pack.opencode
+        if _has_only_v1_code(line_1, line_2, package):
+            why = "The pack's plugins or tools load only in OpenCode 1. RUNTIME drives only 2: add 2 once they are ported."
+            return MeantFor(["1"], why, is_sure=True)
+        if _faults(line_1) - _faults(line_2):
+            return MeantFor(["2"], "OpenCode 1 would not load all of this pack. Add 1 to see why.")
+        return MeantFor(["1", "2"], "OpenCode 1 reads this pack too. With this key, FAST keeps it so.")
+
     def agent_files(self, pack: Pack) -> int:
         return len({*(agent.file for agent in pack.agents.values()), *pack.opencode.dropped}) if pack.opencode else 0
 
@@ -68,10 +81,26 @@ class OpenCodeAdoption(Adoption):
 ADOPTION = OpenCodeAdoption()
 
 
+def _has_only_v1_code(line_1: OpenCodePack, line_2: OpenCodePack, package: Package) -> bool:
+    """Whether the pack has code for line 1, and none that is for line 2."""
+    if _dependencies(package) & _PLUGIN_APIS == {"@opencode-ai/plugin"} and _plugin_entry(package):
+        return True
+    has_v1_code = line_1.tools or any(not plugin.external for plugin in line_1.plugins)
+    return bool(has_v1_code) and all(plugin.external for plugin in line_2.plugins)
+
+
+def _faults(model: OpenCodePack) -> set[str]:
+    return {finding.place for finding in model.findings if not finding.warning}
+
+
+def _dependencies(package: Package) -> set[str]:
+    kinds = ("dependencies", "peerDependencies", "devDependencies")
+    return {name for kind in kinds for name in package.table(kind)}
+
+
 def _plugin_entry(package: Package) -> str | None:
     """The file that OpenCode loads, if the package is a plugin that does not already lie in a plugins folder."""
-    kinds = ("dependencies", "peerDependencies", "devDependencies")
-    if _PLUGIN_APIS.isdisjoint(name for kind in kinds for name in package.table(kind)):
+    if _PLUGIN_APIS.isdisjoint(_dependencies(package)):
         return None
     exports = package.table("exports")
     entry = exports.get("./server") or exports.get(".") or package.data.get("main")

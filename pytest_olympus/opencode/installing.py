@@ -9,8 +9,8 @@ from pytest_olympus.installers.parts import FilesBelow, Key, Part, config_part, 
 from pytest_olympus.opencode import versions
 from pytest_olympus.opencode.adapter import ADAPTER
 from pytest_olympus.opencode.layout import HOME_FOLDER
+from pytest_olympus.opencode.mock.answers import version_line
 from pytest_olympus.opencode.mock.program import MockOpenCode
-from pytest_olympus.opencode.mock_answers import version_line
 from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.config.runtimes import targets
 from pytest_olympus.pack.files import PackFile

@@ -1,4 +1,4 @@
-"""What OpenCode 2.2.5's read-only commands print, worked out from the installed files by the pack reader."""
+"""What OpenCode's read-only commands print, worked out from the installed files by the pack reader."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from pytest_olympus.opencode.layout import HOME_FOLDER
 from pytest_olympus.opencode.reader.model import Agent, OpenCodePack, Plugin
 from pytest_olympus.opencode.reader.pack_reader import CONFIG_NAMES
 from pytest_olympus.opencode.reader.read import read_opencode
+from pytest_olympus.opencode.reader.releases import Release
 from pytest_olympus.pack.discovery import gather_installed
 
 _PROJECT_MARKS = (*CONFIG_NAMES, ".opencode", ".git")
@@ -23,32 +24,52 @@ _PLUGIN_ID = re.compile(r"""\bid["']?\s*:\s*["'`]([^"'`\s]+)["'`]""")
 
 
 def answer(
-    words: tuple[str, ...], cwd: Path, env: Mapping[str, str], version: str, catalogue: Iterable[str]
+    words: tuple[str, ...], cwd: Path, env: Mapping[str, str], version: str, release: str, catalogue: Iterable[str]
 ) -> str | None:
     """The standard output of `opencode *words`, or None for a command that is not known here."""
     paths = _paths(env)
+    is_line_1 = Release(release).is_line_1
     match words:
         case ("--version" | "-v",):
-            return f"opencode v{version}\n"
+            return version_line(version, release)
         case ("debug", "paths"):
             return "".join(f"{name:<10} {path}\n" for name, path in paths.items())
-        case ("debug", "paths", name) if name in paths:
+        case ("debug", "paths", name) if name in paths and not is_line_1:
             return f"{paths[name]}\n"
-        case ("debug", "agents"):
-            roster = _installed(cwd, env).roster
+        case ("agent", "list") if is_line_1:
+            return _agent_list(_installed(cwd, env, release).roster.values())
+        case ("debug", "agents") if not is_line_1:
+            roster = _installed(cwd, env, release).roster
             return _json([_listed(roster[name], paths["home"]) for name in sorted(roster)])
-        case ("debug", "config"):
+        case ("debug", "config") if not is_line_1:
             return _json(_sources(_project_of(cwd), paths["config"]))
         case ("models",):
-            return "".join(f"{model}\n" for model in sorted(_installed(cwd, env).models.union(catalogue)))
-        case ("plugin", "list"):
-            return _plugin_table([_plugin_row(each, _project_of(cwd), paths) for each in _installed(cwd, env).plugins])
+            return "".join(f"{model}\n" for model in sorted(_installed(cwd, env, release).models.union(catalogue)))
+        case ("plugin", "list") if not is_line_1:
+            return _plugin_table(
+                [_plugin_row(each, _project_of(cwd), paths) for each in _installed(cwd, env, release).plugins]
+            )
     return None
 
 
-def _installed(cwd: Path, env: Mapping[str, str]) -> OpenCodePack:
+def version_line(version: str, release: str) -> str:
+    return f"{version}\n" if Release(release).is_line_1 else f"opencode v{version}\n"
+
+
+def _agent_list(agents: Iterable[Agent]) -> str:
+    """Line 1 lists its own agents first, each with its rules."""
+    blocks = []
+    for agent in sorted(agents, key=lambda agent: (not agent.builtin, agent.id)):
+        rules = [
+            {"permission": rule.action, "action": rule.effect, "pattern": rule.resource} for rule in agent.permissions
+        ]
+        blocks.append(f"{agent.id} ({agent.mode})\n  {_json(rules)}")
+    return "".join(blocks)
+
+
+def _installed(cwd: Path, env: Mapping[str, str], release: str) -> OpenCodePack:
     """Not `read_installed`, which gives nothing where no file is installed; OpenCode still lists its own agents."""
-    return read_opencode(gather_installed(_project_of(cwd), env))
+    return read_opencode(gather_installed(_project_of(cwd), env), release)
 
 
 def _project_of(cwd: Path) -> Path:

@@ -31,6 +31,8 @@ class MockOpenCode:
 
     def __init__(self, home: Home, version: str = versions.TESTED) -> None:
         self.version = version
+        self.release = versions.TESTED
+        """The release whose commands it has, and as which it reads the files. `version` is only what it claims."""
         self.catalogue: list[str] = []
         self._home = home
         self._faults: list[_Fault] = []
@@ -81,7 +83,7 @@ class MockOpenCode:
         if all(env.get(name) in (None, os.environ.get(name)) for name in ("HOME", "USERPROFILE")):
             env = self._home.env
         words = tuple(word for word in call.argv if word != "--standalone")
-        text = answer(words, call.cwd, env, self.version, self.catalogue)
+        text = answer(words, call.cwd, env, self.version, self.release, self.catalogue)
         if text is None:
             return None
         reply = Reply(text)

@@ -8,7 +8,7 @@ from pytest_olympus.adapters import adapters
 from pytest_olympus.evidence.record import Check
 from pytest_olympus.findings import Finding, catalogue
 from pytest_olympus.formats.documents import did_you_mean
-from pytest_olympus.pack.config.runtimes import release_line, targets
+from pytest_olympus.pack.config.runtimes import Runtimes, release_line, targets
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.releases import judged_releases
 from pytest_olympus.qualification.codes import ACCEPT_UNUSED
@@ -28,8 +28,9 @@ def release_limits(checks: list[Check], tools: Mapping[str, str], subject: Subje
     runtimes = subject.setup.config.runtimes
     lines = []
     if any(check.suite == "agents" and check.status != "NOT RUN" for check in checks):
-        if judged := judged_releases(subject.pack if "pack" in vars(subject) else subject.saved_pack):
-            lines.append(f"The pack's files were judged for {'; '.join(judged)}.")
+        # Only the session builds a generated pack, and it need not be built again for this.
+        judged = judged_releases(subject.saved_pack) or _all_named(runtimes)
+        lines += [f"The pack's files were judged for {each}." for each in judged]
     for adapter in adapters():
         version = tools.get(adapter.program)
         if version is None or adapter.name not in runtimes or not _ran_a_runtime(checks):
@@ -38,6 +39,13 @@ def release_limits(checks: list[Check], tools: Mapping[str, str], subject: Subje
         if others:
             lines.append(f"The pack is meant for {adapter.title} {' and '.join(others)}, which RUNTIME did not run.")
     return lines
+
+
+def _all_named(runtimes: Runtimes) -> list[str]:
+    named = [adapter for adapter in adapters() if adapter.name in runtimes]
+    return [f"{each.title} {' and '.join(targets(runtimes, each))}" for each in named] or [
+        "each runtime's current line"
+    ]
 
 
 def _ran_a_runtime(checks: list[Check]) -> bool:
