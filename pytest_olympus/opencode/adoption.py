@@ -59,7 +59,7 @@ class OpenCodeAdoption(Adoption):
             return None
         line_1, line_2 = pack.opencode.as_release(versions.READ_AS["1"]), pack.opencode
         if _has_only_v1_code(line_1, line_2, package):
-            why = "The pack's plugins or tools load only in OpenCode 1. RUNTIME drives only 2: add 2 once they are ported."
+            why = "Its plugins or tools load only in OpenCode 1. Add 2, which RUNTIME needs, once they are ported."
             return MeantFor(["1"], why, is_sure=True)
         if _faults(line_1) - _faults(line_2):
             return MeantFor(["2"], "OpenCode 1 would not load all of this pack. Add 1 to see why.")
