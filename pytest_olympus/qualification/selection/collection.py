@@ -100,7 +100,15 @@ class Collection:
             self._settled["agents"] = Check("agents::built", "agents", "NOT RUN", _UNBUILT)
             left_out.add("agents")
         suites = [suite for suite in standard_suites() if suite.has_checks_in(self._spec.profile)]
+        if self._is_for_documents:  # every standard check that reads a document is in FAST
+            suites = [suite for suite in suites if suite.has_checks_in("FAST")]
         return [suite for suite in suites if suite.name not in left_out]
+
+    @property
+    def _is_for_documents(self) -> bool:
+        """Whether this is a changed run with nothing but documents to judge. It collects only a part of its profile."""
+        changes = self._spec.changes
+        return changes is not None and changes.files == changes.documents and not self._spec.suites
 
     def _plan(self, kept: list[pytest.Item]) -> Plan:
         spec, setup = self._spec, self._subject.setup
@@ -111,7 +119,8 @@ class Collection:
         settled = list(filter(self._is_named, self._settled.values()))
         chosen, suites, reasons = narrow(found, required, spec, self._subject, knows_all=not settled)
         plan = Plan(settled=settled, suites=suites, reasons=reasons)
-        if spec.profile:  # what could not be collected is owed too, or shards would add up to a pass without it
+        if spec.profile and not self._is_for_documents:
+            # What could not be collected is owed too, or shards would add up to a pass without it.
             plan.required = [check.id for check in required if not check.is_diff_check]
             plan.required += [check.id for check in self._settled.values()]
         remaining = set(kept)
