@@ -70,7 +70,10 @@ class Check(msgspec.Struct):
 
 
 class RunScope(msgspec.Struct):
-    """`complete` is true only for a whole profile. `required` lists the profile's checks, also in a suite run."""
+    """`complete` is true only for a whole profile. `required` lists the profile's checks, also in a suite run.
+
+    It is empty in a changed run that had only documents to judge.
+    """
 
     profile: str | None = None
     suites: list[str] | None = None
