@@ -108,10 +108,13 @@ class Installation:
     def await_mcp(self, location: Location) -> None:
         """OpenCode 2.2.5 calls a server connected before it offers its tools, and only a request shows when it does."""
         with waiting():
-            for name, state in location.mcp_servers().items():
-                if state.status == "failed" and _TIMED_OUT.search(state.error or ""):
-                    location.retry_mcp_server(name)
-            for name, state in location.mcp_servers().items():
+            states = location.mcp_servers()
+            late = [name for name, state in states.items() if _TIMED_OUT.search(state.error or "")]
+            for name in late:
+                location.retry_mcp_server(name)
+            if late:
+                states = location.mcp_servers()
+            for name, state in states.items():
                 if state.status == "connected" and self._offers_tools(location, name):
                     self.mcp_offered.add(name)
 
