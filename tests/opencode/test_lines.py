@@ -158,7 +158,7 @@ def test_a_pack_for_line_1_passes_fast_and_its_installer_suite_and_is_not_run_on
     config = {"runtimes": {"opencode": 1}, "installer": {"install": install}}
     author.write(V1_PLUGIN | {A: agent("name: b"), "olympus.yaml": json.dumps(config)})
     fresh = "installer::test_fresh_install_loads_the_pack"
-    run = author.qualify("RUNTIME", f"--olympus-suite=agents,opencode,{fresh}")
+    run = author.qualify(None, *(f"--olympus-suite={name}" for name in ("agents", "opencode", fresh)))
     by_suite = {}
     for check, status in run.statuses.items():
         by_suite.setdefault(check.partition("::")[0], set()).add(status)
