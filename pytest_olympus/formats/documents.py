@@ -14,9 +14,7 @@ import msgspec.inspect
 import yaml
 
 from pytest_olympus.errors import InputError
-from pytest_olympus.formats.lines import KeyPath as KeyPath
-from pytest_olympus.formats.lines import Lines as Lines
-from pytest_olympus.formats.lines import line_of as line_of
+from pytest_olympus.formats.lines import KeyPath, Lines, line_of
 from pytest_olympus.redaction import learn_secrets
 
 MAX_BYTES = 4 * 1024 * 1024

@@ -11,7 +11,8 @@ import msgspec
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
-from pytest_olympus.formats.documents import Lines, line_of, load_yaml
+from pytest_olympus.formats.documents import load_yaml
+from pytest_olympus.formats.lines import Lines, line_of
 from pytest_olympus.pack.config.rules import Rules
 from pytest_olympus.pack.config.section import Section, Text
 from pytest_olympus.traces import codes

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from pytest_olympus.adapters import adapter_for
 from pytest_olympus.findings import Finding
-from pytest_olympus.formats.documents import KeyPath, Lines, did_you_mean, line_of
+from pytest_olympus.formats.documents import did_you_mean
+from pytest_olympus.formats.lines import KeyPath, Lines, line_of
 from pytest_olympus.pack.config.rules import Rules
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.traces import codes

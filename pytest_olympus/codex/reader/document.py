@@ -8,13 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from pytest_olympus.errors import InputError
-from pytest_olympus.formats.documents import (
-    Lines,
-    decoded,
-    line_of,
-    read_bytes,
-    read_text,
-)
+from pytest_olympus.formats.documents import decoded, read_bytes, read_text
+from pytest_olympus.formats.lines import Lines, line_of
 from pytest_olympus.formats.strict_json import parse_json_object
 from pytest_olympus.formats.toml import parse_toml, toml_lines
 from pytest_olympus.pack.files import PackFile

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from pytest_olympus.formats.documents import KeyPath, Loader, did_you_mean
+from pytest_olympus.formats.documents import Loader, did_you_mean
+from pytest_olympus.formats.lines import KeyPath
 
 Shape = str | list[Any] | dict[str, Any]
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from pytest_olympus.errors import InputError
-from pytest_olympus.formats.documents import did_you_mean, line_of
+from pytest_olympus.formats.documents import did_you_mean
+from pytest_olympus.formats.lines import line_of
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification import internals
 

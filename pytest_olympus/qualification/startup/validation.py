@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pytest_olympus.errors import InputError
-from pytest_olympus.formats.documents import did_you_mean, line_of
+from pytest_olympus.formats.documents import did_you_mean
+from pytest_olympus.formats.lines import line_of
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.config.setup import Setup, real_path
 from pytest_olympus.qualification.selection.profiles import BUILT_IN, profiles_of
