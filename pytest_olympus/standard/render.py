@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
 
 from pytest_olympus.findings import Finding
-from pytest_olympus.installers import render
 from pytest_olympus.installers.codes import RENDER_DRIFT
 from pytest_olympus.installers.commands import run_in_source
-from pytest_olympus.installers.render import Renderer
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.results.evidence import Evidence
 from pytest_olympus.qualification.subject import subject_of
 from pytest_olympus.sandbox.home import Home
 
-Play = Callable[[Callable[[Renderer], Iterable[Finding]]], None]
+# This suite alone spans two profiles, and FAST has no use for `installers.render`, so its FULL checks import it.
+if TYPE_CHECKING:
+    from pytest_olympus.installers.render import Renderer
+
+    Play = Callable[[Callable[[Renderer], Iterable[Finding]]], None]
 
 
 def _with(command: str) -> pytest.MarkDecorator:
@@ -26,6 +29,8 @@ def _with(command: str) -> pytest.MarkDecorator:
 
 @pytest.fixture
 def play(request: pytest.FixtureRequest, olympus_work: Path, evidence: Evidence) -> Play:
+    from pytest_olympus.installers import render
+
     subject = subject_of(request.config)
     return lambda scenario: evidence.judge(render.judge(scenario, subject.pack, subject.scratch, olympus_work))
 
@@ -50,18 +55,24 @@ def test_check_passes(request: pytest.FixtureRequest, olympus_setup: Setup, evid
 @pytest.mark.full
 @_with("write")
 def test_outputs_are_current(play: Play) -> None:
+    from pytest_olympus.installers import render
+
     play(render.outputs_are_current)
 
 
 @pytest.mark.full
 @_with("write")
 def test_no_output_is_stray(play: Play) -> None:
+    from pytest_olympus.installers import render
+
     play(render.no_stray_outputs)
 
 
 @pytest.mark.full
 @_with("write")
 def test_rendering_twice_changes_nothing(play: Play) -> None:
+    from pytest_olympus.installers import render
+
     play(render.twice_changes_nothing)
 
 
@@ -69,4 +80,6 @@ def test_rendering_twice_changes_nothing(play: Play) -> None:
 @_with("write")
 @_with("check")
 def test_check_notices_an_edited_or_missing_output(play: Play) -> None:
+    from pytest_olympus.installers import render
+
     play(render.check_notices_damage)
