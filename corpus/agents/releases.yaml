@@ -174,3 +174,10 @@ name-renames-the-agent:
   config: '{"permission": {"task": {"*": "deny", "a": "allow"}}}'
   olympus: *line-1
   fails: [unknown-agent:1]
+v1-plugin-with-a-helper-named-setup:
+  files: {.opencode/plugins/p.js: "function setup() { return async () => ({}) }\nexport default setup()\n"}
+  olympus: *line-1
+v2-plugin-in-a-constant:
+  files: {.opencode/plugins/p.ts: "const mine = Plugin.define({id: 'p', async setup() {}})\nexport default mine;\n"}
+  olympus: *line-1
+  fails: [plugin-dropped]

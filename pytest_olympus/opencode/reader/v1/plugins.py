@@ -18,6 +18,7 @@ from pytest_olympus.pack.tree import Tree
 
 _REACHES_AGENTS = re.compile(rb"\bconfig[\"']?\s*[:(]|\bpermission\.ask\b")
 _V2_ENTRY = re.compile(rb"\bsetup\s*[:(,}]")
+_OBJECT = rb"\s+(?:[\w.]*define\w*)?\(?\s*\{"
 _V1_ENTRY = re.compile(rb"(?<![.\w])server[\"']?\s*[:(,}]")
 
 
@@ -74,10 +75,13 @@ def _file_plugin(file: PackFile, findings: list[Finding]) -> list[Plugin]:
 
 
 def _has_only_v2_export(file: PackFile) -> bool:
+    """Whether the text leaves no doubt that the default export is an object with `setup`, and without `server`."""
     try:
         code = read_bytes(file.path)
     except InputError:
         return False
-    if b"export default" not in code or plugins.exported_function(code) or _V1_ENTRY.search(code):
+    if _V1_ENTRY.search(code) or not _V2_ENTRY.search(code):
         return False
-    return _V2_ENTRY.search(code) is not None
+    named = re.search(rb"^export default (\w+);?\s*$", code, re.MULTILINE)
+    start = rb"const %b(?:: [\w.]+)? =" % named[1] if named else rb"^export default"
+    return re.search(start + _OBJECT, code, re.MULTILINE) is not None
