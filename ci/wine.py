@@ -47,7 +47,8 @@ def _copy_of_the_pack() -> Path:
     shutil.rmtree(copy, ignore_errors=True)
     for name in ("fixtures", "suites", "corpus"):
         shutil.copytree(ROOT / name, copy / name)
-    shutil.copy(ROOT / "olympus.yaml", copy)
+    for name in ("olympus.yaml", "conftest.py"):
+        shutil.copy(ROOT / name, copy)
     return copy
 
 

@@ -30,7 +30,7 @@ class Machine:
     """`examine` fills in the faults. `start_faults` goes by the runtime's name."""
 
     def __init__(self) -> None:
-        self.start_faults: dict[str, str] = {}
+        self.start_faults: dict[str, OlympusError] = {}
         self.mock_fault: str | None = None
 
     def examine(self) -> Iterator[str]:
@@ -60,13 +60,9 @@ class Machine:
         try:
             with disposable_folder("doctor") as folder, ModelServer() as server:
                 limit = adapter.doctor.start(Home.create(folder), folder, server)
-        except NotRun as missing:
-            return f"{release} was not started: {missing}"
         except OlympusError as error:
-            self.start_faults[adapter.name] = (
-                f"{release} does not start, even without a pack; install it again with `{adapter.install_command}`"
-            )
-            return f"{release} does not start: {error}"
+            self.start_faults[adapter.name] = error
+            return f"{release} did not start: {error}"
         if limit:
             return f"{release} starts, but {limit}"
         return f"{release} starts"

@@ -13,6 +13,7 @@ from pytest_olympus.adoption.forecast import forecast
 from pytest_olympus.adoption.machine import Machine
 from pytest_olympus.adoption.workflow import needed_runtimes
 from pytest_olympus.cli import add_pack_options, setup_from
+from pytest_olympus.evidence.record import status_of
 from pytest_olympus.pack.reader import read_unbuilt
 from pytest_olympus.redaction import scrubbed
 from pytest_olympus.terminal_text import printable
@@ -35,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
         result.add(machine.mock_fault, "every check that needs a mock", status="ERROR")
     for adapter in needed_runtimes(read_unbuilt(setup)):
         if fault := machine.start_faults.get(adapter.name):
-            result.add(fault, f"every check on the real {adapter.title}", status="ERROR")
+            result.add(str(fault), f"every check on the real {adapter.title}", status=status_of(fault))
     for (status, reason), names in result.obstacles.items():
         more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
         print(scrubbed(f"\nWould be {status}: {', '.join(names[:_NAMES_SHOWN])}{more}\n{indent(reason, '  ')}"))

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import re
 import shutil
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from pytest_olympus.adapters import adapters
+from pytest_olympus.adapters import adapter_for, adapters
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.sandbox.environment import unmocked_path
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from packaging.specifiers import SpecifierSet
 
 PLATFORMS = ("linux", "darwin", "win32")
-_VERSION_DEADLINE = 60
+_DEADLINE = 60
 
 
 def check_platform(name: str) -> None:
@@ -74,6 +75,26 @@ def check_tool(requirement: str) -> dict[str, str]:
     return {name: answer.version or "unknown"}
 
 
+def require_start(runtime: str, argv: Sequence[str], env: Mapping[str, str]) -> None:
+    """For a runtime's server that died as it started: raises NotRun if it does so in an empty home too.
+
+    `argv` serves on its standard input, and so ends at once if all is well. `env` is added to that home's.
+    """
+    from pytest_olympus.sandbox.folders import disposable_folder
+    from pytest_olympus.sandbox.home import Home
+    from pytest_olympus.sandbox.processes.process import run
+
+    with disposable_folder("start") as folder:
+        result = run(argv, cwd=folder, env={**Home.create(folder).env, **env}, timeout=_DEADLINE)
+    if result.exit and not result.timed_out:
+        adapter = adapter_for(runtime)
+        complaint = _complaint(result.output) or f"exit {result.exit}"
+        raise NotRun(
+            f"{adapter.program} does not start on this machine, even without a pack ({complaint}); "
+            f"install it with `{adapter.install_command}`"
+        )
+
+
 @dataclass(frozen=True)
 class _VersionAnswer:
     version: str | None = None
@@ -90,11 +111,11 @@ def _ask_version(program: str) -> _VersionAnswer:
     try:
         # A runtime writes into its home even for this.
         with disposable_folder("version") as folder:
-            result = run([program, "--version"], cwd=folder, env=Home.create(folder).env, timeout=_VERSION_DEADLINE)
+            result = run([program, "--version"], cwd=folder, env=Home.create(folder).env, timeout=_DEADLINE)
     except CannotStart as error:
         return _VersionAnswer(failure=str(error))
     if result.timed_out:
-        return _VersionAnswer(failure=f"`--version` gave no answer in {_VERSION_DEADLINE} s")
+        return _VersionAnswer(failure=f"`--version` gave no answer in {_DEADLINE} s")
     if result.exit:
         return _VersionAnswer(failure=_complaint(result.output) or f"`--version` exited with {result.exit}")
     match = re.search(r"\d+(\.\d+)+", result.output)

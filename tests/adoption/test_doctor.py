@@ -55,8 +55,17 @@ def test_a_runtime_that_only_tells_its_version_is_not_called_ready(author, docto
     author.write({".opencode/agents/a.md": AGENT, ".codex/config.toml": ""})
     run = doctor(opencode="2.2.5", codex="0.177.4")
     assert run.exit == 2
-    assert "Would be ERROR: every check on the real OpenCode\n  opencode 2.2.5 does not start" in run.output
-    assert "Would be ERROR: every check on the real Codex\n  codex 0.177.4 does not start" in run.output
+    assert "Would be ERROR: every check on the real OpenCode\n" in run.output
+    assert "Would be ERROR: every check on the real Codex\n" in run.output
+
+
+def test_a_runtime_whose_server_dies_even_without_a_pack_is_not_run(author, machine, doctor):
+    dying = '#!/bin/sh\n[ "$1" = --version ] && echo 2.2.5 && exit\necho "Error: no libfoo" >&2\nexit 1\n'
+    author.write({".opencode/agents/a.md": AGENT, ".codex/config.toml": ""})
+    run = author.qualify("RUNTIME", env=machine(opencode=dying, codex=dying))
+    assert (run.exit, set(run.statuses.values())) == (2, {"NOT RUN"})
+    assert "even without a pack (Error: no libfoo); install it with" in run.check("opencode::roster")["reason"]
+    assert "Would be NOT RUN: every check on the real Codex\n  codex does not start" in doctor().output
 
 
 @pytest.mark.parametrize(

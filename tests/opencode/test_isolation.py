@@ -94,13 +94,21 @@ def test_a_home_that_a_test_asks_for_is_the_one_that_opencode_reads(opencode_run
         ('{"version": "9.0.0", "process": 1}', r"Cannot read what OpenCode 9\.0\.0 gave for GET /api/info"),
         ('{"version": "9.0.0", "pid": os.getppid(), "paths": {"tmp": "/"}}', "which we did not start"),
         ('{"version": "9.0.0", "pid": os.getpid(), "paths": {"tmp": "/"}}', "does not keep its data in the disposable"),
-        ("(", "ended as it started"),
     ],
-    ids=["unreadable", "stranger", "not-isolated", "dead"],
+    ids=["unreadable", "stranger", "not-isolated"],
 )
 def test_a_service_that_cannot_be_confirmed_is_an_error(xdg_home, olympus_model_server, monkeypatch, info, problem):
     program = xdg_home.write("bin/opencode", IMPOSTOR % (sys.executable, info))
     program.chmod(0o755)
     monkeypatch.setenv("PATH", str(program.parent))
     with pytest.raises(HarnessError, match=problem):
+        OpenCodeService(xdg_home, olympus_model_server)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the impostor is a script")
+def test_a_service_that_dies_only_in_this_home_is_an_error(xdg_home, olympus_model_server, monkeypatch):
+    program = xdg_home.write("bin/opencode", '#!/bin/sh\n[ ! -d "$HOME/bin" ]\n')
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(program.parent))
+    with pytest.raises(HarnessError, match="ended as it started"):
         OpenCodeService(xdg_home, olympus_model_server)

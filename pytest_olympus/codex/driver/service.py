@@ -23,7 +23,7 @@ from pytest_olympus.codex.reader.model import Config as CodexConfig
 from pytest_olympus.codex.reader.subjects import is_external
 from pytest_olympus.errors import HarnessError, NotRun, PackFault
 from pytest_olympus.pack.reader import read_installed
-from pytest_olympus.sandbox.tools import find_program
+from pytest_olympus.sandbox.tools import find_program, require_start
 
 if TYPE_CHECKING:
     from pytest_olympus.pack.config.model import Config
@@ -222,6 +222,7 @@ class CodexService:
         try:
             return Client(argv, self.directory, self._env, listen)
         except Exited as exited:
+            require_start("codex", [self.program, "app-server"], self._server.offline_env())
             complaint = exited.result.stderr.rpartition("Error: ")[2].strip()
             if exited.result.exit != 1:
                 raise

@@ -25,7 +25,7 @@ from pytest_olympus.runtimes.steps import DEADLINE
 from pytest_olympus.sandbox.clock import waiting
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.processes.process import OwnedProcess
-from pytest_olympus.sandbox.tools import find_program
+from pytest_olympus.sandbox.tools import find_program, require_start
 from pytest_olympus.traces.observed import Ask
 
 log = logging.getLogger(__name__)
@@ -130,13 +130,16 @@ class OpenCodeService:
     def _environment(self, password: str) -> dict[str, str]:
         return self.home.env | self._overlay.environment() | {"OPENCODE_PASSWORD": password}
 
+    def _command(self, form: str) -> list[str]:
+        return [self.program, "serve", form, "--hostname", "127.0.0.1", "--port", "0"]
+
     def _start(self, *, registered: bool) -> None:
         self.working: set[str] = set()
         self.asking: dict[str, str] = {}
         password = secrets.token_hex(16)
         form = "--service" if registered else "--stdio"
         self.process = OwnedProcess(
-            [self.program, "serve", form, "--hostname", "127.0.0.1", "--port", "0"],
+            self._command(form),
             cwd=self.home.temp,
             env=self._environment(password),
             pipe_stdin=True,
@@ -158,6 +161,8 @@ class OpenCodeService:
     def _connect(self, password: str, registered: bool) -> Client:
         def announced() -> Client | None:
             if self.process.poll() is not None:
+                env = self._overlay.environment() | {"OPENCODE_PASSWORD": password}
+                require_start("opencode", self._command("--stdio"), env)
                 raise HarnessError(f"OpenCode's service ended as it started: {self.process.stop().describe()}")
             with suppress(OSError, msgspec.DecodeError, KeyError):
                 if not registered:
