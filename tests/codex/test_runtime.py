@@ -217,7 +217,7 @@ def test_a_codex_with_another_home_is_not_trusted(rewriting_codex, trial_of):
 
 def test_a_codex_that_cannot_start_at_all_is_not_blamed_on_the_pack(wrapped_codex, trial_of):
     wrapped_codex('os.execv(real[0], real) if "--version" in real else sys.exit("Error: no config for this host")')
-    with pytest.raises(NotRun, match="even without a pack .Error: no config for this host"):
+    with pytest.raises(NotRun, match=r"even without a pack \(Error: no config for this host"):
         trial_of({".codex/config.toml": "[agents]\n"}).runtime.start()
 
 
