@@ -13,6 +13,7 @@ from pytest_olympus.adoption.forecast import forecast
 from pytest_olympus.adoption.machine import Machine
 from pytest_olympus.adoption.workflow import needed_runtimes
 from pytest_olympus.cli import add_pack_options, setup_from
+from pytest_olympus.cli.output import show
 from pytest_olympus.evidence.record import status_of
 from pytest_olympus.pack.reader import read_unbuilt
 from pytest_olympus.redaction import scrubbed
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
             result.add(str(fault), f"every check on the real {adapter.title}", status=status_of(fault))
     for (status, reason), names in result.obstacles.items():
         more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-        print(scrubbed(f"\nWould be {status}: {', '.join(names[:_NAMES_SHOWN])}{more}\n{indent(reason, '  ')}"))
+        show(["", f"Would be {status}: {', '.join(names[:_NAMES_SHOWN])}{more}", *indent(reason, "  ").split("\n")])
     if setup.config.is_generated:
         print("\nNeither `prepare` nor an installer was run, so the checks of what they make are not counted.")
     if not result.obstacles:
