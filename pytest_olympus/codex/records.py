@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -36,14 +35,9 @@ def was_scripted(path: Path, sessions: Collection[str]) -> bool:
     for file in _folder_of(path).rglob("*.jsonl"):
         with suppress(InputError):  # another session's rollout may be of any age
             meta = read_meta(file)
-            if meta and meta.id in sessions and _provider_of(file) == PROVIDER:
+            if meta and meta.id in sessions and meta.model_provider == PROVIDER:
                 return True
     return False
-
-
-def _provider_of(rollout: Path) -> object:
-    with rollout.open("rb") as file:
-        return json.loads(file.readline())["payload"].get("model_provider")
 
 
 def _folder_of(path: Path) -> Path:

@@ -12,7 +12,7 @@ from socketserver import ThreadingTCPServer
 from typing import Any
 
 from pytest_olympus.errors import HarnessError
-from pytest_olympus.runtimes.dialect import Dialect, Item, WentAway
+from pytest_olympus.runtimes.dialect import RESPONSE_ID, Dialect, Item, WentAway
 from pytest_olympus.runtimes.model import Reply, ScriptedModel
 from pytest_olympus.runtimes.steps import Error
 
@@ -134,7 +134,7 @@ def _events(reply: Reply) -> Iterator[dict[str, Any]]:
         yield {"type": "response.output_item.done", "output_index": index, "item": item}
     tokens = {"input_tokens": reply.input_tokens, "output_tokens": reply.output_tokens}
     usage = {**tokens, "total_tokens": sum(tokens.values())}
-    yield {"type": "response.completed", "response": {"id": "resp_scripted", "usage": usage}}
+    yield {"type": "response.completed", "response": {"id": RESPONSE_ID, "usage": usage}}
 
 
 def _opened(item: Item) -> Item:

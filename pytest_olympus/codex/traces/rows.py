@@ -101,6 +101,7 @@ class Meta(msgspec.Struct):
     id: str
     cwd: str
     cli_version: str
+    model_provider: str | None = None
     timestamp: str = ""
     history_base: Base | None = None
     source: Any = None
