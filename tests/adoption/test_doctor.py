@@ -1,5 +1,6 @@
 import re
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -99,8 +100,14 @@ def test_a_run_names_the_release_that_it_judged_and_says_if_that_is_newer(author
     assert (f"OpenCode {version} is newer than" in output) == is_newer
 
 
-def test_every_unmet_prerequisite_is_listed_and_nothing_is_run(author, doctor):
-    mark = author.path / "ran"
+@pytest.fixture
+def mark():
+    """A file that even a confined installer could write."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder, "ran")
+
+
+def test_every_unmet_prerequisite_is_listed_and_nothing_is_run(author, doctor, mark):
     code = f"""
         @pytest.mark.full
         @pytest.mark.olympus_requires("opencode>=9", "absent", ref="v1")
