@@ -125,14 +125,15 @@ def test_restart_resumes_a_background_child_and_delivers_its_result(opencode_run
 
 def test_restart_leaves_a_foreground_child_unconfirmed(opencode_runtime, capability):
     lost, resumed = hold(say("Never heard.")), hold(say("COMPLETION_UNCONFIRMED"))
-    run = opencode_runtime.start(delegate("nox", lost, repeat(say(DONE))), resumed)
+    run = opencode_runtime.start(delegate("nox", lost, repeat(say(DONE))), resumed, repeat(say("Done.")))
     lost.reached()
     opencode_runtime.restart()
     resumed.reached()
     resumed.release()
-    assert run.wait_idle().running() == set()
-    # From 2.3 no child runs in the foreground, so this one is resumed like any other.
-    is_resumed = [int(part) for part in opencode_runtime.version.split(".")[:2]] >= [2, 3]
-    child_state = "succeeded" if is_resumed else "unconfirmed"
-    assert [member.state for member in run.family().members] == ["succeeded", child_state]
+    if [int(part) for part in opencode_runtime.version.split(".")[:2]] >= [2, 3]:
+        # No child runs in the foreground there, so this one is resumed like any other.
+        assert [member.state for member in run.join().members] == ["succeeded", "succeeded"]
+    else:
+        assert run.wait_idle().running() == set()
+        assert [member.state for member in run.family().members] == ["succeeded", "unconfirmed"]
     assert capability("opencode", "RESULT_RECONCILIATION") == "PARTIAL"
