@@ -181,3 +181,7 @@ v2-plugin-in-a-constant:
   files: {.opencode/plugins/p.ts: "const mine = Plugin.define({id: 'p', async setup() {}})\nexport default mine;\n"}
   olympus: *line-1
   fails: [plugin-dropped]
+key-of-a-command-that-looks-like-model:
+  files: {.opencode/commands/c.md: "---\nmode: primary\n---\nGo\n"}
+  olympus: *line-1
+  warns: [unknown-key]

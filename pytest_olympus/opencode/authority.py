@@ -39,7 +39,9 @@ def _effects(pack: OpenCodePack, agent: Agent, action: str) -> str:
 
 
 def _calls(pack: OpenCodePack, agent: Agent, children: list[str]) -> dict[str, str]:
-    patterns = {rule.resource for rule in agent.permissions if matches("subagent", rule.action)} - {"*"}
+    assert pack.opencode
+    delegation = pack.opencode.own_name("subagent")
+    patterns = {rule.resource for rule in agent.permissions if matches(delegation, rule.action)} - {"*"}
     if pack.policies or any(re.search(r"[*?]", pattern) for pattern in patterns):
         named = children
     else:
@@ -56,7 +58,7 @@ def _route(model: str | None, effort: str | None) -> str | None:
 def remarks(pack: Pack, agent: str, action: str, resource: str) -> Iterator[str]:
     assert pack.opencode
     effect, deciding = pack.opencode.decide(agent, action, resource)
-    for rule in matching(pack.opencode.roster[agent].permissions, action, resource):
+    for rule in matching(pack.opencode.roster[agent].permissions, pack.opencode.own_name(action), resource):
         if rule is not deciding:
             yield f"  overrules {rule} ({rule.place})"
     if meant := meant_action(action):

@@ -6,11 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from pytest_olympus.opencode import versions
+from pytest_olympus.opencode.adapter import ADAPTER
 from pytest_olympus.opencode.reader.model import Agent, Command, OpenCodePack, route_name
 from pytest_olympus.opencode.reader.permissions import EFFECTS, LINE_2_ACTIONS, Effect, Rule
 from pytest_olympus.opencode.reader.read import read_opencode
 from pytest_olympus.opencode.reader.wildcard import matches
 from pytest_olympus.opencode.reader.witnesses import TooIntricate, Witness, witnesses
+from pytest_olympus.pack.config.runtimes import targets
 from pytest_olympus.pack.diff.change import Change, Weight, from_to, paired
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.tree import Tree
@@ -28,8 +31,21 @@ _GRANT_NOTHING = {
 
 
 def changes(before: Pack, after: Pack) -> Iterator[Change]:
-    bare = read_opencode(Tree([], str, None))
-    return _pack_changes(before.opencode or bare, after.opencode or bare)
+    """Both are read as the release that `after` is meant for. Other releases add what changes only there."""
+    changed: set[tuple[str, str]] = set()
+    for index, release in enumerate(_releases(after if after.opencode else before)):
+        bare = read_opencode(Tree([], str, None), release)
+        old, new = (pack.opencode.as_release(release) if pack.opencode else bare for pack in (before, after))
+        found = [change for change in _pack_changes(old, new) if (change.weight, change.name) not in changed]
+        for change in found:
+            yield change._replace(text=f"on OpenCode {release}: {change.text}") if index else change
+        changed.update((change.weight, change.name) for change in found)
+
+
+def _releases(pack: Pack) -> list[str]:
+    """The first release of each line or version that the pack is meant for, the newest first."""
+    meant_for = targets(pack.setup.config.runtimes, ADAPTER)
+    return [versions.READ_AS.get(target, target) for target in reversed(meant_for)]
 
 
 def _pack_changes(before: OpenCodePack, after: OpenCodePack) -> Iterator[Change]:
@@ -43,7 +59,8 @@ def _pack_changes(before: OpenCodePack, after: OpenCodePack) -> Iterator[Change]
                 yield from (Change(weight, _AGENT, name, text) for weight, text in found)
             yield from _delegation_changes(name, before, after, children)
         elif new:
-            may = ", ".join(f"{action} {_most(new.permissions, action)}" for action in ("edit", "shell", "subagent"))
+            actions = map(after.own_name, ("edit", "shell", "subagent"))
+            may = ", ".join(f"{action} {_most(new.permissions, action)}" for action in actions)
             yield Change(
                 "widened", _AGENT, name, f"new, mode {new.mode}, model {_route(new) or 'none'}; at most: {may}"
             )

@@ -6,6 +6,7 @@ import pytest
 
 from ci.agreement.opencode_1 import compare
 from pytest_olympus.errors import InputError
+from pytest_olympus.opencode.diff import changes
 from pytest_olympus.opencode.installing import script_mock
 from pytest_olympus.pack import expectations
 from pytest_olympus.pack.config.load import find_setup
@@ -137,6 +138,20 @@ def test_an_expectation_that_a_plugin_of_one_line_may_change_is_still_judged_on_
 def test_no_advice_breaks_a_line_that_the_pack_is_meant_for(pack_of, files, breaks_line_1):
     assert any(breaks_line_1 in finding.message for finding in pack_of(files).findings)
     assert not any(breaks_line_1 in finding.message for finding in pack_of(files, runtimes=BOTH).findings)
+
+
+def test_diff_shows_what_widens_on_line_1_alone(pack_of):
+    before = pack_of({A: agent("permission: {bash: deny}")}, runtimes=BOTH)
+    after = pack_of({A: agent("permissions: [{action: shell, resource: '*', effect: deny}]")}, runtimes=BOTH)
+    (change,) = [change for change in changes(before, after) if change.name == "a"]
+    assert change.weight == "widened"
+    assert change.text.startswith('on OpenCode 1.19.5: bash on "')
+
+
+def test_diff_gives_the_authority_of_a_new_agent_in_the_names_of_line_1(pack_of):
+    before = pack_of(V1_PLUGIN, runtimes={"opencode": 1})
+    after = pack_of(V1_PLUGIN | {A: agent("permission: {bash: deny}")}, runtimes={"opencode": 1})
+    assert any("bash deny, task allow" in change.text for change in changes(before, after))
 
 
 def test_the_installers_mock_is_of_line_1_for_a_pack_that_is_meant_only_for_it(pack_of, tmp_path):

@@ -175,6 +175,10 @@ class OpenCodePack:
         named = [self.model, *(a.model for a in self.roster.values()), *(c.model for c in self.commands.values())]
         return {model for model in named if model}
 
+    def own_name(self, action: str) -> str:
+        """What this release calls an action."""
+        return self.action_names.get(action, action)
+
     def decide(self, agent: str, action: str, resource: str, home: str = ANY_HOME) -> Decision:
         """What OpenCode answers when `agent` asks. Raises `PackFault` if there is no such agent."""
         if agent not in self.roster:
@@ -182,7 +186,7 @@ class OpenCodePack:
                 f" OpenCode drops {self.dropped[agent]}." if agent in self.dropped else did_you_mean(agent, self.roster)
             )
             raise PackFault(f"OpenCode loads no agent {agent!r} from this pack.{why}")
-        action = self.action_names.get(action, action)
+        action = self.own_name(action)
         decision = decide(self.roster[agent].permissions, action, resource, home)
         if decision.effect == "deny":
             return decision

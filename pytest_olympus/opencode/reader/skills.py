@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import filecmp
+from collections.abc import Iterator
 from functools import partial
 
 from pytest_olympus.errors import InputError
@@ -34,15 +35,19 @@ def read_opencode_skills(
         for file, name in skill_files(tree.under(scope, root), root, "opencode", findings, declared):
             if not (skill := read_markdown(file, codes.SKILL_DROPPED, findings, partial(_skill, file, name))):
                 continue
-            earlier = skills[name].source if name in skills else None
-            if earlier and earlier.scope == scope and not filecmp.cmp(earlier.path, file.path, shallow=False):
-                # A copy in another tool's folder is there for that tool.
-                borrowed = earlier.dest.startswith((".claude/", ".agents/")) and not earlier.dest.startswith(root)
-                report = codes.SETTING_REPLACED.warning if borrowed else codes.SETTING_REPLACED.error
+            if name in skills:
                 message = f"OpenCode loads {file.name} in its place, since the folders share a name. Rename one"
-                findings.append(report(message, earlier.name))
+                findings += replaced_skill(skills[name].source, file, root, message)
             skills[name] = skill
     return skills
+
+
+def replaced_skill(earlier: PackFile, later: PackFile, root: str, message: str) -> Iterator[Finding]:
+    """`later` lies in the skills folder `root`. An earlier copy in another tool's folder is there for that tool."""
+    if earlier.scope == later.scope and not filecmp.cmp(earlier.path, later.path, shallow=False):
+        borrowed = earlier.dest.startswith((".claude/", ".agents/")) and not earlier.dest.startswith(root)
+        report = codes.SETTING_REPLACED.warning if borrowed else codes.SETTING_REPLACED.error
+        yield report(message, earlier.name)
 
 
 def _skill(file: PackFile, name: str, markdown: Markdown, findings: list[Finding]) -> Skill:

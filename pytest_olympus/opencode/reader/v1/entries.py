@@ -24,6 +24,8 @@ _V2_AGENT = {key: shape for key, shape in entries.V2_AGENT.items() if key != "pe
     "color": entries.HEX_COLOR
 }
 _V2_COMMAND = {key: shape for key, shape in entries.V2_COMMAND.items() if key != "subagent"}
+# A key is taken for a misspelt `model` only if its value is one.
+_MEANT_AS_MODEL = {"model": shapes.MODEL}
 _LOST_IN_AGENT = {
     **entries.OTHER_TOOLS_KEYS,
     "permissions": f"The agent loads without these rules. {advice.RULES_IN_MAP}",
@@ -49,7 +51,7 @@ def agent(entry: Entry, table: Table, findings: list[Finding]) -> Entry:
     entry.set("system", table.get("prompt"), table.line_of("prompt"))
     _check_name(table, file, findings)
     check_model(table, "model", file, findings)
-    known = AGENT | dict.fromkeys(entries.MODEL_OPTIONS, ANY)
+    known = AGENT | dict.fromkeys(entries.MODEL_OPTIONS, ANY) | _MEANT_AS_MODEL
     if rule_forms.both_forms_agree(table):
         known["permissions"] = ANY
     findings += shapes.unknown_keys(table, known, _LOST_IN_AGENT, file)
@@ -73,7 +75,9 @@ def v2_agent(entry: Entry, table: Table, findings: list[Finding]) -> Entry:
 def command(name: str, table: Table, file: str, findings: list[Finding], v2: bool = False) -> Command:
     known = _V2_COMMAND if v2 else COMMAND
     shapes.require_all(table, known, "template")
-    findings += shapes.unknown_keys(table, known, {} if "subtask" in table else _LOST_IN_COMMAND, file)
+    findings += shapes.unknown_keys(
+        table, known | _MEANT_AS_MODEL, {} if "subtask" in table else _LOST_IN_COMMAND, file
+    )
     model = table.get("model")
     if not v2:
         check_model(table, "model", file, findings)

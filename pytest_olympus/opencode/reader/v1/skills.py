@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import filecmp
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -11,7 +10,7 @@ from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.opencode.reader import shapes
 from pytest_olympus.opencode.reader.frontmatter import Markdown
-from pytest_olympus.opencode.reader.skills import BORROWED_FOLDERS, SKILL_KEYS
+from pytest_olympus.opencode.reader.skills import BORROWED_FOLDERS, SKILL_KEYS, replaced_skill
 from pytest_olympus.opencode.reader.v1.markdown_files import read_markdown
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile, Scope, starts_like_an_agent
@@ -26,15 +25,9 @@ def read_skills(
     for scope, root in dict.fromkeys(BORROWED_FOLDERS + own_folders):
         borrowed = (scope, root) in BORROWED_FOLDERS
         for skill in _skills_in(tree.under(scope, root), root, borrowed, findings, declared):
-            earlier = skills[skill.id].source if skill.id in skills else None
-            if earlier and earlier.scope == scope and not filecmp.cmp(earlier.path, skill.source.path, shallow=False):
-                # A copy in another tool's folder is there for that tool.
-                for_another_tool = earlier.dest.startswith((".claude/", ".agents/")) and not earlier.dest.startswith(
-                    root
-                )
-                report = codes.SETTING_REPLACED.warning if for_another_tool else codes.SETTING_REPLACED.error
+            if skill.id in skills:
                 message = f"{skill.file} has the same `name`, and OpenCode loads only one of the two. Rename one"
-                findings.append(report(message, earlier.name))
+                findings += replaced_skill(skills[skill.id].source, skill.source, root, message)
             skills[skill.id] = skill
     return skills
 
