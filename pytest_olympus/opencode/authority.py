@@ -39,8 +39,7 @@ def _effects(pack: OpenCodePack, agent: Agent, action: str) -> str:
 
 
 def _calls(pack: OpenCodePack, agent: Agent, children: list[str]) -> dict[str, str]:
-    assert pack.opencode
-    delegation = pack.opencode.own_name("subagent")
+    delegation = pack.own_name("subagent")
     patterns = {rule.resource for rule in agent.permissions if matches(delegation, rule.action)} - {"*"}
     if pack.policies or any(re.search(r"[*?]", pattern) for pattern in patterns):
         named = children
