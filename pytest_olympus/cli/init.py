@@ -74,6 +74,7 @@ def _findings(proposal: Proposal) -> list[str]:
     lines = [f"Found {contents(pack)}{_where(pack)}."]
     lines += [f"Left out: {contents(other)}{_where(other)}." for other in proposal.others[:_OTHERS_SHOWN]]
     lines += proposal.omissions
+    lines += [f"Set `runtimes`. {each.why}" for each in proposal.meant_for.values() if each.is_sure]
     if config.prepare:
         lines.append(f"FULL and RUNTIME will build the plugin in a copy, with {flow(config.prepare)}.")
     if proposal.guesses:

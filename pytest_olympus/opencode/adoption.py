@@ -58,7 +58,12 @@ class OpenCodeAdoption(Adoption):
         if not pack.opencode:
             return None
         line_1, line_2 = pack.opencode.as_release(versions.READ_AS["1"]), pack.opencode
-        if _has_only_v1_code(line_1, line_2, package):
+        if _plugin_entry(package):
+            # What a package exports is known only once it is built and run.
+            if "@opencode/plugin" in _dependencies(package):
+                return None
+            return MeantFor(["1"], "The package depends only on the plugin library of OpenCode 1.")
+        if _has_only_v1_code(line_1, line_2):
             why = "Its plugins or tools load only in OpenCode 1. Add 2, which RUNTIME needs, once they are ported."
             return MeantFor(["1"], why, is_sure=True)
         if _faults(line_1) - _faults(line_2):
@@ -81,10 +86,8 @@ class OpenCodeAdoption(Adoption):
 ADOPTION = OpenCodeAdoption()
 
 
-def _has_only_v1_code(line_1: OpenCodePack, line_2: OpenCodePack, package: Package) -> bool:
+def _has_only_v1_code(line_1: OpenCodePack, line_2: OpenCodePack) -> bool:
     """Whether the pack has code for line 1, and none that is for line 2."""
-    if _dependencies(package) & _PLUGIN_APIS == {"@opencode-ai/plugin"} and _plugin_entry(package):
-        return True
     has_v1_code = line_1.tools or any(not plugin.external for plugin in line_1.plugins)
     return bool(has_v1_code) and all(plugin.external for plugin in line_2.plugins)
 

@@ -110,10 +110,14 @@ def test_parts_that_are_in_no_pack_are_counted(author, init):
     assert "Left out: 3 file(s) that may be agents, roles or skills, such as x/r.toml." in init()[1]
 
 
-def test_tools_that_opencode_would_not_load_are_judged_with_the_agents_beside_them(author, init):
+def test_tools_go_with_the_agents_beside_them_and_make_the_pack_one_for_opencode_1(author, init):
     author.write({"agents/a.md": AGENT, "tools/t.ts": 'import { tool } from "@opencode-ai/plugin"'})
-    assert "Left out" not in init()[1]
-    assert [(f.code, f.file) for f in read_pack(find_setup(author.path)).findings] == [("file-unread", "tools/t.ts")]
+    output = init()[1]
+    assert "Left out" not in output
+    assert "load only in OpenCode 1" in output
+    pack = read_pack(find_setup(author.path))
+    assert pack.findings == ()
+    assert [(f.code, f.file) for f in pack.opencode.as_release("2.2.5").findings] == [("file-unread", "tools/t.ts")]
 
 
 def test_what_git_ignores_is_not_taken_for_the_pack(author, init):
