@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.checkout import Checkout
+from pytest_olympus.adoption.downloads import guess_downloads
 from pytest_olympus.adoption.package import Package
 
 MAX_CHECKS = 5
@@ -41,7 +42,10 @@ def guess_installer(checkout: Checkout, root: str) -> dict[str, object] | None:
     # Where a second install does nothing, only a forced one shows what becomes of a user's edit.
     forced = {"--force": "update"} if re.search("already installed", text, re.IGNORECASE) else {}
     flags = {key: [*command, flag] for flag, key in (forced | _FLAGS).items() if re.search(rf"{flag}(?![\w-])", text)}
-    return {"scope": "global" if is_global else "project", "install": command, **flags, **_requires(command)}
+    guess: dict[str, object] = {"scope": "global" if is_global else "project", "install": command, **flags}
+    if downloads := guess_downloads(checkout, script):
+        guess["downloads"] = downloads
+    return guess | _requires(command)
 
 
 def guess_render(checkout: Checkout) -> dict[str, object] | None:

@@ -22,7 +22,8 @@ from pytest_olympus.sandbox.tools import find_program
 
 _INSTALLING = {"install", "i", "add", "link", "-g", "--global"}
 _ESCALATORS = ("sudo", "doas", "su", "pkexec")
-_DOWNLOADERS = ("curl", "wget", "ssh", "scp", "gh")
+FETCHERS = ("curl", "wget")
+_DOWNLOADERS = (*FETCHERS, "ssh", "scp", "gh")
 _NODE_MANAGERS = ("npm", "npx", "pnpm", "yarn", "bun", "bunx")
 _SYSTEM_MANAGERS = ("pip", "pip3", "pipx", "brew", "apt", "apt-get", "dnf", "yum", "pacman", "winget", "choco", "scoop")
 # The rest are mocked only where they exist, or an installer would take this machine for one that has them.
@@ -56,6 +57,11 @@ class Commands:
         self._mocks = home.mocks
         self._seen: dict[str, int] = {}
         _script(job, home)
+        if job.installer.downloads:
+            from pytest_olympus.installers.downloads import serve, served_folders
+
+            served = served_folders(job.installer.served, source, job.pack.setup.source, job.scratch)
+            serve(served, home.mocks.bin, self.env)
 
     def filled(self, words: Sequence[str]) -> list[str]:
         return fill(words, **self._values)
@@ -123,6 +129,8 @@ def _disposable_folders(installer: Installer, source: Path, target: Path, home: 
 
 
 def _refusal(name: str) -> str:
+    if name in FETCHERS:
+        return f"an installer under test gets a mock {name}; name the URL under `downloads` in olympus.yaml"
     return f"an installer under test gets a mock {name}; script this call under `mocks` in olympus.yaml"
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -18,15 +17,14 @@ from pytest_olympus.errors import InputError, NotRun, PackFault
 from pytest_olympus.installers.checkout import make_git_folder, plan_built, plan_checkout, share_history
 from pytest_olympus.installers.commands import run_in_source
 from pytest_olympus.installers.mirror import Mirror, Plan, plan_of
+from pytest_olympus.installers.once import checkout_of, once
 from pytest_olympus.installers.refusals import describe_stray, require_network, stray_writes
 from pytest_olympus.pack.config.installer import EarlierRelease
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.reader import read_pack
-from pytest_olympus.sandbox import history
 from pytest_olympus.sandbox.folders import remove_folder
 from pytest_olympus.sandbox.git import repository_of
 from pytest_olympus.sandbox.home import Home
-from pytest_olympus.sandbox.reservations import DEFAULT_TIMEOUT, hold
 
 
 @dataclass
@@ -48,7 +46,7 @@ def prepared_copy(setup: Setup, scratch: Path) -> Path:
             _run_prepare(command, setup, source, home)
 
     commands = setup.config.prepare_commands
-    return _once(scratch, f"prepared {setup.source}", prepare, setup.config.timeout * len(commands)) / "source"
+    return once(scratch, f"prepared {setup.source}", prepare, setup.config.timeout * len(commands)) / "source"
 
 
 def _run_prepare(command: list[str], setup: Setup, source: Path, home: Home) -> None:
@@ -109,14 +107,7 @@ def _setup_of(release: EarlierRelease, setup: Setup, scratch: Path) -> Setup:
         if not folder.is_dir():
             raise InputError(f"upgrade_from: there is no folder {release.label}", *setup.place("installer"))
         return Setup(folder, msgspec.structs.replace(setup.config, prepare=None))
-    commit = history.resolve(setup.source, release.ref)
-
-    def clone(folder: Path) -> None:
-        source = history.clone(setup.source, commit, folder / "clone")
-        (folder / "source").write_text(str(source), "utf-8")
-
-    cloned = _once(scratch, f"release {setup.source} {commit}", clone)
-    return replace(setup, source=Path((cloned / "source").read_text("utf-8")))
+    return replace(setup, source=checkout_of(setup.source, release.ref, scratch))
 
 
 def _stock(setup: Setup, scratch: Path) -> _Stock:
@@ -136,31 +127,7 @@ def _plan_as_saved(setup: Setup, scratch: Path) -> Plan:
     plan = plan_checkout(setup.source, repository, pack_files)
     if repository:
         # Release folders mostly lie in the same repository, whose history is the dear part.
-        shared = _once(scratch, f"history {repository}", partial(share_history, repository))
+        shared = once(scratch, f"history {repository}", partial(share_history, repository))
         make = partial(make_git_folder, setup.source, repository, shared)
-        plan |= plan_of(_once(scratch, f"index {setup.source}", make))
+        plan |= plan_of(once(scratch, f"index {setup.source}", make))
     return plan
-
-
-def _once(scratch: Path, what: str, make: Callable[[Path], None], patience: float = 0) -> Path:
-    """A folder that `make` has filled, here or in another worker. A PackFault or a NotRun is kept for all."""
-    kind = what.partition(" ")[0]
-    folder = scratch / f"{kind}-{hashlib.sha256(ascii(what).encode()).hexdigest()[:12]}"
-    outcome = folder.with_suffix(".outcome")
-    scratch.mkdir(parents=True, exist_ok=True)
-    with hold([folder.with_suffix(".lock")], f"the {kind} folder", DEFAULT_TIMEOUT + patience):
-        if not outcome.exists():
-            remove_folder(folder)
-            folder.mkdir()
-            failure = ""
-            try:
-                make(folder)
-            except (PackFault, NotRun) as error:
-                failure = f"{'NOT RUN' if isinstance(error, NotRun) else 'FAIL'}:{error}"
-            outcome.write_text(failure, "utf-8", "backslashreplace")
-        status, _, message = outcome.read_text("utf-8").partition(":")
-    if status == "NOT RUN":
-        raise NotRun(message)
-    if status == "FAIL":
-        raise PackFault(message)
-    return folder

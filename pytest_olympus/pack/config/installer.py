@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Literal
 
 import msgspec
@@ -47,6 +48,24 @@ class EarlierRelease(Section):
         return self.ref or self.path or ""
 
 
+class Download(Section):
+    """The URLs that begin with `url` are served from `folder` in the source, or in the source as it was at `ref`."""
+
+    url: Text
+    ref: Text | None = None
+    folder: Text = "."
+
+    def __post_init__(self) -> None:
+        _check_url(self.url)
+        if self.folder.startswith("/") or ".." in self.folder.split("/"):
+            raise ValueError(f"downloads: the folder {self.folder!r} must lie in the source")
+
+
+def _check_url(url: str) -> None:
+    if not re.fullmatch(r"(?:(?:https?|ssh|git)://|git@)[^\s/]\S*", url):
+        raise ValueError(f"downloads: {url!r} must be the start of a URL, such as https://example.com/my-pack")
+
+
 class Installer(Section):
     """One way to install the pack. Each check gives its commands a new project and a new home."""
 
@@ -61,15 +80,23 @@ class Installer(Section):
     stdin: str = ""
     env: dict[str, str] = {}
     mocks: dict[str, list[MockAnswer] | Literal["real"]] = {}
+    downloads: list[Text | Download] = []
     also_writes: list[Text] = []
     requires: list[Text] = []
     platform: Text | None = None
     timeout: Seconds = 60
 
     def __post_init__(self) -> None:
+        for entry in self.downloads:
+            if isinstance(entry, str):
+                _check_url(entry)
         for pattern in self.also_writes:
             if not pattern.startswith(("{home}", "{target}", "{source}")):
                 raise ValueError(f"also_writes: {pattern!r} must start with {{home}}, {{target}} or {{source}}")
+
+    @property
+    def served(self) -> list[Download]:
+        return [Download(entry) if isinstance(entry, str) else entry for entry in self.downloads]
 
     @property
     def earlier_releases(self) -> list[EarlierRelease]:
