@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from pytest_olympus.evidence.record import Check, Record, Source
-from pytest_olympus.findings import Finding
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -67,16 +66,3 @@ def grouped(entries: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     for entry in entries:
         found.setdefault(key(entry), []).append(entry)
     return found
-
-
-def reason_of(check: Check) -> str:
-    return check.reason or "no reason recorded"
-
-
-def by_cause(findings: list[Finding]) -> list[list[Finding]]:
-    """Those with the same message and code together, so that what is wrong in many places is said once."""
-    return list(grouped(findings, lambda finding: (finding.message, finding.code)).values())
-
-
-def places_by_cause(findings: list[Finding]) -> dict[tuple[str, str], list[str]]:
-    return {(same[0].message, same[0].code): [each.place for each in same if each.place] for same in by_cause(findings)}

@@ -12,16 +12,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from pytest_olympus.evidence.record import Check, Record
-from pytest_olympus.evidence.views.facts import (
-    caveat_of,
-    facts_of,
-    grouped,
-    needs_reason,
-    places_by_cause,
-    reason_of,
-    seconds,
-)
-from pytest_olympus.evidence.views.grouping import Group, Weight, groups
+from pytest_olympus.evidence.views.causes import Cause, causes
+from pytest_olympus.evidence.views.facts import caveat_of, facts_of, grouped, seconds
+from pytest_olympus.evidence.views.wording import cut, ends_of, first_few
 from pytest_olympus.terminal_text import printable
 
 # A comment may have 65,536 characters, which is less than the 1 MiB of a job's summary.
@@ -29,23 +22,22 @@ MAX_BYTES = 60_000
 _MAX_LINES = 30
 _MAX_SPAN = 300
 _WIDTH = 110
-_TITLES: dict[Weight, str] = {"error": "Findings", "warning": "Warnings", "accepted": "Accepted findings"}
+_MOST_PLACES = 5
 
 
 def render(record: Record) -> str:
-    found = groups(record)
-    unexplained = [check for check in record.checks if check.failed and needs_reason(check)]
+    found = causes(record)
     page = _Page()
     page.add(f"## Qualification: {record.verdict}", _span(record.headline), *filter(None, [caveat_of(record)]))
     page.add("\n".join(f"- {label}: {_span(value)}" for label, value in facts_of(record).items()))
     limits = f"### What this run does not prove\n\n{_block(record.limits)}" if record.limits else ""
     page.room -= len(limits.encode())
-    page.section(_TITLES["error"], (_group(group) for group in found if group.weight == "error"))
-    page.section("Failed checks", map(_failure, unexplained))
-    page.section("Not run", _not_run(record.checks))
+    page.section("Findings", _entries(found, "error"))
+    page.section("Failed checks", _entries(found, "ERROR", "FAIL"))
+    page.section("Not run", _entries(found, "NOT RUN"))
     page.section("Suites", _suites(record.checks))
-    for weight in ("warning", "accepted"):
-        page.section(_TITLES[weight], (_group(group) for group in found if group.weight == weight))
+    page.section("Warnings", _entries(found, "warning"))
+    page.section("Accepted findings", _entries(found, "accepted"))
     return "\n\n".join(filter(None, [*page.parts, limits])) + "\n"
 
 
@@ -73,21 +65,19 @@ class _Page:
             self.add(f"{left_out:,} more are in the bundle's `report.html`.")
 
 
-def _group(group: Group) -> str:
-    title = f"{_span(group.code)} in several files" if group.code else _span(group.file) if group.file else "General"
-    lines = []
-    for (message, code), places in places_by_cause(group.findings).items():
-        lines += [f"{message} [{code}]", *(f"  at {place}" for place in places)]
-    return f"**{title}**\n\n{_block(lines)}"
-
-
-def _failure(check: Check) -> str:
-    return f"**{check.status}** {_span(check.id)}\n\n{_block(reason_of(check).splitlines())}"
-
-
-def _not_run(checks: list[Check]) -> Iterator[str]:
-    for reason, same in grouped((check for check in checks if check.status == "NOT RUN"), reason_of).items():
-        yield f"{_span(reason)}\n\n{_block([check.id for check in same])}"
+def _entries(found: list[Cause], *weights: str) -> Iterator[str]:
+    for cause in found:
+        if cause.weight not in weights:
+            continue
+        if cause.code:
+            title = f"**{_span(cause.code)}**"
+            lines = [cause.first.summary]
+            if cause.places:
+                lines.append(f"  at {first_few(cause.places, _MOST_PLACES)}")
+        else:
+            title = f"**{cause.weight}** {_span(first_few(cause.checks))}"
+            lines = ends_of(cause.first.finding.message)
+        yield f"{title} {cause.reach}".rstrip() + f"\n\n{_block(lines)}"
 
 
 def _suites(checks: list[Check]) -> Iterator[str]:
@@ -103,7 +93,7 @@ def _suites(checks: list[Check]) -> Iterator[str]:
 
 
 def _span(text: str) -> str:
-    shown = _cut(" ".join(printable(text).split()), _MAX_SPAN)
+    shown = cut(" ".join(printable(text).split()), _MAX_SPAN)
     fence = "`" * (_longest_fence(shown) + 1)
     return f"{fence} {shown} {fence}" if "`" in shown or not shown else f"`{shown}`"
 
@@ -115,15 +105,11 @@ def _block(entries: list[str]) -> str:
         if len(lines) >= _MAX_LINES:
             lines.append(f"... and {len(entries) - index:,} more")
             break
-        shown = _cut(printable(entry), 8 * _WIDTH)
+        shown = cut(printable(entry), 8 * _WIDTH)
         lines += textwrap.wrap(shown, _WIDTH, subsequent_indent="    ", break_on_hyphens=False) or [""]
     text = printable("\n".join(lines))
     fence = "`" * max(3, _longest_fence(text) + 1)
     return f"{fence}text\n{text}\n{fence}"
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[:length]}..."
 
 
 def _longest_fence(text: str) -> int:

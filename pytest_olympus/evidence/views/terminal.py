@@ -1,24 +1,24 @@
-"""The summary at the end of a run: findings by file, what failed and how to rerun it, and the verdict."""
+"""The summary at the end of a run: each cause in a few lines, how to rerun it, and the verdict."""
 
 from __future__ import annotations
 
 import shlex
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple
 
 from pytest_olympus.errors import InputError
-from pytest_olympus.evidence.record import Check, Record
-from pytest_olympus.evidence.views.facts import by_cause, grouped, needs_reason, reason_of, seconds
-from pytest_olympus.evidence.views.grouping import Group, groups
+from pytest_olympus.evidence.record import Record
+from pytest_olympus.evidence.views.causes import Cause, Problem, causes
+from pytest_olympus.evidence.views.facts import grouped, seconds
+from pytest_olympus.evidence.views.wording import count, ends_of, first_few, has_details
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.redaction import scrubbed
 from pytest_olympus.terminal_text import one_line
 
-T = TypeVar("T")
 Line = tuple[str, tuple[str, ...]]
 """Text, and the names of its styles."""
 
@@ -26,23 +26,40 @@ _COLOURS = {
     "PASS": "green",
     "PARTIAL": "yellow",
     "FAIL": "red",
+    "ERROR": "red",
+    "NOT RUN": "yellow",
     "error": "red",
     "warning": "yellow",
     "accepted": "cyan",
 }
-_MOST_LISTED = 30
-_MOST_WARNINGS = 3
+_FAILURES = ("error", "ERROR", "FAIL")
 _WIDEST = 120
+# With pytest's own lines and the closing ones, that makes about 120.
+_MOST_LINES = 90
+
+
+class _Room(NamedTuple):
+    """How many causes of one kind are spelt out. The others of that kind are only counted."""
+
+    failures: int
+    others: int
+
+
+_ROOMS = (_Room(15, 3), _Room(5, 1), _Room(3, 1), _Room(3, 0), _Room(2, 0), _Room(1, 0))
 
 
 @dataclass
 class Terminal:
-    """`rerun` is the command to which a check's id is added. `notes` are extra lines by check id."""
+    """`rerun` is the command to which a check's id is added.
+
+    `work_folders` are those that were kept, by check id. `printed` are the checks whose failure pytest has shown.
+    """
 
     record: Record
     source: Path
     rerun: Sequence[str]
-    notes: Mapping[str, str]
+    work_folders: Mapping[str, str]
+    printed: Collection[str]
     width: int
     verbosity: int
     _files: dict[str, list[bytes]] = field(default_factory=dict)
@@ -53,14 +70,7 @@ class Terminal:
 
     def _lines(self, page: str) -> Iterator[Line]:
         record = self.record
-        found = groups(record)
-        shown = {"error", *(["warning"] if self.verbosity >= 0 else []), *(["accepted"] if self.verbosity > 0 else [])}
-        # What must be fixed comes last, next to the verdict, where a terminal leaves it in sight.
-        for group in sorted(found, key=lambda group: group.weight == "error"):
-            if group.weight in shown:
-                yield from self._group(group)
-        yield from self._not_run([check for check in record.checks if check.status == "NOT RUN"])
-        yield from self._failures([check for check in record.checks if check.failed and needs_reason(check)])
+        yield from self._causes()
         yield "", ()
         for suite, reason in record.scope.reasons.items():
             yield from self._wrapped(f"Picked {suite}: {reason}")
@@ -80,67 +90,117 @@ class Terminal:
             yield f"TOTAL_ORCHESTRATION_TIME: {seconds(record.times.total_orchestration_s)}", ()
         yield record.headline, ("bold", _COLOURS[record.verdict])
 
-    def _group(self, group: Group) -> Iterator[Line]:
-        colour = _COLOURS[group.weight]
+    def _causes(self) -> list[Line]:
+        """As much as fits. What must be fixed comes last, next to the verdict, where a terminal leaves it in sight."""
+        found = causes(self.record, merge_alike=self.verbosity <= 0)
+        hidden = set()
+        if self.verbosity <= 0:
+            hidden.add("accepted")
+        if self.verbosity < 0:
+            hidden.add("warning")
+        found = [cause for cause in found if cause.weight not in hidden]
+        found.sort(key=lambda cause: (cause.weight in _FAILURES, cause.weight == "NOT RUN"))
+        kinds = list(grouped(found, lambda cause: (cause.weight, cause.code)).values())
+        rooms = [_Room(len(found), len(found))] if self.verbosity > 0 else _ROOMS
+        for room in rooms:
+            lines = [line for kind in kinds for line in self._kind(kind, room)]
+            if len(lines) <= _MOST_LINES:
+                break
+        if self.verbosity == 0 and any(map(_has_more, found)):
+            lines += [("", ()), ("-v, and the page, show every place, command and output.", ("light",))]
+        return lines
+
+    def _kind(self, kind: list[Cause], room: _Room) -> Iterator[Line]:
+        """Causes with the same weight and code."""
+        weight, code = kind[0].weight, kind[0].code
+        most = room.failures if weight in _FAILURES else room.others
+        if weight == "NOT RUN":
+            most += 1
+        style = ("bold", _COLOURS[weight])
+        title = f"{weight} {code}"
+        places = {place for cause in kind for place in cause.places}
+        if len(places) > 1:
+            title += f" in {len(places):,} places"
+        if code and not most:
+            yield title, style
+            return
+        if code:
+            yield from [("", ()), (title, style)]
+        for cause in kind[:most]:
+            yield from self._finding(cause) if code else self._reason(cause)
+        if rest := kind[most:]:
+            names = [name for cause in rest for name in cause.places or cause.checks]
+            yield from self._wrapped(f"and {count(len(rest), 'other cause')}: {first_few(names, 2)}", "  ")
+        if weight == "error":
+            yield from self._rerun(Cause([problem for cause in kind for problem in cause.problems]))
+
+    def _finding(self, cause: Cause) -> Iterator[Line]:
+        finding = cause.first.finding
+        if finding.place:
+            yield f"  {finding.place}", ("bold",)
+        if quoted := self._quote(finding):
+            yield f"    {finding.line} | {quoted}"[: max(self.width, 40)], ("light",)
+        others = [place for place in cause.places if place != finding.place]
+        if self.verbosity > 0:
+            yield from self._whole(finding.message)
+            yield from ((f"    also {place}", ()) for place in others)
+            yield from self._consequences(cause.consequences)
+            return
+        yield from self._wrapped(cause.first.summary, "    ")
+        if others:
+            yield from self._wrapped(f"also {first_few(others, 2)}", "    ")
+        elif len(cause.problems) > 1:
+            yield f"    and {len(cause.problems) - 1:,} more like it", ()
+
+    def _reason(self, cause: Cause) -> Iterator[Line]:
+        checks, reason = cause.checks, cause.first.finding.message
+        style = ("bold", _COLOURS[cause.weight])
+        listed = checks if self.verbosity > 0 else checks[:3]
         yield "", ()
-        if group.code:
-            files = len({finding.file for finding in group.findings})
-            yield f"{group.weight} {group.code} in {files} files", ("bold", colour)
-            yield from self._shared_cause(group)
+        yield from ((f"{cause.weight} {check}", style) for check in listed)
+        if len(checks) > len(listed):
+            yield f"  and {len(checks) - len(listed):,} more", ("light",)
+        if all(check in self.printed for check in checks):
+            yield "    pytest has shown why, above.", ()
+        elif self.verbosity > 0:
+            yield from self._whole(reason)
         else:
-            yield group.file or "the pack as a whole", ("bold",)
-            for same in by_cause(self._capped(group.findings)):
-                yield f"  {group.weight} {same[0].code}", (colour,)
-                yield from self._detail(same)
-            yield from self._more(len(group.findings))
-        if group.weight == "error":
-            yield from self._rerun(group.checks)
+            yield from self._whole("\n".join(ends_of(reason)))
+        if self.verbosity > 0:
+            yield from self._consequences(cause.consequences)
+        if cause.weight != "NOT RUN":
+            yield from self._rerun(cause)
 
-    def _shared_cause(self, group: Group) -> Iterator[Line]:
-        most = _MOST_LISTED if group.weight == "error" else _MOST_WARNINGS
-        for same in by_cause(self._capped(group.findings, most)):
-            yield from ((f"  {finding.place}", ()) for finding in same)
-            yield from self._detail(same[-1:])
-        yield from self._more(len(group.findings), most)
-
-    def _detail(self, same: list[Finding]) -> Iterator[Line]:
-        for finding in same:
-            if finding.line:
-                quoted = self._quote(finding)
-                shown = f"{finding.line} | {quoted}" if quoted else f"line {finding.line}"
-                yield f"    {shown}"[: max(self.width, 40)], ("light",)
-        first, *output = same[0].message.split("\n")
+    def _whole(self, message: str) -> Iterator[Line]:
+        first, *output = message.split("\n")
         yield from self._wrapped(first, "    ")
         yield from ((f"    {line}", ()) for line in output)
 
-    def _failures(self, checks: list[Check]) -> Iterator[Line]:
-        for reason, same in grouped(checks, reason_of).items():
-            yield "", ()
-            yield from ((f"{check.status} {check.id}", ("bold", "red")) for check in self._capped(same, _MOST_WARNINGS))
-            yield from self._more(len(same), _MOST_WARNINGS)
-            yield from ((f"    {line}", ()) for line in reason.splitlines())
-            # A file that was not collected is no check once it is mended, so its suite is named.
-            is_file = same[0].id.endswith(".py") and same[0].times.total_orchestration_s is None
-            yield from self._rerun([check.id for check in same], whole_suite=is_file)
+    def _consequences(self, problems: list[Problem]) -> Iterator[Line]:
+        for problem in problems:
+            yield f"  it follows that {first_few(problem.checks)} did not pass:", ("light",)
+            yield from self._whole(problem.finding.message)
 
-    def _not_run(self, checks: list[Check]) -> Iterator[Line]:
-        for reason, same in grouped(checks, reason_of).items():
-            yield "", ()
-            yield from ((f"NOT RUN {check.id}", ("yellow",)) for check in self._capped(same, _MOST_WARNINGS))
-            yield from self._more(len(same), _MOST_WARNINGS)
-            yield from self._wrapped(reason, "    ")
-
-    def _rerun(self, ids: list[str], *, whole_suite: bool = False) -> Iterator[Line]:
-        if note := self.notes.get(ids[0]):
-            yield f"  work folder: {note.strip().splitlines()[0]}", ()
+    def _rerun(self, cause: Cause) -> Iterator[Line]:
+        ids = cause.checks
+        if cause.reach and (cause.code or cause.consequences):
+            yield f"  {cause.reach}", ()
+        if self.verbosity > 0 and (folder := self.work_folders.get(ids[0])):
+            yield f"  work folder: {folder.strip().splitlines()[0]}", ()
         suite = ids[0].partition("::")[0]
         if suite == "run":
             return
         if suite == "changes":
             option = f"--olympus-changed={self.record.scope.changed_since}"
         else:
-            option = f"--olympus-suite={suite if whole_suite else ids[0]}"
+            option = f"--olympus-suite={suite if self._is_uncollected_file(ids[0]) else ids[0]}"
         yield f"  rerun{'' if len(ids) == 1 else ' the first'}: {shlex.join([*self.rerun, option])}", ("light",)
+
+    def _is_uncollected_file(self, name: str) -> bool:
+        """Such a file is no check once it is mended, so a rerun must name its suite."""
+        if not name.endswith(".py"):
+            return False
+        return any(check.id == name and check.times.total_orchestration_s is None for check in self.record.checks)
 
     def _quote(self, finding: Finding) -> str:
         if not (finding.file and finding.line):
@@ -153,16 +213,13 @@ class Terminal:
         line = b"".join(self._files[finding.file][finding.line - 1 : finding.line])
         return scrubbed(line[:4096].decode("utf-8-sig", errors="replace").rstrip())
 
-    def _capped(self, entries: list[T], most: int = _MOST_LISTED) -> list[T]:
-        return entries if self.verbosity > 0 else entries[:most]
-
-    def _more(self, count: int, most: int = _MOST_LISTED) -> Iterator[Line]:
-        if self.verbosity <= 0 and count > most:
-            yield f"  and {count - most} more (-v lists them all)", ("light",)
-
     def _wrapped(self, text: str, indent: str = "") -> Iterator[Line]:
         width = max(min(self.width, _WIDEST), 20)
         # Only our own words may begin a line.
         wrapper = textwrap.TextWrapper(width, indent, indent or "  ", break_long_words=False, break_on_hyphens=False)
         for line in wrapper.wrap(text):
             yield line, ()
+
+
+def _has_more(cause: Cause) -> bool:
+    return len(cause.problems) > 1 or bool(cause.consequences) or has_details(cause.first.finding.message)

@@ -10,19 +10,10 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from pytest_olympus.evidence.record import Check, Record, verdict_of
-from pytest_olympus.evidence.views.facts import (
-    caveat_of,
-    facts_of,
-    grouped,
-    needs_reason,
-    places_by_cause,
-    reason_of,
-    scope_of,
-    seconds,
-)
-from pytest_olympus.evidence.views.grouping import Group, groups
+from pytest_olympus.evidence.views.facts import caveat_of, facts_of, grouped, scope_of, seconds
 from pytest_olympus.evidence.views.html.authority import authority
-from pytest_olympus.evidence.views.html.markup import Content, badge, count, folded, tag, tone_of
+from pytest_olympus.evidence.views.html.findings import findings
+from pytest_olympus.evidence.views.html.markup import Content, badge, folded, tag, tone_of
 from pytest_olympus.evidence.views.html.sessions import sessions
 
 _HEAD = Markup(
@@ -30,14 +21,14 @@ _HEAD = Markup(
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
 )
 MAX_ROWS = 2000
-_UNFOLDED = 12
+_UNFOLDED = 24
 _ORDER = ["ERROR", "FAIL", "NOT RUN", "ACCEPTED", "PASS"]
 
 
 def render(record: Record, bundle_dir: Path) -> str:
     """`bundle_dir` holds the record's artifacts."""
     parts: dict[str, list[Content]] = {
-        "Findings": [*_findings(record)],
+        "Findings": [*findings(record)],
         "Checks": [*_suites(record)],
         "Authority": [*authority(record.authority)],
         "Sessions": [*sessions(record.checks, bundle_dir)],
@@ -68,55 +59,6 @@ def _header(record: Record) -> Markup:
     return tag("header", verdict, tag("dl", facts))
 
 
-def _findings(record: Record) -> Iterator[Content]:
-    found = groups(record)
-    stopped = grouped(filter(needs_reason, _worst_first(record)), lambda check: (check.status, reason_of(check)))
-    errors = [group for group in found if group.weight == "error"]
-    yield from (_group(group, index < _UNFOLDED) for index, group in enumerate(errors))
-    for index, ((status, reason), same) in enumerate(stopped.items()):
-        ids = [check.id for check in same]
-        title = tag("code", ids[0]) if len(ids) == 1 else count(len(ids), "check")
-        yield folded(
-            [badge(status), " ", title],
-            tag("pre", reason),
-            _names("Checks", ids, _UNFOLDED) if len(ids) > 1 else None,
-            unfold=index < _UNFOLDED,
-        )
-    yield from (_group(group, not errors and len(found) <= 3) for group in found if group.weight != "error")
-    if not found and not stopped:
-        yield tag("p", "None.")
-
-
-def _group(group: Group, unfold: bool) -> Markup:
-    name = group.code or group.file
-    title = [
-        badge("FAIL" if group.weight == "error" else group.weight),
-        " ",
-        tag("code", name) if name else "General",
-        " ",
-    ]
-    items = (
-        tag(
-            "li",
-            tag("span", message, class_="message"),
-            None if group.code else [" ", tag("code", code, class_="note")],
-            (tag("code", place, class_="place") for place in places),
-        )
-        for (message, code), places in places_by_cause(group.findings).items()
-    )
-    return folded(
-        [title, tag("span", count(len(group.findings), "finding"), class_="note")],
-        tag("ul", items, class_="rows"),
-        _names("Reported by", group.checks, 2) if group.checks else None,
-        unfold=unfold and len(group.findings) <= 2 * _UNFOLDED,
-    )
-
-
-def _names(label: str, ids: list[str], shown: int) -> Markup:
-    more = f", and {len(ids) - shown:,} more" if len(ids) > shown else ""
-    return tag("p", f"{label}: {', '.join(ids[:shown])}{more}", class_="note")
-
-
 def _worst_first(record: Record) -> list[Check]:
     return sorted(record.checks, key=lambda check: _ORDER.index(check.status))
 
@@ -131,7 +73,7 @@ def _suites(record: Record) -> Iterator[Content]:
             picked and tag("p", f"Picked because: {picked}", class_="note"),
             tag("ul", map(_check, checks[:MAX_ROWS]), class_="rows checks"),
             tag("p", f"And {left_out:,} more, in report.json.", class_="note") if left_out > 0 else None,
-            unfold=verdict_of(checks) == "FAIL" and len(checks) <= 2 * _UNFOLDED,
+            unfold=verdict_of(checks) == "FAIL" and len(checks) <= _UNFOLDED,
         )
 
 
@@ -141,5 +83,4 @@ def _check(check: Check) -> Markup:
     )
     note = f"{check.evidence_class} · {'reused' if check.reused else times}"
     files = [[" · ", tag("a", each.path.rpartition("/")[2], href=f"./{quote(each.path)}")] for each in check.artifacts]
-    reason = tag("span", check.reason, class_="message") if check.status == "NOT RUN" else None
-    return tag("li", badge(check.status), tag("code", check.id), tag("span", note, files, class_="note"), reason)
+    return tag("li", badge(check.status), tag("code", check.id), tag("span", note, files, class_="note"))

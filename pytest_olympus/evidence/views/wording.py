@@ -1,0 +1,65 @@
+"""Cuts a message down to what a reader sees first. Its first line says what is wrong; the rest is detail."""
+
+from __future__ import annotations
+
+import re
+
+LONGEST_SUMMARY = 600
+_LAST_LINES = 6
+_LONGEST_LINE = 200
+
+# A work folder as `sandbox.folders.new_folder` names it, and the folder in it that olympus.yaml has a name for.
+_TEMPORARY = re.compile(
+    r"(?<![^\s'\"`(\[=:,])[^\s'\"`(\[=:,]{0,300}[/\\]olympus-[A-Za-z0-9-]{0,24}-[a-z0-9_]{8}(?![\w-])"
+    r"(?:(?:[/\\][\w-]+)?[/\\](source|project|home)(?![\w.-]))?"
+)
+_PLACEHOLDERS = {"source": "{source}", "project": "{target}", "home": "{home}", None: "{temp}"}
+_NAMES = re.compile(r"(?<!\w)'[^']*'|\"[^\"]*\"|(?<!\S)\S*[/\d]\S*")
+
+
+def without_temporary_paths(text: str) -> str:
+    """They differ from check to check, so they would make one cause look like many."""
+    if "olympus-" not in text:
+        return text
+    return _TEMPORARY.sub(lambda match: _PLACEHOLDERS[match[1]], text)
+
+
+def summary_of(message: str) -> str:
+    """The first line, and the next one too if the first only introduces it."""
+    first, _, rest = message.strip().partition("\n")
+    if first.endswith(":") and rest:
+        first += " " + rest.strip().partition("\n")[0]
+    return cut(first, LONGEST_SUMMARY)
+
+
+def has_details(message: str) -> bool:
+    return summary_of(message).split() != message.split()
+
+
+def ends_of(reason: str) -> list[str]:
+    """The first line and the last few. A failed command says why at the end of its output."""
+    first, *rest = reason.splitlines() or [""]
+    if len(rest) > _LAST_LINES + 1:
+        rest = [f"[{len(rest) - _LAST_LINES:,} lines left out]", *rest[-_LAST_LINES:]]
+    return [cut(first, LONGEST_SUMMARY), *(cut(line, _LONGEST_LINE) for line in rest)]
+
+
+def pattern_of(message: str) -> str:
+    """What messages with one cause share: their last sentence, which gives the fix, less names, paths and numbers."""
+    return _NAMES.sub("", summary_of(message).rpartition(". ")[2])
+
+
+def cut(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}..."
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_few(names: list[str], most: int = 3) -> str:
+    """Such as `a, b, c, and 4 more`."""
+    listed = ", ".join(names[:most])
+    if len(names) > most:
+        return f"{listed}, and {len(names) - most:,} more"
+    return listed
