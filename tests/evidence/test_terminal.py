@@ -19,7 +19,7 @@ def test_a_finding_shows_its_file_the_quoted_line_and_a_command_that_reruns_it(a
     run = author.write(
         {".opencode/agents/it's é.md": BROKEN, ".opencode/agents/b.md": "---\nmode: all\n---\nx"}
     ).qualify("FAST")
-    assert "\n.opencode/agents/it's é.md\n" in run.output
+    assert "\n  .opencode/agents/it's é.md:3\n" in run.output
     assert "    3 | mode: sometimes\n" in run.output
     assert "Traceback" not in run.output
     assert "= FAILURES =" not in run.output
@@ -60,13 +60,13 @@ def test_the_rerun_names_this_pytest_by_its_path_if_the_shell_would_not_find_it(
 
 def test_the_line_that_is_quoted_for_many_files_is_that_of_the_place_above_it(author):
     author.write({f".opencode/agents/a{n}.md": BROKEN.replace("---\n", "---\n" + "#\n" * n, 1) for n in range(6)})
-    assert "  .opencode/agents/a5.md:8\n    8 | mode: sometimes\n" in author.qualify("FAST").output
+    assert "  .opencode/agents/a0.md:3\n    3 | mode: sometimes\n" in author.qualify("FAST").output
 
 
 @pytest.mark.parametrize(
     ("test", "said"),
     [
-        ("def test_a(absent): pass", "there is no fixture 'absent'"),
+        ("def test_a(absent): pass", "fixture 'absent' not found"),
         ('@pytest.mark.olympus_requires(platforms="linux")\ndef test_a(): pass', "Did you mean 'platform'?"),
         ('@pytest.mark.olympus_requires(["git"])\ndef test_a(): pass', "['git'] is not text"),
         ("@pytest.mark.olympus_requires(ref=1.2)\ndef test_a(): pass", "1.2 is not text"),
@@ -86,8 +86,8 @@ def test_a_slip_in_a_tests_heading_is_named_without_the_plugins_traceback(author
 
 def test_the_same_cause_in_100_files_is_one_entry(author):
     run = author.write({f".opencode/agents/a{n}.md": BROKEN for n in range(100)}).qualify("FAST")
-    assert run.output.count(" in 100 files") == 1
-    assert len(run.output.splitlines()) < 130
+    assert run.output.count(" in 100 places") == 1
+    assert len(run.output.splitlines()) < 35
 
 
 @pytest.mark.parametrize(
@@ -132,3 +132,10 @@ def test_the_record_says_who_may_do_what_and_call_whom(author):
     )
     lead = next(row for row in author.qualify("FAST").report["authority"] if row["agent"] == "lead")
     assert (lead["calls"], lead["actions"]["edit"]) == ({"*": "deny", "worker": "allow"}, "allow/deny")
+
+
+@pytest.mark.parametrize("options", [(), ("--tb=no",)])
+def test_a_failed_test_of_the_packs_shows_its_assertion_once(author, options):
+    run = author.write_suite("@pytest.mark.fast\ndef test_a():\n    left = 41\n    assert left == 42")
+    output = run.qualify("FAST", *options).output
+    assert (output.count("assert 41 == 42"), "FAIL own::a" in output) == (1, True)

@@ -162,10 +162,12 @@ class Terminal:
             yield f"  and {len(checks) - len(listed):,} more", ("light",)
         if all(check in self.printed for check in checks):
             yield "    pytest has shown why, above.", ()
-        elif self.verbosity > 0:
-            yield from self._whole(reason)
         else:
-            yield from self._whole("\n".join(ends_of(reason)))
+            lines = reason.splitlines() if self.verbosity > 0 else ends_of(reason)
+            if cause.weight == "NOT RUN":
+                yield from self._whole("\n".join(lines))
+            else:  # an assertion or a command is easier to read, and to copy, on one line
+                yield from ((f"    {line}", ()) for line in lines)
         if self.verbosity > 0:
             yield from self._consequences(cause.consequences)
         if cause.weight != "NOT RUN":

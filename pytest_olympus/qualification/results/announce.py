@@ -17,7 +17,9 @@ from pytest_olympus.qualification import internals
 from pytest_olympus.qualification.startup.request import Request
 
 
-def announce(record: Record, request: Request, setup: Setup, folder: Path, notes: dict[str, str]) -> None:
+def announce(
+    record: Record, request: Request, setup: Setup, folder: Path, work_folders: dict[str, str], printed: set[str]
+) -> None:
     if os.environ.get("GITHUB_ACTIONS") == "true":
         # The runner reads UTF-8, but on Windows Python would write a pipe in the system's code page.
         sys.stdout.flush()
@@ -32,7 +34,8 @@ def announce(record: Record, request: Request, setup: Setup, folder: Path, notes
     if request.colour != "auto":
         writer.hasmarkup = request.colour == "yes"
     rerun = _rerun(request, record.scope.profile, setup)
-    view = Terminal(record, setup.source, rerun, notes, shutil.get_terminal_size().columns, request.verbosity)
+    width = shutil.get_terminal_size().columns
+    view = Terminal(record, setup.source, rerun, work_folders, printed, width, request.verbosity)
     for text, style in view.lines(_shown(folder / bundle.PAGE, request.cwd)):
         writer.line(text, **dict.fromkeys(style, True))
     writer.flush()

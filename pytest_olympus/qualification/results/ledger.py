@@ -36,6 +36,8 @@ class Ledger:
         """Results about the run itself, by id."""
         self.kept_folders: dict[str, str] = {}
         """What the sandbox says of a failed check's work folder, by node id."""
+        self.printed: set[str] = set()
+        """The ids of the checks whose failure pytest has shown in the terminal."""
         self.disk_full: BaseException | None = None
         """The error that ended the session, if it says that a disk is full."""
         self._bundle = bundle
@@ -131,6 +133,8 @@ class Ledger:
         whole = {kind: reports for kind, reports in stats.items() if kind in ("failed", "error")}
         for kind, reports in whole.items():
             stats[kind] = [report for report in reports if not self._is_explained(report)]
+            if terminalreporter.config.option.tbstyle != "no":
+                self.printed.update(self.outcomes[report.nodeid].check.id for report in stats[kind])
         try:
             return (yield)
         finally:

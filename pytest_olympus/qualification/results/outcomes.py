@@ -129,8 +129,8 @@ class Outcomes:
             is_the_packs = phase == "call" and (is_assertion or not check.is_standard)
             where = {"setup": "during set-up: ", "teardown": "during clean-up: "}.get(phase, "")
             note("FAIL" if is_the_packs else "ERROR", f"{where}{_described(error)}")
+            self._progress.is_explained &= check.is_standard
             if not (check.is_standard and is_the_packs):
-                self._progress.is_explained = False
                 evidence.attach("traceback.txt", printable(report.longreprtext))
 
     def _outcome(self, check: Candidate, evidence: Evidence, *, is_final: bool) -> Outcome:

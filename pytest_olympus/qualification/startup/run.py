@@ -43,7 +43,7 @@ class Run:
     def __init__(
         self, request: Request, subject: Subject, bundle: bundles.Bundle, record: Record, memo: Path | None
     ) -> None:
-        self.notes: dict[str, str] = {}
+        self.work_folders: dict[str, str] = {}
         """Where a failed check's work folder is, by check id. It is for this terminal, not for the record."""
         self._request, self._subject, self._bundle, self._record = request, subject, bundle, record
         self._guard = WriteGuard(subject, request.outputs)
@@ -52,6 +52,11 @@ class Run:
         self._keys = Keys(subject, self._contents, asks_runtimes=record.scope.profile not in ("FAST", "FULL"))
         self._ledger = Ledger(subject, bundle)
         self._plan = Plan(suites=request.suites or ([] if request.changed else None))
+
+    @property
+    def printed(self) -> set[str]:
+        """The checks whose failure pytest has shown in the terminal."""
+        return self._ledger.printed
 
     def execute(self, recorded: Recorded) -> None:
         record = self._record
@@ -117,7 +122,7 @@ class Run:
         )
         for planned, check in zip(plan.checks, checks, strict=False):
             if planned.node in ledger.kept_folders:
-                self.notes[check.id] = ledger.kept_folders[planned.node]
+                self.work_folders[check.id] = ledger.kept_folders[planned.node]
             # What a remote worker has installed is not known here.
             if check.status != "NOT RUN" and not check.ran_on:
                 check.inputs = self._keys.inputs(planned.depends)

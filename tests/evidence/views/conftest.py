@@ -41,7 +41,7 @@ def record_with(tmp_path):
         checks = [
             Check(f"agents::load[{text}]", "agents", "FAIL", "1 finding", findings=findings, accepted=[2]),
             Check("agents::refer", "agents", "PASS", times=Times(0.25, 0.5)),
-            Check("codex::load", "codex", "NOT RUN", f"{text} is not on PATH"),
+            Check("codex::load", "codex", "NOT RUN", f"the {text} is not on PATH"),
             Check(f"{text}::route", text, "FAIL", f"assert {text}\nwas false", "RUNTIME", artifacts=artifacts),
         ]
         authority = [

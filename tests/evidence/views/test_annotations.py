@@ -12,14 +12,14 @@ def test_each_fault_is_annotated_and_accepted_findings_are_not(record_with):
     assert annotations.render(record_with(), "packs/hive").splitlines() == [
         "::error file=packs/hive/agents/worker.md,line=4,title=agent-dropped::worker is dropped",
         "::error title=worker%3A%3Aroute::FAIL: assert worker%0A  was false",
+        "::warning title=codex%3A%3Aload::NOT RUN: the worker is not on PATH",
         "::warning file=packs/hive/opencode.json,line=2,title=unknown-key::worker is unknown",
-        "::warning title=codex%3A%3Aload::NOT RUN: worker is not on PATH",
     ]
 
 
 def test_text_is_escaped_as_the_runner_reads_it():
-    assert lines_for(Finding("code", "100%0A, a: b\nc", "a,line=1::b%.md", 2)) == [
-        "::error file=a%2Cline=1%3A%3Ab%25.md,line=2,title=code::100%250A, a: b%0A  c"
+    assert lines_for(Finding("code", "100%0A, a: b:\nc\nd", "a,line=1::b%.md", 2)) == [
+        "::error file=a%2Cline=1%3A%3Ab%25.md,line=2,title=code::100%250A, a: b: c"
     ]
 
 

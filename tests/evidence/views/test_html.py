@@ -76,7 +76,7 @@ def test_the_page_shows_the_whole_record_offline(show, record_with):
 @in_chromium
 def test_a_packs_text_adds_no_element(show, record_with, markup):
     elements = "[...document.querySelectorAll('*')].map(each => [each.tagName, ...each.getAttributeNames()])"
-    plain, page = show(record_with()), show(record_with(markup))
+    plain, page = show(record_with("two\nlines")), show(record_with(markup))
     assert page.evaluate(elements) == plain.evaluate(elements)
     for section in ("header", "#findings", "#checks", "#authority", "#sessions", "#limits"):
         assert "<script>document.title='ran'</script>" in page.inner_text(section)
@@ -94,7 +94,7 @@ def test_the_keyboard_alone_unfolds_and_scrolls(show, record_with):
         pytest.fail(f"Tab never reaches {selector}")
 
     assert not page.get_by_text("worker is unknown").is_visible()
-    tab_to("#findings details:not([open]) > summary")
+    tab_to("#findings > details:not([open]) > summary")
     page.keyboard.press("Enter")
     assert page.get_by_text("worker is unknown").is_visible()
     tab_to("[aria-label='screen-1.txt']")

@@ -17,19 +17,19 @@ def test_the_summary_has_the_verdict_times_findings_and_limits(record_with):
     assert text.startswith("## Qualification: FAIL\n\n`QUALIFICATION PROFILE: FULL FAIL (PASS=1; FAIL=2; NOT RUN=1)`")
     assert "- Technical execution time: `unavailable`\n- Total orchestration time: `5.40 s`" in text
     parts = {part.partition("\n")[0]: part for part in text.split("### ")}
-    assert "worker is dropped [agent-dropped]\n  at agents/worker.md:4" in parts["Findings"]
+    assert "`agent-dropped`**\n\n```text\nworker is dropped\n  at agents/worker.md:4" in parts["Findings"]
     assert "assert worker\nwas false" in parts["Failed checks"]
-    assert "`worker is not on PATH`" in parts["Not run"]
+    assert "worker is not on PATH" in parts["Not run"]
     assert "| `agents` | 1 FAIL, 1 PASS | STATIC | 0.25 s |" in parts["Suites"]
-    assert "[unknown-key]" in parts["Warnings"]
-    assert "[dead-rule]" in parts["Accepted findings"]
+    assert "`unknown-key`" in parts["Warnings"]
+    assert "`dead-rule`" in parts["Accepted findings"]
     assert "A scripted model played worker." in parts["What this run does not prove"]
 
 
 def test_one_cause_in_many_files_is_said_once(record_with):
     record = record_with()
     record.checks[0].findings += [Finding("bad-mode", "no such mode", f"{name}.md", 2) for name in "abcd"]
-    assert "no such mode [bad-mode]\n  at a.md:2\n  at b.md:2\n  at c.md:2\n" in markdown.render(record)
+    assert "no such mode\n  at a.md:2, b.md:2, c.md:2, d.md:2\n" in markdown.render(record)
 
 
 def test_a_suite_run_says_that_it_is_no_profile(record_with):

@@ -10,7 +10,8 @@ from markupsafe import Markup
 
 from pytest_olympus.evidence.record import Authority
 from pytest_olympus.evidence.views.facts import grouped
-from pytest_olympus.evidence.views.html.markup import Content, count, folded, scroller, table, tag, tone_of
+from pytest_olympus.evidence.views.html.markup import Content, folded, scroller, table, tag, tone_of
+from pytest_olympus.evidence.views.wording import count
 
 MAX_COLUMNS = 16
 # With more agents than this, those with the same authority share a row.

@@ -23,13 +23,13 @@ def findings(record: Record) -> Iterator[Content]:
     if not kinds:
         yield tag("p", "None.")
         return
-    only_remarks = kinds[0][0].weight in ("warning", "accepted")
+    # Warnings start folded, unless they are few and there is nothing worse.
+    serious = [kind for kind in kinds if kind[0].weight not in ("warning", "accepted")]
+    unfolded = min(len(serious), _UNFOLDED)
+    if not serious and len(kinds) <= 3:
+        unfolded = len(kinds)
     for index, kind in enumerate(kinds):
-        if kind[0].weight in ("warning", "accepted"):
-            unfold = only_remarks and len(kinds) <= 3
-        else:
-            unfold = index < _UNFOLDED
-        yield folded(_title(kind), _rows(kind), unfold=unfold)
+        yield folded(_title(kind), _rows(kind), unfold=index < unfolded)
 
 
 def _title(kind: list[Cause]) -> Content:

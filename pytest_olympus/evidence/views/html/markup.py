@@ -44,10 +44,6 @@ def table(head: Content, rows: Iterable[Content], kind: str) -> Markup:
     return tag("table", tag("thead", tag("tr", head)), tag("tbody", rows), class_=kind)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _text(content: Content) -> str:
     if isinstance(content, Markup):
         return content

@@ -10,7 +10,8 @@ from markupsafe import Markup
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import Check
-from pytest_olympus.evidence.views.html.markup import Content, badge, count, folded, scroller, tag
+from pytest_olympus.evidence.views.html.markup import Content, badge, folded, scroller, tag
+from pytest_olympus.evidence.views.wording import count
 from pytest_olympus.formats.documents import read_bytes, read_text
 
 MAX_CHECKS = 500
