@@ -14,6 +14,7 @@ _TEMPORARY = re.compile(
     r"(?:(?:[/\\][\w-]+)?[/\\](source|project|home)(?![\w.-]))?"
 )
 _PLACEHOLDERS = {"source": "{source}", "project": "{target}", "home": "{home}", None: "{temp}"}
+_FAILED_COMMAND = re.compile(r"` exited with -?[1-9]\d*$")
 _NAMES = re.compile(r"(?<!\w)'[^']*'|\"[^\"]*\"|(?<!\S)\S*[/\d]\S*")
 
 
@@ -25,11 +26,20 @@ def without_temporary_paths(text: str) -> str:
 
 
 def summary_of(message: str) -> str:
-    """The first line, and the next one too if the first only introduces it."""
-    first, _, rest = message.strip().partition("\n")
-    if first.endswith(":") and rest:
-        first += " " + rest.strip().partition("\n")[0]
-    return cut(first, LONGEST_SUMMARY)
+    """The first line. If that only introduces the next, or says that a command failed, one more is added."""
+    first, *rest = message.strip().split("\n")
+    if _FAILED_COMMAND.search(first) and (last := last_words(rest)):
+        first = f"{first}: {last}"
+    elif first.endswith(":") and rest and not rest[0].startswith("--- "):
+        first = f"{first} {rest[0].strip()}"
+    return cut(first.removesuffix(":"), LONGEST_SUMMARY)
+
+
+def last_words(output: list[str]) -> str:
+    """The last line that speaks of an error, or else the last one. A stack trace is indented, and passed over."""
+    said = [line for line in output if line.strip() and not line.startswith(("--- ", "    "))]
+    errors = [line for line in said if "error" in line.lower()]
+    return cut((errors or said or [""])[-1].strip(), _LONGEST_LINE)
 
 
 def has_details(message: str) -> bool:

@@ -84,6 +84,12 @@ def test_a_run_with_many_causes_fits_120_lines_and_names_every_code(tmp_path):
     assert all(f"title=error-0::{word}" in annotations.render(record, ".") for word in "abcdefghij")
 
 
+def test_a_finding_about_a_failed_command_has_its_error_and_no_stack(tmp_path):
+    message = "it fails: `node x` exited with 1\n--- stderr\nError: no such file\n    at main (x.js:1)\n\nNode.js v22"
+    text = terminal(Record(checks=[failed("render::check", Finding("render-drift", message))]), tmp_path)
+    assert ("exited with 1: Error: no such file\n" in text, "at main" in text) == (True, False)
+
+
 def test_a_failed_script_shows_the_end_of_its_output(tmp_path):
     output = "\n".join(f"line {number}" for number in range(300))
     text = terminal(Record(checks=[failed("checks::lint", reason=f"`lint` exited with 1\n{output}")]), tmp_path)
