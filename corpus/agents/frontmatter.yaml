@@ -155,6 +155,7 @@ subagents-folder:
 data-beside-the-agents:
   agent: "mode: subagent"
   files: {.opencode/agents/index.json: "{}", .opencode/agents/b.md.disabled: "---\nmode: all\n---\n"}
+  warns: [file-unread]
 unquoted-colon-after-a-fence-with-spaces:
   files: {.opencode/agents/a.md: "--- \ndescription: Use when: late\n---\nCheck.\n"}
   fails: [agent-dropped:2]

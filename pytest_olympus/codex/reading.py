@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from pytest_olympus.codex.reader import texts
+from pytest_olympus.codex.reader.model import CodexPack
 from pytest_olympus.codex.reader.read import read_codex
 from pytest_olympus.codex.reader.references import pull_codex_references
 from pytest_olympus.codex.reader.skills import read_codex_skills
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.reading import Reading
+from pytest_olympus.pack.references.placeholders import unfilled_arguments
 from pytest_olympus.pack.tree import Tree
 
 
@@ -22,4 +25,20 @@ def read(tree: Tree, setup: Setup) -> Reading:
         findings += model.findings
         declared += model.declared
     loads = bool(skills or (model and model.loads))
-    return Reading(model, loads=loads, findings=findings, declared=declared, skills=skills)
+    found = model or CodexPack()
+    parts = texts.parts(found, skills)
+    for part in parts:
+        if part.source.runtime == "codex" or part.kind == "agent":
+            findings += unfilled_arguments(part)
+    findings += texts.retired_prompts(tree)
+    return Reading(
+        model,
+        loads=loads,
+        findings=findings,
+        declared=declared,
+        included=[file.name for file in found.rules],
+        skills=skills,
+        parts=parts,
+        names=texts.names(found, skills),
+        may_add_names=bool(found.config.enabled("plugins")),
+    )

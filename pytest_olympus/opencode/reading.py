@@ -9,7 +9,7 @@ import msgspec
 from pytest_olympus.findings import Finding
 from pytest_olympus.opencode import versions
 from pytest_olympus.opencode.adapter import ADAPTER
-from pytest_olympus.opencode.reader import advice
+from pytest_olympus.opencode.reader import advice, texts
 from pytest_olympus.opencode.reader.model import OpenCodePack
 from pytest_olympus.opencode.reader.read import read_target
 from pytest_olympus.opencode.reader.releases import Release
@@ -33,10 +33,19 @@ def read(tree: Tree, setup: Setup) -> Reading:
             by_release[target][span] = _reading(model)
             findings[target][span] = _advised(model, serves_line_1)
     every = [reading for by_span in by_release.values() for reading in by_span.values()]
+    main = next(iter(by_release[meant_for[-1]].values()))
+    parts = texts.parts(main.model, {file.name: file for file in tree.files.values()})
+    in_texts = [finding for part in parts for finding in texts.placeholder_findings(part)]
+    names: dict[tuple[str, str], tuple[str, ...]] = {}
+    for reading in every:
+        names |= texts.names(reading.model)
     return replace(
-        next(iter(by_release[meant_for[-1]].values())),
+        main,
+        parts=parts,
+        names=names,
+        may_add_names=any(reading.may_add_names for reading in every),
         loads=any(reading.loads for reading in every),
-        findings=across_releases(ADAPTER.title, findings),
+        findings=[*across_releases(ADAPTER.title, findings), *in_texts],
         declared=[name for reading in every for name in reading.declared],
         included=[name for reading in every for name in reading.included],
         by_release=by_release,
@@ -50,7 +59,8 @@ def _reading(model: OpenCodePack) -> Reading:
         loads=model.loads,
         findings=model.findings,
         declared=model.declared,
-        included=[file.name for file in model.instructions],
+        included=[file.name for file in (*model.instructions, *model.included)],
+        may_add_names=model.has_plugins or any(part.kind == "skills" for part in model.external),
         skills=tuple(model.skills.values()),
         can_run=not Release(model.release).is_line_1,
     )

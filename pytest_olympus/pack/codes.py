@@ -21,8 +21,8 @@ LINK_DANGLING = _code(
 )
 FILE_UNREAD = _code(
     "file-unread",
-    "A file looks like part of the pack, but has a name or a place that the runtime does not read.",
-    "Rename or move it as the message says.",
+    "The runtime does not read a file of this name or in this place, and no file that it reads refers to it.",
+    "Rename or move it as the message says, refer to it from a prompt or a config, or remove it.",
 )
 LAYOUT_UNREAD = _code(
     "layout-unread",
@@ -88,12 +88,22 @@ FRONTMATTER_UNREAD = _code(
 TEXT_CHANGED = _code(
     "text-changed",
     "Text reaches the model cut short or with characters replaced.",
-    "Put the value in quotes, and save the file as UTF-8.",
+    "Write it as the message says, and save the file as UTF-8.",
 )
 REFERENCE_MISSING = _code(
     "reference-missing",
     "The config names a file or folder that the pack does not have where the runtime looks for it.",
     "Add the file, or correct the path.",
+)
+TEXT_REFERENCE_MISSING = _code(
+    "text-reference-missing",
+    "A prompt, a command or a skill names a file, a skill or an agent that the pack does not have.",
+    "Add it, or correct the name. If users bring it themselves, put the finding under `accept`.",
+)
+PLACEHOLDER_UNFILLED = _code(
+    "placeholder-unfilled",
+    "The text has a placeholder that the runtime does not fill in there, so the model gets the placeholder itself.",
+    "Use the form that the message gives, or say in words what belongs there.",
 )
 RULE_SHADOWED = _code(
     "rule-shadowed",

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pytest_olympus.pack.config.setup import Setup
     from pytest_olympus.pack.files import PackFile
     from pytest_olympus.pack.reading import Reading
+    from pytest_olympus.pack.references.model import Reference
     from pytest_olympus.pack.skills.model import Skill
 
 
@@ -35,6 +36,8 @@ class Pack:
     findings: tuple[Finding, ...] = ()
     sought: frozenset[Path] = frozenset()
     """The paths and globs at which the readers looked, whether or not anything was there."""
+    references: Mapping[str, tuple[Reference, ...]] = field(default_factory=dict)
+    """For the file of each agent, command, skill or instruction, the files, skills and agents that its text names."""
 
     def __repr__(self) -> str:
         return f"<Pack of {len(self.files)} files in {self.source}>"

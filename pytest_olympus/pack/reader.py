@@ -20,6 +20,9 @@ from pytest_olympus.pack.files import SHARED_SKILLS, PackFile
 from pytest_olympus.pack.layout_hints import mapped_in_vain, misnamed_config, no_pack_message, unread_beside_config
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reading import Reading
+from pytest_olympus.pack.references.follow import follow
+from pytest_olympus.pack.references.paths import Paths
+from pytest_olympus.pack.references.unread import unread_files
 from pytest_olympus.pack.tree import Tree
 
 
@@ -66,7 +69,10 @@ def read_installed(project: Path | None, env: Mapping[str, str], runtimes: Runti
 def _read(setup: Setup, tree: Tree) -> Pack:
     readings = {adapter.name: adapter.reading.read(tree, setup) for adapter in _runtimes_served(tree)}
     declared = {name for reading in readings.values() for name in reading.declared}
-    findings = dict.fromkeys(_findings(setup, tree, readings.values()))
+    config = setup.config
+    is_whole = not (config.files or config.installer or config.is_generated)
+    followed = follow(readings.values(), Paths(tree, is_whole=is_whole))
+    findings = dict.fromkeys([*_findings(setup, tree, readings.values()), *followed.findings])
     return Pack(
         setup,
         files=tuple(sorted(tree.files.values(), key=lambda file: (file.scope, file.dest))),
@@ -74,6 +80,7 @@ def _read(setup: Setup, tree: Tree) -> Pack:
         declared=tuple(sorted(declared)),
         findings=tuple(sorted(findings, key=lambda finding: (finding.file or "", finding.line or 0))),
         sought=frozenset(tree.sought),
+        references=followed.references,
     )
 
 
@@ -97,7 +104,11 @@ def _findings(setup: Setup, tree: Tree, readings: Collection[Reading]) -> list[F
     for reading in readings:
         findings += reading.findings
         read.update(reading.declared, reading.included, (finding.file for finding in reading.findings))
-    findings += mapped_in_vain(setup, tree, read)
+    in_vain = list(mapped_in_vain(setup, tree, read))
+    findings += in_vain
+    # Either of the other two faults already says why files are not read.
+    if not in_vain and any(reading.loads for reading in readings):
+        findings += unread_files(setup, tree, read, any(reading.may_add_names for reading in readings))
     findings += tree.dangling.values()
     if tree.built_later:
         findings = [_unless_built(finding) for finding in findings]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 if TYPE_CHECKING:
     from pytest_olympus.findings import Finding
     from pytest_olympus.pack.config.setup import Setup
+    from pytest_olympus.pack.references.model import Part
     from pytest_olympus.pack.releases import Span
     from pytest_olympus.pack.skills.model import Skill
     from pytest_olympus.pack.tree import Tree
@@ -27,6 +28,12 @@ class Reading:
     declared: Sequence[str] = ()
     included: Sequence[str] = ()
     skills: Sequence[Skill] = ()
+    parts: Sequence[Part] = ()
+    """Each text that it sends to the model."""
+    names: Mapping[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)
+    """The files of each `("agent", NAME)` and `("skill", NAME)` that it knows. A built-in one has none."""
+    may_add_names: bool = False
+    """Whether a plugin or a download may bring more agents or skills."""
     by_release: Mapping[str, Mapping[Span, Reading]] = field(default_factory=dict)
     """For each line or version that the pack is meant for, its readings. Empty if the runtime knows only one."""
     releases: str | None = None

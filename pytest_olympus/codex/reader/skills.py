@@ -7,9 +7,10 @@ import re
 
 import yaml
 
+from pytest_olympus.codex.reader.skill_policy import is_offered
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
-from pytest_olympus.formats.documents import Loader, check_yaml_limits, decoded, read_bytes, read_text
+from pytest_olympus.formats.documents import Loader, check_yaml_limits, decoded, read_bytes
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile, Scope
 from pytest_olympus.pack.skills.folders import skill_files
@@ -22,7 +23,6 @@ _FOLDERS: tuple[tuple[Scope, str], ...] = (
 )
 _MAX_NAME, _MAX_SENT = 64, 1024
 _PAIR = re.compile(r"( *+)([^:]++):\s++(\S.*)")
-_NOT_IMPLICIT = re.compile(r"^[^#\n]*\ballow_implicit_invocation:\s*false\b", re.MULTILINE)
 
 
 def read_codex_skills(tree: Tree, findings: list[Finding], declared: list[str]) -> tuple[Skill, ...]:
@@ -45,15 +45,8 @@ def read_codex_skills(tree: Tree, findings: list[Finding], declared: list[str]) 
             if len(description) > _MAX_SENT:
                 message = f"Codex sends only the first {_MAX_SENT:,} characters of a description. Shorten it"
                 findings.append(codes.TEXT_CHANGED.warning(message, file.name))
-            skills.append(Skill(name, name, description, _implicit(policy), "codex", file))
+            skills.append(Skill(name, name, description, is_offered(policy, findings), "codex", file))
     return tuple(skills)
-
-
-def _implicit(policy: PackFile | None) -> bool:
-    try:
-        return not (policy and _NOT_IMPLICIT.search(read_text(policy.path)))
-    except InputError:
-        return True
 
 
 def _described(file: PackFile) -> tuple[str, str]:

@@ -35,8 +35,7 @@ def agent(context: OpenCodeContext, name: str) -> Iterator[Finding]:
     else:
         model, effort = (real.model.name, real.model.variant) if real.model else (None, None)
         prompt = real.system
-    source = context.declared.roster.get(name)
-    if missing := list(_catalogued(context, model, effort, (source and source.model_place) or place)):
+    if missing := list(_catalogued(context, model, effort, _model_place(context, name))):
         yield from missing
         return
     family = context.run_as(name)
@@ -48,6 +47,14 @@ def agent(context: OpenCodeContext, name: str) -> Iterator[Finding]:
     yield from _on_the_wire(context, repr(name), requests[0], model, effort, place)
     if prompt and not contains(requests[0].instructions, prompt):
         yield codes.NOT_SENT.error(f"{context.release} ran {name!r} without its prompt", *place)
+
+
+def _model_place(context: OpenCodeContext, name: str) -> Place:
+    """The line that names an agent's model. An installer or a plugin may have added it."""
+    for pack in (context.declared, context.installed):
+        if name in pack.roster and (place := pack.roster[name].model_place):
+            return place
+    return None, None
 
 
 def plugin_agents(context: OpenCodeContext) -> Iterator[Finding]:
@@ -127,7 +134,9 @@ def command(context: OpenCodeContext, name: str) -> Iterator[Finding]:
     if agent not in context.agents:
         yield context.unknown_agent(agent, f"/{name} names the agent {agent!r}, which {context.release} lacks", place)
         return
-    if missing := list(_catalogued(context, declared.model, declared.variant, place)):
+    naming = source if source.model else declared
+    model_place = naming.file, naming.model_line
+    if missing := list(_catalogued(context, declared.model, declared.variant, model_place)):
         yield from missing
         return
     if declared.model is None and (in_child or declared.agent):

@@ -14,7 +14,7 @@ from pytest_olympus.findings import Code, Finding
 from pytest_olympus.formats.documents import PastLimit, read_bytes
 from pytest_olympus.formats.jsonc import parse_jsonc
 from pytest_olympus.formats.lines import Items, Table
-from pytest_olympus.opencode.reader import entries, mcp, rule_forms, shapes
+from pytest_olympus.opencode.reader import entries, mcp, roster, rule_forms, shapes
 from pytest_olympus.opencode.reader.entries import AgentEntry
 from pytest_olympus.opencode.reader.frontmatter import decode, is_utf16
 from pytest_olympus.opencode.reader.model import Command, McpServer
@@ -200,7 +200,7 @@ class ConfigReader:
                         entries.v1_agent(entry, table, self.findings, f"`{key}` is the V1 form", self.release)
                     if key == "mode":
                         entry.set("mode", "primary", line)
-                    if name in agents:
+                    if name in agents and roster.agent_loses(agents[name], entry):
                         self._replaced(f"agent {name!r}", agents[name].line, key)
                     agents[name] = entry
                     self.config.dropped.pop()
@@ -221,7 +221,7 @@ class ConfigReader:
                 with self.skipping(f"the command {name!r}", codes.COMMAND_DROPPED):
                     shapes.require(name, table, MAPPING, line)
                     command = entries.command(name, table, self.file, self.findings, self.release, v1=key == "command")
-                    if name in commands:
+                    if name in commands and roster.command_loses(commands[name], command):
                         self._replaced(f"command {name!r}", commands[name].line, key)
                     commands[name] = command
 

@@ -165,4 +165,5 @@ def command(name: str, table: Table, file: str, findings: list[Finding], release
         model=route.model if route else None,
         variant=route.variant if route else None,
         subagent=table.get("subtask" if v1 or "subagent" not in table else "subagent"),
+        model_line=table.line_of("model"),
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from pytest_olympus.errors import PackFault
-from pytest_olympus.findings import Finding
+from pytest_olympus.findings import Finding, Place
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.opencode.reader.permissions import ANY_HOME, Decision, Rule, decide
 from pytest_olympus.pack.files import PackFile, Scope
@@ -64,6 +64,7 @@ class Command:
     model: str | None = None
     variant: str | None = None
     subagent: bool | None = None
+    model_line: int | None = None
 
 
 @dataclass(frozen=True)
@@ -152,6 +153,10 @@ class OpenCodePack:
     unresolved: tuple[Reference, ...]
     declared: tuple[str, ...]
     findings: tuple[Finding, ...]
+    included: tuple[PackFile, ...] = ()
+    """What OpenCode takes as it is: themes, the terminal's settings, and the files of its plugins."""
+    model_place: Place = (None, None)
+    """The file and line that set the default model."""
     reread: Callable[[str], OpenCodePack] | None = field(default=None, repr=False, compare=False)
 
     def as_release(self, version: str) -> OpenCodePack:

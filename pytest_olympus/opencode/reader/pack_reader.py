@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from pytest_olympus.findings import Finding
+from pytest_olympus.findings import Finding, Place
 from pytest_olympus.opencode.layout import HOME_FOLDER
-from pytest_olympus.opencode.reader import dead_rules, plugins, roster, shapes
+from pytest_olympus.opencode.reader import dead_rules, plugins, roster, shapes, terminal
 from pytest_olympus.opencode.reader.agent_names import AgentNames
 from pytest_olympus.opencode.reader.config_file import ConfigFile, ConfigReader, read_config
 from pytest_olympus.opencode.reader.entries import AgentEntry
@@ -63,7 +63,8 @@ class PackReader:
         loaded_plugins = self._loaded_plugins()
         servers = self._servers()
         names = self._judge_rules_and_names(agents, dropped, shared)
-        self._judge_unread_files(instructions)
+        included = [*self._terminal_settings(), *self._themes(), *self._plugin_files(loaded_plugins)]
+        self._judge_unread_files([*instructions, *included])
         return OpenCodePack(
             release=self.release.version,
             roster=agents,
@@ -86,6 +87,8 @@ class PackReader:
             unresolved=tuple(names.unresolved),
             declared=tuple(self.declared),
             findings=tuple(self.findings),
+            included=tuple(included),
+            model_place=self._place_of("model"),
         )
 
     def _read_files(self) -> None:
@@ -139,8 +142,25 @@ class PackReader:
                 self.external.append(External("mcp", server.name, server.file, server.line))
         return servers
 
-    def _judge_unread_files(self, instructions: list[PackFile]) -> None:
-        read = {*self.declared, *(file.name for file in instructions)}
+    def _terminal_settings(self) -> list[PackFile]:
+        file = terminal.settings_file(self.tree)
+        if file is None:
+            return []
+        self.declared.append(file.name)
+        self.findings += terminal.judge_settings(file, self.tree)
+        return [file]
+
+    def _themes(self) -> Iterator[PackFile]:
+        for scope, folder in FOLDERS:
+            yield from (file for file in self.tree.under(scope, f"{folder}/themes") if file.dest.endswith(".json"))
+
+    def _plugin_files(self, loaded: tuple[Plugin, ...]) -> Iterator[PackFile]:
+        for plugin in loaded:
+            if plugin.dest:
+                yield from self.tree.under(plugin.scope, plugin.dest)
+
+    def _judge_unread_files(self, included: list[PackFile]) -> None:
+        read = {*self.declared, *(file.name for file in included)}
         for scope, folder in FOLDERS:
             unread = [file for file in self.tree.under(scope, folder) if file.name not in read]
             self.findings += strays(unread, folder)
@@ -152,6 +172,10 @@ class PackReader:
     def _setting(self, key: str) -> Any:
         config = self._last(key)
         return config.settings[key] if config else None
+
+    def _place_of(self, key: str) -> Place:
+        config = self._last(key)
+        return (config.source.name, config.settings.lines[key]) if config else (None, None)
 
     def _default_model(self) -> str | None:
         route = shapes.route_of(self._setting("model"))
@@ -199,7 +223,7 @@ class PackReader:
 
     def _add_command(self, scope: Scope, command: Command) -> None:
         earlier_scope, earlier = self.commands.get(command.name, (None, None))
-        if earlier and earlier_scope == scope:
+        if earlier and earlier_scope == scope and roster.command_loses(earlier, command):
             message = f"{command.file} also declares the command {command.name!r}, and replaces this one. Keep one"
             self.findings.append(codes.SETTING_REPLACED.error(message, earlier.file, earlier.line))
         self.commands[command.name] = (scope, command)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_bytes
+from pytest_olympus.formats.javascript import without_comments
 from pytest_olympus.opencode.reader import advice
 from pytest_olympus.opencode.reader.config_file import ConfigFile
 from pytest_olympus.opencode.reader.model import Plugin
@@ -20,7 +21,9 @@ _SCRIPT = r"\.(?:[cm]?[jt]s|[jt]sx)"
 _SERVER_ENTRY = re.compile(rf"(?:index|server|server/index){_SCRIPT}|package\.json")
 _TUI_ENTRY = re.compile(rf"(?:tui|tui/index){_SCRIPT}")
 _REACHES_AGENTS = re.compile(rb"\bagent\s*\.\s*transform\b|\bpermission\s*\.\s*hook\b")
-_DEFAULT_EXPORT = re.compile(rb"export\s+default\b|\bdefault\s*[,}]|\bexports\b")
+_DEFAULT_EXPORT = re.compile(
+    rb"export\s+default\b|\bdefault\s*[,}]|\bmodule\.exports\b|\bexports\s*[.\[,=)]|\bas\s+.?default\b"
+)
 _EXPORTED = re.compile(rb"^export default\s+([^\n]{1,200})", re.MULTILINE)
 _FUNCTION = rb"(?:async\b|function\b|\([^()\n]{0,200}\)\s*=>)"
 
@@ -82,10 +85,15 @@ def _file_plugin(file: PackFile) -> Plugin | None:
     return Plugin(file.name, file.name, None, file.scope, file.dest, changes_agents=mentions([file], _REACHES_AGENTS))
 
 
+def code_of(file: PackFile) -> bytes:
+    """Raises `InputError` for a file that cannot be read."""
+    return without_comments(read_bytes(file.path))
+
+
 def mentions(files: list[PackFile], pattern: re.Pattern[bytes]) -> bool:
     """Whether any script among these files may hold the pattern."""
     try:
-        return any(pattern.search(read_bytes(file.path)) for file in files if re.search(f"{_SCRIPT}$", file.dest))
+        return any(pattern.search(code_of(file)) for file in files if re.search(f"{_SCRIPT}$", file.dest))
     except InputError:
         return True
 
@@ -104,7 +112,7 @@ def folder_plugin(files: list[PackFile], dest: str) -> Plugin | None:
 
 def _may_load(file: PackFile, findings: list[Finding]) -> bool:
     try:
-        code = read_bytes(file.path)
+        code = code_of(file)
     except InputError:
         return True  # A bundle may well be past our limit, and the runtime will judge it.
     if not _DEFAULT_EXPORT.search(code):

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from pytest_olympus.findings import Finding
 from pytest_olympus.opencode.reader.entries import AgentEntry
-from pytest_olympus.opencode.reader.model import Agent, Mode
+from pytest_olympus.opencode.reader.model import Agent, Command, Mode
 from pytest_olympus.opencode.reader.permissions import Rule
+from pytest_olympus.opencode.reader.shapes import Route
 from pytest_olympus.pack import codes
 
 ENV_FILES = (Rule("read", "*.env", "ask"), Rule("read", "*.env.*", "ask"), Rule("read", "*.env.example", "allow"))
@@ -17,6 +19,7 @@ _CLOSING_RULES = (Rule("browser", "*", "deny"), Rule("skill", "browser", "deny")
 _NOTHING = Rule("*", "*", "deny")
 _MAY_ASK_USER = Rule("question", "*", "allow")
 _NO_CHILDREN = Rule("subagent", "*", "deny")
+_FRONTMATTER = re.compile(r"\A\W?---.*?\n---", re.DOTALL)
 
 
 def _builtin(name: str, mode: Mode, *rules: Rule, hidden: bool = False) -> Agent:
@@ -69,8 +72,31 @@ def replaced_values(entries: Iterable[AgentEntry]) -> Iterator[Finding]:
     for entry in entries:
         for key, value in entry.values.items():
             earlier = setters.get((entry.source.scope, entry.id, key))
-            if earlier and key != "disable" and earlier.values[key] not in (value, ""):
+            if earlier and key != "disable" and _is_lost(earlier.values[key], value):
                 what = "prompt" if key == "system" else f"`{key}`"
                 message = f"{entry.source.name} also declares {entry.id!r}, and replaces this {what}. Keep one"
                 yield codes.SETTING_REPLACED.error(message, earlier.source.name, earlier.lines[key])
             setters[entry.source.scope, entry.id, key] = entry
+
+
+def agent_loses(earlier: AgentEntry, later: AgentEntry) -> bool:
+    """Whether anything is lost when the later entry takes the place of the earlier, as a whole."""
+    if any(_is_lost(value, later.values.get(key)) for key, value in earlier.values.items()):
+        return True
+    earlier_rules, later_rules = ([rule[:3] for rule in entry.rules] for entry in (earlier, later))
+    return earlier_rules not in ([], later_rules) or (earlier.disabled and not later.disabled)
+
+
+def command_loses(earlier: Command, later: Command) -> bool:
+    """Whether anything is lost when the later declaration takes the place of the earlier."""
+    keys = ("template", "description", "agent", "model", "variant", "subagent")
+    return any(_is_lost(getattr(earlier, key), getattr(later, key)) for key in keys)
+
+
+def _is_lost(earlier: object, later: object) -> bool:
+    """`{file:}` of the Markdown file that declares the same thing gives its body, below its frontmatter."""
+    if isinstance(earlier, str) and isinstance(later, str):
+        return _FRONTMATTER.sub("", earlier).split() not in ([], later.split())
+    if isinstance(earlier, Route) and isinstance(later, Route):
+        return earlier.model != later.model or earlier.variant not in (None, later.variant)
+    return earlier not in (None, "", later)

@@ -73,6 +73,13 @@ class PackReader(pack_reader.PackReader):
             self.findings += plugins.unloaded_folders(self.tree, scope, folder, self.plugins, self.declared)
         return super()._loaded_plugins()
 
+    def _terminal_settings(self) -> list[PackFile]:
+        """Line 1 reads a tui.json in either folder, and no cli.json."""
+        found = []
+        for scope, folder in pack_reader.FOLDERS:
+            found += filter(None, (self.tree.get(scope, f"{folder}/{name}") for name in ("tui.json", "tui.jsonc")))
+        return found
+
     def _depth(self) -> int:
         depths = [config.subagent_depth for config in self.configs if config.subagent_depth is not None]
         return depths[-1] if depths else 1

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
-from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.opencode.reader import advice, plugins
 from pytest_olympus.opencode.reader.config_file import ConfigFile
 from pytest_olympus.opencode.reader.model import Plugin
@@ -77,7 +76,7 @@ def _file_plugin(file: PackFile, findings: list[Finding]) -> list[Plugin]:
 def _has_only_v2_export(file: PackFile) -> bool:
     """Whether the text leaves no doubt that the default export is an object with `setup`, and without `server`."""
     try:
-        code = read_bytes(file.path)
+        code = plugins.code_of(file)
     except InputError:
         return False
     if _V1_ENTRY.search(code) or not _V2_ENTRY.search(code):

@@ -1,0 +1,141 @@
+# What prompts, commands and skills name, and files that nothing names.
+command-names-a-missing-file:
+  files:
+    .opencode/commands/ship.md: "Ship $ARGUMENTS.\nKeep to @.opencode/guides/release.md.\n"
+    .opencode/guides/README.md: "Guides.\n"
+  warns: [text-reference-missing]
+  says: .opencode/guides/release.md
+command-names-a-file-that-is-there:
+  files:
+    .opencode/commands/ship.md: "Keep to @.opencode/guides/release.md.\n"
+    .opencode/guides/release.md: "Then read checklist.md.\n"
+    .opencode/guides/checklist.md: "Tag it.\n"
+global-path-in-a-project-pack:
+  files:
+    .opencode/commands/ship.md: "Read ~/.config/opencode/guides/a.md and $HOME/.config/opencode/guides/b.md\n"
+    .opencode/guides/a.md: "A.\n"
+  warns: [text-reference-missing]
+  says: guides/b.md
+paths-of-the-users-project:
+  files: {.opencode/commands/ship.md: "Read @src/main.py, docs/plan.md and .opencode/plans/today.md\n"}
+files-that-the-model-makes-or-may-lack:
+  files:
+    .opencode/commands/ship.md: |
+      Read .opencode/notes/a.md. Save the result to .opencode/notes/b.md.
+      Read .opencode/notes/c.md if it exists, and .opencode/notes/{topic}.md.
+      ```
+      .opencode/notes/d.md
+      ```
+    .opencode/notes/a.md: "A.\n"
+shell-part-runs-a-missing-script:
+  files: {.opencode/commands/ship.md: "The state: !`sh .opencode/bin/state.sh`\n"}
+  warns: [text-reference-missing]
+skill-names-a-missing-script:
+  files:
+    .opencode/skills/lint/SKILL.md: "---\ndescription: Lints\n---\n```sh\npython scripts/fix.py\n```\nSee [rules](rules.md).\n"
+    .opencode/skills/lint/scripts/check.py: ""
+  warns: [text-reference-missing, text-reference-missing]
+skill-names-a-script-of-the-project:
+  files: {.opencode/skills/lint/SKILL.md: "---\ndescription: Lints\n---\nRun scripts/lint.sh.\n"}
+prompt-names-a-missing-skill-and-agent:
+  files: {.opencode/agents/a.md: "---\nmode: all\n---\nLoad the `triage` skill.\nDelegate to @checker, or ask @explore.\n"}
+  warns: [text-reference-missing, text-reference-missing]
+plugin-may-register-the-agent:
+  files:
+    .opencode/agents/a.md: "---\nmode: all\n---\nDelegate to @checker.\n"
+    .opencode/plugins/p.js: "export default {id: 'p', setup() {}}\n"
+codex-role-names-a-missing-skill:
+  files: {.codex/agents/r.toml: "name = 'r'\ndescription = 'd'\ndeveloper_instructions = 'Use $deep-review first.'\n"}
+  warns: [text-reference-missing]
+placeholder-in-braces:
+  files: {.opencode/commands/fix.md: "Fix issue {{args}}.\n"}
+  warns: [placeholder-unfilled]
+blank-for-the-model-beside-a-real-placeholder:
+  files: {.opencode/commands/fix.md: "Fix $1, and answer: fixed {input}.\n"}
+arguments-in-an-agent:
+  files: {.opencode/agents/a.md: "---\nmode: all\n---\nReview $ARGUMENTS.\n"}
+  warns: [placeholder-unfilled]
+arguments-in-a-codex-skill:
+  files: {.codex/skills/s/SKILL.md: "---\ndescription: d\n---\nReview $ARGUMENTS.\n"}
+  warns: [placeholder-unfilled]
+config-variable-in-markdown:
+  files: {.opencode/agents/a.md: "---\nmode: all\n---\n{env:STYLE}\n"}
+  warns: [placeholder-unfilled]
+awk-field-in-a-command:
+  files: {.opencode/commands/who.md: "Authors: !`git shortlog -s | awk '{print $2}'`\n"}
+  warns: [text-changed]
+price-in-a-command:
+  files: {.opencode/commands/buy.md: "Spend at most $50 on $1.\n"}
+  warns: [text-changed]
+inline-code-that-opens-a-shell-part:
+  files: {.opencode/commands/log.md: "Replace `println!` with `tracing`.\n"}
+  warns: [text-changed]
+folder-that-nothing-names:
+  agent: "mode: all"
+  files: {.opencode/rules/a.md: "A.\n", .opencode/rules/b.md: "B.\n", .opencode/README.md: "For people.\n"}
+  warns: [file-unread]
+  says: 1 more in rules/
+folder-that-a-prompt-names:
+  files: {.opencode/commands/go.md: "Follow all in .opencode/rules/.\n", .opencode/rules/a.md: "A.\n"}
+files-that-a-plugin-reads:
+  files:
+    .opencode/plugins/p.ts: "import {f} from '../lib/f.js'\nexport default {id: join(dir, 'data'), setup() {}}\n"
+    .opencode/lib/f.ts: "export const f = 1\n"
+    .opencode/data/a.md: "A.\n"
+    .opencode/themes/dark.json: "{}"
+tool-without-the-library:
+  agent: "mode: all"
+  files: &tool {.opencode/tools/sum.js: "export default {\n  description: 'Adds',\n  execute: async () => '2',\n}\n"}
+  fails: [file-unread]
+tool-for-line-1:
+  files: *tool
+  olympus: {runtimes: {opencode: 1}}
+terminal-settings-in-a-project:
+  agent: "mode: all"
+  files: {.opencode/tui.json: "{}", .opencode/cli.json: "{}"}
+  warns: [file-unread, file-unread]
+terminal-settings-for-line-1:
+  agent: "mode: all"
+  files: {.opencode/tui.json: "{}"}
+  olympus: {runtimes: {opencode: 1}}
+instructions-in-the-config-folder:
+  agent: "mode: all"
+  files: {.opencode/AGENTS.md: "Be brief.\n"}
+  warns: [file-unread]
+broken-cli-json:
+  files: {cli.json: "{\n\"mouse\": yes}", opencode.json: '{"model": "a/b"}'}
+  olympus: {layout: opencode-home}
+  fails: [config-dropped:2]
+cli-json-names-a-missing-plugin:
+  files: {cli.json: '{"plugins": ["./panel", "-x"]}', tui.json: "{}", opencode.json: '{"model": "a/b"}'}
+  olympus: {layout: opencode-home}
+  fails: [reference-missing]
+  warns: [file-unread]
+codex-prompts:
+  files: {.codex/config.toml: "model_verbosity = 'low'\n", .codex/prompts/plan.md: "Plan it.\n"}
+  warns: [codex-file-unread]
+export-in-a-comment:
+  agent: "mode: all"
+  files: {.opencode/plugins/p.js: "/* export default {} */\n// module.exports\nexport const P = async () => ({})\n"}
+  fails: [plugin-dropped]
+comment-marks-in-strings:
+  files: {.opencode/plugins/p.js: "const a = ['/*', /[ /*]/, `\n /* `]; const u = 'a://b'; export default {id: 'p', setup() {}} /* */\n"}
+skill-policy-outside-its-table:
+  files:
+    .codex/skills/s/SKILL.md: &skill "---\ndescription: d\n---\nDo it.\n"
+    .codex/skills/s/agents/openai.yaml: "interface:\n  allow_implicit_invocation: false\n"
+  fails: [codex-setting-lost:2]
+skill-policy-in-quotes:
+  files: {.codex/skills/s/SKILL.md: *skill, .codex/skills/s/agents/openai.yaml: "policy: {allow_implicit_invocation: 'false'}"}
+  fails: [codex-setting-lost]
+skill-policy-that-is-not-yaml:
+  files: {.codex/skills/s/SKILL.md: *skill, .codex/skills/s/agents/openai.yaml: "interface:\n  display_name: a: b\n"}
+  fails: [codex-setting-lost:2]
+prompt-from-the-agents-own-file:
+  agent: "mode: subagent"
+  config: '{"agent": {"a": {"prompt": "{file:./.opencode/agents/a.md}"}}}'
+command-declared-twice-alike:
+  files: {.opencode/commands/go.md: "---\ndescription: Goes\n---\nDo it\n"}
+  config: '{"command": {"go": {"template": "{file:.opencode/commands/go.md}"}}}'
+agent-alike-in-both-json-forms:
+  config: '{"agent": {"a": {"mode": "all", "prompt": "Check."}}, "agents": {"a": {"mode": "all", "system": "Check."}}}'

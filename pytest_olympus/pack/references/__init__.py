@@ -1,0 +1,1 @@
+"""What a pack's prompts, commands and skills refer to, and the files to which nothing refers."""
