@@ -75,7 +75,7 @@ class PackReader(pack_reader.PackReader):
 
     def _terminal_settings(self) -> list[PackFile]:
         """Line 1 reads a tui.json in either folder, and no cli.json."""
-        found = []
+        found: list[PackFile] = []
         for scope, folder in pack_reader.FOLDERS:
             found += filter(None, (self.tree.get(scope, f"{folder}/{name}") for name in ("tui.json", "tui.jsonc")))
         return found
