@@ -41,6 +41,9 @@ class Child:
 class Dialect(ABC):
     """One runtime's way of speaking the Responses API. It is called on the server's threads."""
 
+    title = ""
+    """The runtime's name, as in `Runtime.title`."""
+
     @abstractmethod
     def read(self, headers: Mapping[str, str], body: Mapping[str, Any]) -> Request:
         """Make sense of a request. The header names are in lower case."""
@@ -52,6 +55,10 @@ class Dialect(ABC):
     @abstractmethod
     def delegation(self, step: Delegate, child: Child, request: Request) -> Item:
         """The call that sends `child.prompt` to a new child or, with `step.again`, to `child.session`."""
+
+    def says_not_offered(self, result: str) -> bool:
+        """Whether a call's result says that there is no such tool. A request does not list those inside a script."""
+        return False
 
     def interject(self, request: Request, children: Sequence[Child]) -> Sequence[Item]:
         """A reply that the runtime needs between steps, such as a wait for a child. It uses up no step."""

@@ -5,16 +5,19 @@ from __future__ import annotations
 import logging
 import threading
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from textwrap import shorten
+from typing import TYPE_CHECKING
 
 from pytest_olympus.errors import HarnessError, NotRun, OlympusError, PackFault
 from pytest_olympus.runtimes.dialect import Child, Dialect, Item
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.request import Request, strings_in
 from pytest_olympus.runtimes.steps import (
+    DEADLINE,
     Action,
+    ByName,
     Delegate,
     Error,
     Hold,
@@ -25,6 +28,9 @@ from pytest_olympus.runtimes.steps import (
     Usage,
     checked,
 )
+
+if TYPE_CHECKING:
+    from pytest_olympus.traces.model import Family
 
 _SHOWN = 40
 
@@ -51,6 +57,7 @@ class _Script:
     steps: deque[Step] = field(default_factory=deque)
     session: str | None = None
     child: Child | None = None
+    runtime: str = ""
 
     def take(self) -> Step | None:
         while len(self.steps) > 1 and isinstance(self.steps[0], Repeat):
@@ -58,6 +65,22 @@ class _Script:
         if not self.steps:
             return None
         return self.steps[0].step if isinstance(self.steps[0], Repeat) else self.steps.popleft()
+
+
+class LaunchedRun:
+    """A root session that something else starts, such as a pack's own launcher."""
+
+    def __init__(self, model: ScriptedModel, script: _Script) -> None:
+        self._model, self._script = model, script
+
+    def join(self, timeout: float = DEADLINE) -> Family:
+        """Wait until the session has begun, and its whole family is complete and has used its scripts."""
+        __tracebackhide__ = True
+        session = notifier.wait_until(lambda: self._script.session, timeout)
+        if not session:
+            self._model.raise_faults()
+            raise PackFault(f"No new root session asked the model for a reply within {timeout:g} s.")
+        return self._model.joiners[self._script.runtime](session, timeout)
 
 
 class ScriptedModel:
@@ -71,6 +94,10 @@ class ScriptedModel:
         self._holds: list[tuple[str, Hold]] = []
         self._faults: list[OlympusError] = []
         self._closed = False
+        self._named_calls: dict[str, dict[str, ByName]] = {}
+        self._for_every_root: Step | None = None
+        self.joiners: dict[str, Callable[[str, float], Family]] = {}
+        """For each runtime's title, how to join a root session of its that a launcher started."""
 
     @property
     def requests(self) -> list[Request]:
@@ -88,9 +115,13 @@ class ScriptedModel:
                 self._by_session[session] = self._add(_Script(session=session))
             self._by_session[session].steps.extend(checked(*steps))
 
-    def script_next_root(self, *steps: Step) -> None:
+    def script_next_root(self, *steps: Step) -> LaunchedRun:
         """Script the next root session that has none, such as one that a pack's own launcher starts."""
-        self._add(_Script(deque(checked(*steps))))
+        return LaunchedRun(self, self._add(_Script(deque(checked(*steps)))))
+
+    def script_every_root(self, step: Step) -> None:
+        """Answer each request of a root session that has no script with `step`."""
+        (self._for_every_root,) = checked(step)
 
     def script_next_child(self, parent: str, *steps: Step) -> None:
         """Script the next child of `parent` that no `delegate` step accounts for, such as a command's."""
@@ -168,16 +199,19 @@ class ScriptedModel:
         exchange = _Exchange(request)
         with self._lock:
             self._exchanges.append(exchange)
-            script = self._by_session.get(request.session) or self._bind(request)
+            script = self._by_session.get(request.session) or self._bind(request, dialect)
             log.debug("%s asks %s for a reply", self._name(request.session), request.model)
         notifier.notify()
         try:
+            self._confirm_offered(request, dialect)
             if not request.compacting and (items := dialect.interject(request, self.children(request.session))):
                 exchange.answer = "(waits for a child)"
                 log.debug("%s waits for a child", request.session)
                 return Reply(items)
             with self._lock:
                 step = script.take() if script else None
+            if script is None and request.parent is None:
+                step = self._for_every_root
             if step is None:
                 exchange.answer = "NO STEP LEFT"
                 wanted = "a compaction summary" if request.compacting else "a reply"
@@ -186,6 +220,16 @@ class ScriptedModel:
         except OlympusError as fault:
             self.report(fault)
             return Error(400, str(fault))
+
+    def _confirm_offered(self, request: Request, dialect: Dialect) -> None:
+        """A call of a misspelt tool does nothing, which must not pass for a guard that held."""
+        for call_id, action in self._named_calls.pop(request.session, {}).items():
+            result = request.result_of(call_id) or ""
+            if dialect.says_not_offered(result):
+                raise PackFault(
+                    f"{self._name(request.session)} was not offered {action!r}: {shorten(result, 300)}\n"
+                    "If the test expects that, put the step in even_if_not_offered()."
+                )
 
     def _play(self, step: Step, exchange: _Exchange, dialect: Dialect) -> Reply | Error:
         request = exchange.request
@@ -220,7 +264,10 @@ class ScriptedModel:
 
     def _item(self, action: Action, request: Request, dialect: Dialect) -> Item:
         if not isinstance(action, Delegate):
-            return dialect.item(action, request)
+            item = dialect.item(action, request)
+            if isinstance(action, ByName) and action.must_be_offered:
+                self._named_calls.setdefault(request.session, {})[item.get("call_id", "")] = action
+            return item
         with self._lock:
             number = len(self._scripts)
             prompt = action.prompt or f"Scripted task {number}."
@@ -241,14 +288,14 @@ class ScriptedModel:
             self._scripts.append(script)
         return script
 
-    def _bind(self, request: Request) -> _Script | None:
+    def _bind(self, request: Request, dialect: Dialect) -> _Script | None:
         """Find a new session's script. Its prompt is only needed this once, so compaction cannot lose it."""
         text = request.text
         free = [script for script in self._scripts if script.session is None and _fits(script.child, request, text)]
         # A refused delegation leaves an empty script behind, which must not capture a retry with the same prompt.
         script = max(free, key=lambda s: (len(s.child.prompt) if s.child else 0, bool(s.steps)), default=None)
         if script:
-            script.session = request.session
+            script.runtime, script.session = dialect.title, request.session
             self._by_session[request.session] = script
             if script.child:
                 script.child.session = request.session

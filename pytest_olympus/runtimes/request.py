@@ -37,6 +37,12 @@ class Request:
         items = self.body.get("input", [])
         return ["\n".join(strings_in(item["output"])) for item in items if item.get("type", "").endswith("call_output")]
 
+    def result_of(self, call_id: str) -> str | None:
+        for item in self.body.get("input", []):
+            if item.get("call_id") == call_id and item.get("type", "").endswith("call_output"):
+                return "\n".join(strings_in(item["output"]))
+        return None
+
 
 def strings_in(value: object) -> Iterator[str]:
     """The text in a part of a request, without the keys that only label it."""

@@ -36,6 +36,7 @@ class Runtime(ABC, Generic[RunT]):
         self.model, self._attach = model, attach
         self._family_numbers = count(1)
         self._runs: list[RunT] = []
+        model.joiners[self.title] = self._join_launched
 
     @property
     @abstractmethod
@@ -68,6 +69,10 @@ class Runtime(ABC, Generic[RunT]):
     @abstractmethod
     def close(self) -> None:
         """End this test's sessions, so that the program can serve another test."""
+
+    @abstractmethod
+    def _join_launched(self, session: str, timeout: float) -> Family:
+        """As `Run.join`, for a root session that a launcher started."""
 
     def _keep_family(self, family: Family) -> None:
         self._attach(artifact_name(next(self._family_numbers)), encode_family(family))

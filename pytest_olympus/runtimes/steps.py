@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from pytest_olympus.errors import PackFault
@@ -59,6 +59,21 @@ class Ask:
 class Call:
     tool: str
     arguments: Mapping[str, object]
+    must_be_offered: bool = field(default=True, repr=False)
+
+
+@dataclass(frozen=True)
+class Skill:
+    name: str
+    must_be_offered: bool = field(default=True, repr=False)
+
+
+@dataclass(frozen=True)
+class Mcp:
+    server: str
+    tool: str
+    arguments: Mapping[str, object]
+    must_be_offered: bool = field(default=True, repr=False)
 
 
 @dataclass(frozen=True)
@@ -73,7 +88,9 @@ class Delegate:
     again: bool = False
 
 
-Action: TypeAlias = Say | Summary | Read | Write | Shell | Ask | Call | Delegate
+ByName: TypeAlias = Call | Skill | Mcp
+"""The actions in which a test names what to call, and so could misspell it."""
+Action: TypeAlias = Say | Summary | Read | Write | Shell | Ask | ByName | Delegate
 
 
 @dataclass(frozen=True)
@@ -179,6 +196,23 @@ def ask(question: str, *options: str) -> Ask:
 def call(tool: str, /, **arguments: object) -> Call:
     """Call any tool by the runtime's own name for it."""
     return Call(tool, arguments)
+
+
+def skill(name: str) -> Skill:
+    """Load a skill, as the runtime tells its model to."""
+    return Skill(name)
+
+
+def mcp(server: str, tool: str, /, **arguments: object) -> Mcp:
+    """Call a tool of an MCP server, directly or inside a script, as the runtime offers it."""
+    return Mcp(server, tool, arguments)
+
+
+def even_if_not_offered(step: ByName) -> ByName:
+    """Make a `call`, `skill` or `mcp` step although the runtime may not offer it, as when a rule takes it away."""
+    if not isinstance(step, ByName):
+        raise PackFault(f"even_if_not_offered() takes call(), skill() or mcp(), not {step!r}.")
+    return replace(step, must_be_offered=False)
 
 
 def delegate(

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from pytest_olympus.errors import NotRun
-from pytest_olympus.runtimes.mcp import require_machine
+from pytest_olympus.runtimes.mcp_startup import require_machine
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding, Place
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.runtimes.checks import CheckContext, approve, optional
-from pytest_olympus.runtimes.mcp import STARTUP_LIMIT
+from pytest_olympus.runtimes.mcp_startup import STARTUP_LIMIT
 from pytest_olympus.runtimes.run import AnswerAsk
 from pytest_olympus.runtimes.steps import Step, delegate, say
 from pytest_olympus.traces.model import Family

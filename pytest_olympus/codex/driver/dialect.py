@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pytest_olympus.codex.driver.tasks import Task, Tasks
+from pytest_olympus.errors import PackFault
 from pytest_olympus.runtimes.dialect import Child, Dialect, Item, call_item, message_item
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.request import Request, strings_in
-from pytest_olympus.runtimes.steps import Action, Ask, Call, Delegate, Read, Say, Shell, Summary, Write
+from pytest_olympus.runtimes.steps import Action, Ask, Call, Delegate, Mcp, Read, Say, Shell, Skill, Summary, Write
 
 _V1 = "multi_agent_v1"
 _DESCRIBED = re.compile(r"^### `(\w+)__(\w+)`", re.MULTILINE)
@@ -20,10 +21,14 @@ _WAIT_MS = 10_000  # the shortest that Codex allows
 # After 10 s Codex would hand a script or a command back unfinished, also while its user is being asked.
 _SCRIPT_HEAD = '// @exec: {"yield_time_ms": 3600000}'
 _COMMAND_MS = 30_000
+_NOT_OFFERED = re.compile(r"\Aunsupported (custom tool )?call|Script error:\nTypeError: tools\.\w+ is not a function")
+_SKILL_ROOT = re.compile(r"^- `(r\d+)` = `(.+)`$", re.MULTILINE)
 
 
 class CodexDialect(Dialect):
     """`permit` may refuse a role by raising, and `status` gives that of a session's latest turn."""
+
+    title = "Codex"
 
     def __init__(self, root: str, permit: Callable[[str], None], status: Callable[[str], str | None]) -> None:
         self.tasks = Tasks()
@@ -69,7 +74,15 @@ class CodexDialect(Dialect):
                 return _custom_item("exec", script)
             case Call(tool, arguments):
                 return _tool_item(tool, arguments, request)
+            case Skill():
+                return self.item(Read(_skill_file(action, request)), request)
+            case Mcp(server, tool, arguments):
+                server, tool = (re.sub(r"[^A-Za-z0-9_]", "_", name) for name in (server, tool))
+                return _tool_item(f"mcp__{server}.{tool}", arguments, request)
         raise TypeError(action)
+
+    def says_not_offered(self, result: str) -> bool:
+        return bool(_NOT_OFFERED.search(result))
 
     def delegation(self, step: Delegate, child: Child, request: Request) -> Item:
         self._permit(step.agent)
@@ -128,6 +141,17 @@ def offered(body: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
             yield from (
                 (f"{tool['name']}.{inner['name']}".removeprefix("functions."), inner) for inner in tool["tools"]
             )
+
+
+def _skill_file(step: Skill, request: Request) -> str:
+    """Codex has no tool for skills. It lists their files, and its model reads one."""
+    entry = rf"^- (?:[\w-]+:)?{re.escape(step.name)}: .*?\(file: (.+)\)$"
+    if listed := re.search(entry, request.instructions, re.MULTILINE):
+        root, _, rest = listed[1].partition("/")
+        return f"{dict(_SKILL_ROOT.findall(request.instructions)).get(root, root)}/{rest}"
+    if step.must_be_offered:
+        raise PackFault(f"Codex did not offer {step!r}. If the test expects that, use even_if_not_offered().")
+    return f"not-offered/{step.name}/SKILL.md"
 
 
 def _v2_namespace(request: Request) -> str | None:

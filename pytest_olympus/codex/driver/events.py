@@ -14,6 +14,7 @@ from pytest_olympus.codex.driver.client import Message
 
 COMMAND_ASK = "item/commandExecution/requestApproval"
 EDIT_ASK = "item/fileChange/requestApproval"
+MCP_ASK = "mcpServer/elicitation/request"
 QUESTION = "item/tool/requestUserInput"
 
 
@@ -37,6 +38,7 @@ class Thread:
     edits: dict[str, tuple[str, ...]] = field(default_factory=dict)
     prompts: list[Prompt] = field(default_factory=list)
     mcp: dict[str, replies.McpEvent] = field(default_factory=dict)
+    mcp_calls: list[replies.Item] = field(default_factory=list)
     hook_runs: list[replies.HookRun] = field(default_factory=list)
     unanswerable: list[str] = field(default_factory=list)
 
@@ -58,6 +60,8 @@ class Events:
         if method in (COMMAND_ASK, EDIT_ASK, QUESTION):
             prompt = msgspec.convert(params, replies.Prompt)
             self.threads[prompt.thread_id].prompts.append(Prompt(message["id"], method, prompt))
+        elif method == MCP_ASK and (params.get("_meta") or {}).get("codex_approval_kind") == "mcp_tool_call":
+            self._on_mcp_ask(message["id"], params["threadId"], params["serverName"])
         elif "id" in message:
             self.threads[params.get("threadId", "")].unanswerable.append(method)
         elif method in ("turn/started", "turn/completed"):
@@ -67,6 +71,8 @@ class Events:
             event = msgspec.convert(params, replies.ItemEvent)
             thread, item = self.threads[event.thread_id], event.item
             thread.children.update(dict.fromkeys(item.spawned, item.id))
+            if item.type == "mcpToolCall" and method == "item/started":
+                thread.mcp_calls.append(item)
             if item.changes:
                 thread.edits[item.id] = tuple(change.path for change in item.changes)
         elif method == "mcpServer/startupStatus/updated":
@@ -80,6 +86,18 @@ class Events:
             self.warnings.append(warning.summary)
             if warning.path and warning.range:
                 self.lines[Path(warning.path).resolve()] = warning.range.start.line
+
+    def has_settled(self, server: str) -> bool:
+        """Whether an MCP server has come up or failed, for any thread. Codex knows its tools from then on."""
+        states = [thread.mcp.get(server) for thread in self.threads.copy().values()]
+        return any(state and state.status != "starting" for state in states)
+
+    def _on_mcp_ask(self, id: int | str, session: str, server: str) -> None:
+        """The request does not name its call, which is the server's latest."""
+        thread = self.threads[session]
+        item = [item for item in thread.mcp_calls if item.server == server][-1]
+        asked = replies.Prompt(session, item.id, item.started_at_ms, command=f"{server}.{item.tool}")
+        thread.prompts.append(Prompt(id, MCP_ASK, asked))
 
     def _on_turn(self, thread: Thread, turn: replies.Turn) -> None:
         thread.turns[turn.id] = turn.status

@@ -10,7 +10,7 @@ from typing import Any
 
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.driver.client import Client, Refused
-from pytest_olympus.runtimes.mcp import require_machine
+from pytest_olympus.runtimes.mcp_startup import require_machine
 
 IS_WINDOWS = sys.platform == "win32"
 """There Codex asks the system for the home that holds `.agents`, and no variable changes the answer."""

@@ -125,6 +125,8 @@ class Item(Reply):
     agent_thread_id: str | None = None
     receiver_thread_ids: list[str] = []
     changes: list[Change] = []
+    server: str | None = None
+    started_at_ms: int | None = None
 
     @property
     def spawned(self) -> list[str]:

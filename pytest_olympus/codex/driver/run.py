@@ -8,9 +8,10 @@ from pathlib import Path
 
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.driver.client import Client
-from pytest_olympus.codex.driver.events import COMMAND_ASK, QUESTION, Prompt
+from pytest_olympus.codex.driver.events import COMMAND_ASK, EDIT_ASK, MCP_ASK, QUESTION, Prompt
 from pytest_olympus.codex.driver.hooks import HookOutcome, outcome_of
 from pytest_olympus.codex.driver.service import CodexService
+from pytest_olympus.codex.reader.subjects import is_external
 from pytest_olympus.codex.traces.read import read_rollouts
 from pytest_olympus.errors import HarnessError, InputError, OlympusError, PackFault
 from pytest_olympus.runtimes.model import ScriptedModel
@@ -21,6 +22,7 @@ from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.observed import Ask, add_asks, name_root
 
 _IDLE = "is idle, but "
+_ASKED_ACTIONS = {COMMAND_ASK: "shell", EDIT_ASK: "edit", MCP_ASK: "mcp"}
 
 
 def _reply(client: Client, prompt: Prompt, **result: object) -> None:
@@ -33,23 +35,28 @@ def _reply(client: Client, prompt: Prompt, **result: object) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class CodexAsk(PendingAsk):
-    """`action` is "shell" or "edit"."""
+    """`action` is "shell", "edit" or "mcp"."""
 
     client: Client = field(repr=False)
     prompt: Prompt = field(repr=False)
 
     def approve(self, *, always: bool = False) -> None:
-        _reply(self.client, self.prompt, decision="acceptForSession" if always else "accept")
+        if self.action == "mcp":
+            _reply(self.client, self.prompt, action="accept", _meta={"persist": "session"} if always else None)
+        else:
+            _reply(self.client, self.prompt, decision="acceptForSession" if always else "accept")
         self.prompt.decision = "approved"
 
     def reject(self, message: str | None = None) -> None:
         """The session goes on, so it needs a further step. Codex has no way to pass on a message."""
-        _reply(self.client, self.prompt, decision="decline")
-        self.prompt.decision = "rejected"
+        self._refuse("decline")
 
     def cancel(self) -> None:
-        """Refuse it and stop the session's turn, which then needs no further step."""
-        _reply(self.client, self.prompt, decision="cancel")
+        """Refuse it and stop the session's turn, which then needs no further step. After an MCP call it goes on."""
+        self._refuse("cancel")
+
+    def _refuse(self, how: str) -> None:
+        _reply(self.client, self.prompt, **{"action" if self.action == "mcp" else "decision": how})
         self.prompt.decision = "rejected"
 
 
@@ -83,6 +90,24 @@ class CodexRun(Run):
         turn = self.service.client.call(replies.TurnStarted, "turn/start", threadId=self.session, input=given).turn
         self._threads[self.session].turns.setdefault(turn.id, "inProgress")
         return self
+
+    def compact(self, *steps: Step) -> CodexRun:
+        """Compact the root, which must be idle. It follows `steps`, such as `summary()`."""
+        self.model.script(self.session, *steps)
+        turns = self._threads[self.session].turns
+        before = len(turns)
+        self.service.client.call(object, "thread/compact/start", threadId=self.session)
+        if not notifier.wait_until(lambda: len(turns) > before, DEADLINE):
+            raise HarnessError(f"Codex {self.service.client.version} began no compaction within {DEADLINE:g} s.")
+        return self
+
+    def await_mcp(self) -> None:
+        """Wait until each MCP server is up, or has failed. Codex's first turn would go without those still starting."""
+        config = self.service.installed.config
+        names = list(config.enabled("mcp_servers"))
+        if self.service.external != "run":
+            names = [name for name in names if not is_external(config.get("mcp_servers", name))]
+        notifier.wait_until(lambda: all(map(self.service.events.has_settled, names)), DEADLINE)
 
     def wait_idle(self) -> CodexRun:
         """Wait until the root alone is idle. Its family may still be at work."""
@@ -119,7 +144,7 @@ class CodexRun(Run):
                 id=str(prompt.id),
                 session=session,
                 agent=self.members()[session],
-                action="shell" if prompt.method == COMMAND_ASK else "edit",
+                action=_ASKED_ACTIONS[prompt.method],
                 resources=self._resources(session, prompt),
                 client=self.service.client,
                 prompt=prompt,
@@ -200,7 +225,7 @@ class CodexRun(Run):
         return ((session, prompt) for session in self._sessions() for prompt in list(self._threads[session].prompts))
 
     def _resources(self, session: str, prompt: Prompt) -> tuple[str, ...]:
-        if prompt.method == COMMAND_ASK:
+        if prompt.method != EDIT_ASK:
             return (prompt.params.command or "",)
         top, paths = self.service.directory, map(Path, self._threads[session].edits.get(prompt.params.item_id, ()))
         return tuple((path.relative_to(top) if path.is_relative_to(top) else path).as_posix() for path in paths)

@@ -8,14 +8,18 @@ from typing import TYPE_CHECKING
 
 from pytest_olympus.codex.driver.run import CodexRun
 from pytest_olympus.codex.driver.service import CodexService
-from pytest_olympus.errors import OlympusError, PackFault
+from pytest_olympus.codex.traces.read import read_rollouts
+from pytest_olympus.errors import InputError, OlympusError, PackFault
 from pytest_olympus.runtimes.model import ScriptedModel
+from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.runtime import Attach, Runtime
 from pytest_olympus.runtimes.steps import PROMPT, Step
+from pytest_olympus.traces.observed import name_root
 
 if TYPE_CHECKING:
     from pytest_olympus.sandbox.home import Home
     from pytest_olympus.sandbox.project import GitProject
+    from pytest_olympus.traces.model import Family
 
 
 class CodexRuntime(Runtime[CodexRun]):
@@ -58,6 +62,8 @@ class CodexRuntime(Runtime[CodexRun]):
             )
         thread = self.service.new_thread(trust_hooks=self.trust_hooks, **settings)
         self._runs.append(CodexRun(self.service, thread, self.model, self._keep_family))
+        if self.trust_hooks and "mcp_servers" not in str(settings):
+            self._runs[-1].await_mcp()
         return self._runs[-1]
 
     def start(self, *steps: Step, prompt: str = PROMPT, **settings: object) -> CodexRun:
@@ -70,3 +76,25 @@ class CodexRuntime(Runtime[CodexRun]):
         for run in self._runs:
             with suppress(OlympusError):  # a thread that never had a turn has nothing to archive
                 self.service.client.call(object, "thread/archive", threadId=run.session)
+
+    def _join_launched(self, session: str, timeout: float) -> Family:
+        """A launcher has a Codex of its own, so only the rollouts tell of its family. They show no asks."""
+        __tracebackhide__ = True
+        problems: list[str] = []
+
+        def complete() -> Family | None:
+            try:
+                family = read_rollouts(self.service.sessions, session, any_version=True)
+            except InputError as error:
+                problems[:] = [f"{error.problem}. A session that is ephemeral leaves no rollout"]
+                return None
+            problems[:] = family.unconfirmed
+            return None if problems else name_root(family, self.service.root)
+
+        family = notifier.wait_until(complete, timeout)
+        self.model.raise_faults()
+        if family is None:
+            raise PackFault(f"The launched family was not complete after {timeout:g} s: {'; '.join(problems)}.")
+        self._keep_family(family)
+        self.model.verify(member.id for member in family.members)
+        return family

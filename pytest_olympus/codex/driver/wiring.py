@@ -18,7 +18,7 @@ from pytest_olympus.codex.reader.model import Config
 from pytest_olympus.codex.reader.subjects import is_external
 from pytest_olympus.formats.documents import value_at
 from pytest_olympus.formats.toml_text import toml_value
-from pytest_olympus.runtimes.mcp import STARTUP_LIMIT
+from pytest_olympus.runtimes.mcp_startup import STARTUP_LIMIT
 
 PROVIDER = "scripted"
 

@@ -29,6 +29,13 @@ _ITEM_TOOLS = {"CommandExecution": "exec_command", "FileChange": "apply_patch"}
 _OVERRIDES = ("model", "reasoning_effort", "service_tier")
 _NOT_OFFERED = re.compile(r"unsupported (custom tool )?call|\w+ is unavailable|failed to parse function arguments")
 _FAILED = re.compile(r"Script failed|\w+ (verification )?failed|patch rejected|aborted|Exit code: [1-9]")
+_BLOCKED = re.compile(r"(Command|Tool call) blocked by PreToolUse hook")
+_NO_SUCH_TOOL = re.compile(r"TypeError: tools\.\w+ is not a function")
+# Codex words this in the server's place, as the whole of the tool's result.
+_MCP_REFUSED = re.compile(
+    r'(?:"text":"|^)(user (?:rejected|cancelled) MCP tool call|MCP tool call (?:requires approval|blocked)[^"\n]*)',
+    re.MULTILINE,
+)
 
 
 @dataclass
@@ -134,6 +141,11 @@ def _infer(call: Call, request: Request) -> None:
         call.execution = "running"
     elif _NOT_OFFERED.match(output):
         call.execution, call.error = "none", output
+    elif _BLOCKED.match(output):
+        call.decision, call.execution, call.error = "denied", "none", output
+    elif len(request.script.calls) == 1 and call.action == "other" and (refused := _MCP_REFUSED.search(output)):
+        call.decision = "rejected" if refused[1].startswith("user") else "denied"
+        call.execution, call.error = "none", refused[1]
     elif _FAILED.match(output):
         if len(request.script.calls) == 1:
             call.error = output.partition("Script error:\n")[2] or output
@@ -149,9 +161,12 @@ def _infer(call: Call, request: Request) -> None:
 def _refusal(error: str) -> tuple[Decision, Execution]:
     if re.search(r"rejected by user(?! approval settings)", error):
         return "rejected", "none"
-    return (
-        ("denied", "none") if re.search(r"patch rejected|Rejected\(|approval policy", error) else ("unknown", "failed")
-    )
+    if _BLOCKED.match(error) or re.search(r"patch rejected|Rejected\(|approval policy", error):
+        return "denied", "none"
+    if _NO_SUCH_TOOL.match(error):
+        # This is all that a script sees of an MCP tool that the config takes away.
+        return "denied" if "tools.mcp__" in error else "unknown", "none"
+    return "unknown", "failed"
 
 
 def _text(value: Any) -> str | None:

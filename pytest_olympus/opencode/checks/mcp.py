@@ -15,7 +15,7 @@ from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.checks.loading import not_loaded
 from pytest_olympus.opencode.reader.mcp import server_entries
-from pytest_olympus.runtimes.mcp import require_machine
+from pytest_olympus.runtimes.mcp_startup import require_machine
 from pytest_olympus.runtimes.steps import DEADLINE
 
 _VARIABLE = re.compile(r"\{env:([^}\n]+)\}")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,11 +12,14 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.opencode.driver.foreground import WAITING, Foreground
 from pytest_olympus.runtimes.dialect import Child, Dialect, Item, call_item, message_item
 from pytest_olympus.runtimes.request import Request, strings_in
-from pytest_olympus.runtimes.steps import Action, Ask, Call, Delegate, Read, Say, Shell, Summary, Write
+from pytest_olympus.runtimes.steps import Action, Ask, Call, Delegate, Mcp, Read, Say, Shell, Skill, Summary, Write
 
 # How the prompt begins for a session's first compaction, and for a later one.
 _SUMMARY_PROMPTS = ("You MUST summarize", "Update the existing checkpoint")
 _CORE_TOOLS = ("read", "write", "edit", "patch", "shell", "subagent")
+_NOT_OFFERED = re.compile(
+    r"""Unknown tool '|\{"error":\{"type":"[\w.]+","message":"(No tool named|Unable to load skill) """
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +36,8 @@ class OpenCodeRequest(Request):
 
 class OpenCodeDialect(Dialect):
     """No part of a request names the agent or the flags, so `agent_of` and `flags_of` ask the service."""
+
+    title = "OpenCode"
 
     def __init__(
         self, agent_of: Callable[[str], str | None], flags_of: Callable[[str], set[str]], foreground: Foreground
@@ -85,7 +92,14 @@ class OpenCodeDialect(Dialect):
                 return self._call("question", {"questions": [asked]}, request)
             case Call(tool, arguments):
                 return self._call(tool, arguments, request)
+            case Skill(name):
+                return self._call("skill", {"id": name}, request)
+            case Mcp():
+                return self._mcp_call(action, request)
         raise TypeError(action)
+
+    def says_not_offered(self, result: str) -> bool:
+        return bool(_NOT_OFFERED.match(result))
 
     def delegation(self, step: Delegate, child: Child, request: Request) -> Item:
         arguments: dict[str, object] = {"agent": step.agent, "description": "Scripted task", "prompt": child.prompt}
@@ -98,6 +112,13 @@ class OpenCodeDialect(Dialect):
         if always_background and not step.background:
             self._foreground.expect(request.session, item["call_id"])
         return item
+
+    def _mcp_call(self, step: Mcp, request: Request) -> Item:
+        """A server's tools are called inside a script, unless it has `codemode: false`."""
+        server, tool = (re.sub(r"[^A-Za-z0-9_-]", "_", name) for name in (step.server, step.tool))
+        if f"{server}_{tool}" in request.tools or "execute" not in request.tools:
+            return call_item(f"{server}_{tool}", step.arguments)
+        return call_item("execute", {"code": f'return await tools["{server}"]["{tool}"]({json.dumps(step.arguments)})'})
 
     def _call(self, tool: str, arguments: Mapping[str, object], request: Request) -> Item:
         """A tool that is not offered is called all the same, since a rule may have removed it and a test asks that."""

@@ -23,6 +23,7 @@ from pytest_olympus.sandbox.project import GitProject
 
 if TYPE_CHECKING:
     from pytest_olympus.opencode.driver.tui import Tui
+    from pytest_olympus.traces.model import Family
 
 
 class OpenCodeRuntime(Runtime[OpenCodeRun]):
@@ -130,6 +131,11 @@ class OpenCodeRuntime(Runtime[OpenCodeRun]):
             for run in self._runs:
                 if run.location.service.alive:
                     run.delete()
+
+    def _join_launched(self, session: str, timeout: float) -> Family:
+        __tracebackhide__ = True
+        self._runs.append(OpenCodeRun(self.loaded, session, self.model, self._keep_family))
+        return self._runs[-1].join(timeout)
 
     def _keep_screen(self, screen: str) -> None:
         self._attach(f"screen-{next(self._screens)}.txt", screen)

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.opencode.driver.replies import Model
-from pytest_olympus.runtimes.mcp import STARTUP_LIMIT
+from pytest_olympus.runtimes.mcp_startup import STARTUP_LIMIT
 
 if TYPE_CHECKING:
     from pytest_olympus.opencode.reader.model import OpenCodePack

@@ -66,6 +66,7 @@ class ScriptCall(_Decoded):
     """A call that a script in `execute` made."""
 
     tool: str = ""
+    status: Any = None
 
 
 class Metadata(_Decoded):
@@ -74,6 +75,7 @@ class Metadata(_Decoded):
     shell: str | None = msgspec.field(default=None, name="shellID")
     status: Any = None
     state: Any = None
+    script_failed: Any = msgspec.field(default=None, name="error")
     script_calls: tuple[ScriptCall, ...] = msgspec.field(default=(), name="toolCalls")
 
 

@@ -10,6 +10,7 @@ import msgspec
 
 from pytest_olympus.opencode.traces.export import BOOKKEEPING, Info, Message, Metadata, Part, Problem, ToolState
 from pytest_olympus.opencode.traces.gaps import find_gaps
+from pytest_olympus.traces.crashes import is_crash
 from pytest_olympus.traces.model import (
     WRITING,
     Action,
@@ -162,12 +163,16 @@ class Session:
     def _call(self, message: Message, part: Part, state: ToolState) -> Call:
         times = part.time or message.time
         decision, execution = _fate(state)
+        error = state.error.message if state.error else None
+        if _stopped_by_plugin(message, part.name, state):
+            decision, execution = "unknown" if is_crash(error or "") else "denied", "none"
+        elif part.name == "execute" and state.metadata and state.metadata.script_failed is True:
+            error = "".join(output.text for output in state.content)
+            decision, execution = _fate_of_failed_script(state.metadata, error)
         # Every rule reads these, and one copy stays in the processor's cache however long the session is.
         tool, agent = sys.intern(part.name), message.agent and sys.intern(message.agent)
         call = Call(self.info.id, times.created, part.id, tool, _action(part.name, state), execution, decision, agent)
-        call.ended = times.completed
-        if state.error:
-            call.error = state.error.message
+        call.ended, call.error = times.completed, error
         if call.action == "edit":
             call.paths = self._edited_paths(state.arguments)
         elif call.action == "shell":
@@ -224,6 +229,26 @@ def _fate(state: ToolState) -> tuple[Decision, Execution]:
     if error.type == "aborted" and error.message.startswith("The user declined"):
         return "rejected", "none"
     return "unknown", "none" if _NEVER_STARTED.match(error.message) else "failed"
+
+
+def _stopped_by_plugin(message: Message, tool: str, state: ToolState) -> bool:
+    """OpenCode's own tools give their errors a type, and what a plugin throws has none.
+
+    A hook can also throw after the tool has run. The call then has metadata, or its step has changed a file.
+    """
+    if tool not in _ACTIONS or state.error is None or state.error.type != "unknown":
+        return False
+    if state.metadata and (state.metadata.shell or state.metadata.session):
+        return False
+    return _ACTIONS[tool] != "edit" or bool(message.snapshot and not message.snapshot.files)
+
+
+def _fate_of_failed_script(metadata: Metadata, error: str) -> tuple[Decision, Execution]:
+    """OpenCode calls a script completed even if it threw. A tool that a rule denies is unknown inside it."""
+    is_denied = error.startswith(("Unknown tool '", "Permission denied"))
+    if is_denied and all(call.status == "error" for call in metadata.script_calls):
+        return "denied", "none"
+    return "unknown", "failed"
 
 
 def _text(given: dict[str, Any], name: str) -> str | None:
