@@ -20,9 +20,10 @@ _LONGEST_NAME = 64
 _HINT = re.compile(rb"key|token|secret|pass|pwd|credential|cookie|auth|dsn|_pat")
 _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_-"
 _ASSIGNMENT = re.compile(
-    rb"""(?P<name>[\w-]{1,128}+) \\?["']?
+    rb"""(?P<name>[\w-]{1,128}+) \\?["']? \]?
     (?P<sign>
-        [ \t]*[:=][ \t]*(?:[|>]-?\s+|\s+(?=["']))?  # KEY=, key:, and a value that begins on the next line
+        [ \t]*(?::[ \t]*str(?:ing)?[ \t]*=|:=|:-(?=\w)|[:=])[ \t]*  # KEY=, key:, key: str =, ${KEY:-default}
+        (?:[|>]-?\s+|\s+(?=["'])|"{2}(?=")|''(?='))?  # a value on the next line, or in triple quotes
         | ,\s* | \r?\n[ \t]*-[ ] | [ \t]+           # a flag and its value, in a list or in a command
     )
     (?:
@@ -75,7 +76,7 @@ def _assigned(match: re.Match[bytes]) -> Iterator[Secret]:
     if not (name.startswith("--") or sign.lstrip().startswith((":", "="))):
         return
     value = _value(match)
-    if not value or _is_harmless(value) or (match["bare"] and _CODE.match(value)):
+    if not value or _is_harmless(value) or _is_code(match, value):
         return
     words = [word.lower() for word in _WORD.findall(name)]
     if _NAME_OF_A_SETTING.search(" ".join(words)):
@@ -108,6 +109,18 @@ def _is_harmless(value: str) -> bool:
     return not any(map(str.isalnum, value)) or (os.path.isabs(value) and os.path.exists(value))
 
 
+def _is_code(match: re.Match[bytes], value: str) -> bool:
+    """As in `token = config.token`. A line of a shell script or a .env file, `DB_PASSWORD=Summer.Time`, is not code."""
+    if not (match["bare"] and _CODE.match(value)):
+        return False
+    is_variable = match["name"].isupper() and match["sign"] == b"=" and _is_last_on_line(match)
+    return not is_variable or match["bare"].endswith((b"(", b"[", b")", b"]", b",", b";"))
+
+
+def _is_last_on_line(match: re.Match[bytes]) -> bool:
+    return match.string[match.end() : match.end() + 1] in (b"", b"\r", b"\n", b'"', b"'")
+
+
 def _is_distinctive(value: str) -> bool:
     return len(value) >= SHORTEST_SECRET and value.lower() not in _COMMON and not value.isdigit()
 
@@ -116,8 +129,7 @@ def _may_be_prose(match: re.Match[bytes], value: str) -> bool:
     """As in "Password: something long", "give --token followed by", or `token = previous_token` in code."""
     if not (match["bare"] and re.fullmatch(r"[A-Za-z_-]+", value)) or match["sign"] == b"=":
         return False
-    is_last_on_line = match.string[match.end() : match.end() + 1] in (b"", b"\r", b"\n", b'"', b"'")
-    return not is_last_on_line or b"=" in match["sign"] or match["name"].istitle()
+    return not _is_last_on_line(match) or b"=" in match["sign"] or match["name"].istitle()
 
 
 def _text(data: bytes) -> str:

@@ -34,6 +34,13 @@ _AFTER_PREFIX = (
     r"(uthorization[\\\"']{0,3}: ?[\\\"']{0,3}Basic )[\w+/=]{8,}",
     r"(://[^/\s:@\"\\]{0,256}:)[^/\s@\"\\]{1,256}(?=@)",
 )
+_VARIABLE_ENDS = ("TOKEN", "SECRET", "PASSWORD", "_KEY")
+# In JSON text the value's quotes are escaped, and a bare quote ends the string.
+_VARIABLE = re.compile(
+    rf"""(?<![A-Z0-9_])[A-Z0-9_]{{0,64}}(?:{"|".join(_VARIABLE_ENDS)})[ ]?=[ ]?
+    (?:\\?"[^\s"\\,:}}\]][^"\\\n]*\\?" | '[^'"\\\n]+' | [^\s"'\\]+)""",
+    re.VERBOSE,
+)
 # A check may unset a variable, or move HOME, and still write the old value.
 _FIRST_ENVIRONMENT, _FIRST_HOME = tuple(os.environ.items()), os.path.expanduser("~")
 _LEARNT: set[Secret] = set()
@@ -51,6 +58,7 @@ def redact(text: str) -> str:
         text = _without_pieces(text.replace(secret, REDACTED), secret)
     for assignment, cleared in _assignments(len(_LEARNT)):
         text = text.replace(assignment, cleared)
+    text = _without_assigned(text)
     for pattern, replacement in (*_patterns(), *homes):
         text = pattern.sub(replacement, text)
     return text
@@ -64,6 +72,21 @@ def scrubbed(text: str) -> str:
 def redact_bytes(data: bytes) -> bytes:
     """The same for a file, whose bytes that are not UTF-8 stay as they are."""
     return redact(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+
+def _without_assigned(text: str) -> str:
+    """A traceback or `set -x` can quote `DB_PASSWORD=...` from a script that we never read."""
+    if not any(word in text for word in _VARIABLE_ENDS):
+        return text
+    return _VARIABLE.sub(_cleared, text)
+
+
+def _cleared(assignment: re.Match[str]) -> str:
+    text = assignment[0]
+    for secret in secrets_in(text.encode(errors="replace")):
+        if len(secret.value) >= SHORTEST_SECRET:
+            text = text.replace(secret.value, REDACTED)
+    return text
 
 
 def _without_pieces(text: str, secret: str) -> str:

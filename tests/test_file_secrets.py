@@ -1,5 +1,7 @@
 """Which values in a file are taken for secrets."""
 
+import json
+
 import pytest
 
 from pytest_olympus import redaction
@@ -37,6 +39,11 @@ def nothing_learnt(monkeypatch):
         "run:\n  - --client-secret\n  - VALUE\n",
         "password: |\n  VALUE\n",
         'experimental_bearer_token = "VALUE"',
+        'os.environ["API_TOKEN"] = "VALUE"',
+        'API_TOKEN: str = "VALUE"',
+        'password := "VALUE"',
+        'password = """VALUE"""',
+        'psql -W "${DB_PASSWORD:-VALUE}"',
     ],
 )
 def test_a_secret_is_cleared_wherever_it_turns_up(form):
@@ -48,6 +55,8 @@ def test_a_secret_is_cleared_wherever_it_turns_up(form):
     ("text", "value"),
     [
         ("DEPLOY_TOKEN: swordfish\n", "swordfish"),
+        ("DB_PASSWORD=Summer.Time\n", "Summer.Time"),
+        ("DB_PASSWORD=P4ss(word123\n", "P4ss(word123"),
         ('{"key": "a81c09fe77b2d4e6"}', "a81c09fe77b2d4e6"),
         ('{"password": "na\\u00efve \\"phrase\\""}', 'naïve "phrase"'),
     ],
@@ -95,3 +104,19 @@ def test_a_key_in_a_file_of_its_own_is_learnt_through_the_config_that_names_it(a
     config = '{"provider": {"p": {"options": {"apiKey": "{file:./key.txt}"}}}}'
     read_pack(Setup(author.write({"opencode.json": config, "key.txt": f"{VALUE}\n"}).path))
     assert redact(VALUE) == "[redacted]"
+
+
+@pytest.mark.parametrize("line", ["+ DB_PASSWORD=VALUE ./migrate", 'API_TOKEN = "VALUE"', "export STRIPE_KEY='VALUE'"])
+def test_a_variable_that_output_quotes_from_an_unread_script_is_cleared_also_in_json(line):
+    quoted, cleared = line.replace("VALUE", VALUE), line.replace("VALUE", "[redacted]")
+    assert redact(quoted) == cleared
+    assert json.loads(redact(json.dumps([quoted, "A_TOKEN=", "something else"]))) == [
+        cleared,
+        "A_TOKEN=",
+        "something else",
+    ]
+
+
+@pytest.mark.parametrize("line", ['API_KEY = os.environ["API_KEY"]', "API_KEY=$OTHER_KEY", "API_KEY=your-key-here"])
+def test_a_variable_that_is_given_no_secret_is_quoted_whole(line):
+    assert redact(line) == line
