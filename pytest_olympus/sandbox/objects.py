@@ -36,7 +36,7 @@ def _without_the_users_variables() -> Iterator[None]:
 if shutil.which("git", path=unmocked_path()) is None:
     raise NotRun("git is not on PATH")
 with _without_the_users_variables():
-    from git import Git, GitCommandError, Repo
+    from git import Commit, Git, GitCommandError, IndexFile, Repo
 
 
 class _HermeticGit(Git):
@@ -96,8 +96,19 @@ class _HermeticGit(Git):
             self.clear_cache()
 
 
+class _IndexWithoutHooks(IndexFile):
+    def commit(self, *args: Any, **options: Any) -> Commit:
+        """GitPython would run the hooks itself, with all of os.environ, and take the author from there too."""
+        with _without_the_users_variables():
+            return super().commit(*args, **options | {"skip_hooks": True})
+
+
 class _HermeticRepo(Repo):
     GitCommandWrapperType = _HermeticGit
+
+    @property
+    def index(self) -> IndexFile:
+        return _IndexWithoutHooks(self)
 
 
 def open_repository(work_tree: Path) -> Repo:

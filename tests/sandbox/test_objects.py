@@ -72,3 +72,13 @@ def test_a_project_works_where_git_prefers_reftable(tmp_path, monkeypatch):
     project = GitProject.create(tmp_path / "project", {"only-in-this-test": ""})
     assert project.status() == []
     assert project.commit() == project.repo.heads.main.commit.hexsha
+
+
+@needs_sh
+def test_a_commit_through_the_index_runs_no_hook_and_takes_no_author_from_the_user(git_project, monkeypatch):
+    monkeypatch.setenv("GIT_AUTHOR_NAME", "The User")
+    git_project.write(".git/hooks/pre-commit", "#!/bin/sh\nenv > seen\n").chmod(0o755)
+    commit = git_project.repo.index.commit("Nothing")
+    assert not (git_project.path / "seen").exists()
+    assert commit.author.name != "The User"
+    assert git_project.git("log", "-1", "--format=%s").strip() == "Nothing"
