@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
-
 from pytest_olympus.findings import Place
 from pytest_olympus.formats.lines import Lines, line_of
 from pytest_olympus.pack.config.accept import Acceptance
+from pytest_olympus.pack.config.digest import config_digest
 from pytest_olympus.pack.config.model import Config
 
 
@@ -30,10 +28,10 @@ class Setup:
         """The folder to which `suites` and `traces` are relative."""
         return self.file.parent if self.file else self.source
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """Of the config as parsed, so comments and line ends do not count."""
-        return hashlib.sha256(msgspec.json.encode(self.config)).hexdigest()
+        return config_digest(self.config)
 
     @cached_property
     def accepted(self) -> Acceptance:

@@ -8,9 +8,14 @@ from pathlib import Path
 
 from pytest_olympus.errors import InputError, PackFault
 from pytest_olympus.evidence import bundle, gaps
-from pytest_olympus.evidence.record import EXIT_CODES, Record, Source
+from pytest_olympus.evidence.fingerprint import Contents
+from pytest_olympus.evidence.record import EXIT_CODES, Record
+from pytest_olympus.evidence.source import survey
+from pytest_olympus.pack.config.digest import first_config_digest
 from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.reader import read_unbuilt
 from pytest_olympus.release.gate.steps import Remediable, listing
+from pytest_olympus.release.gate.target import Target
 from pytest_olympus.sandbox.environment import user_environment
 from pytest_olympus.sandbox.processes import process
 
@@ -42,8 +47,9 @@ def qualify(setup: Setup, profile: str, evidence: Path) -> Record:
     return record
 
 
-def admit(folder: Path, wanted: Source) -> Record:
+def admit(folder: Path, target: Target) -> Record:
     """The record of a bundle, if it is intact, finished, and about the same commit, folder and olympus.yaml."""
+    wanted = target.source
     remedy = f"Make the refused bundles again from a clean checkout of {wanted.commit}, and run this stage again."
     try:
         record = _finished(folder)
@@ -63,9 +69,14 @@ def admit(folder: Path, wanted: Source) -> Record:
         raise Remediable("it was made with uncommitted changes", remedy)
     if source.folder != wanted.folder:
         raise Remediable(f"it is for the folder {source.folder}, and not {wanted.folder}", remedy)
-    if source.config != wanted.config:
-        # The digest covers the defaults too, and a release can add keys.
-        raise Remediable("it was made with another olympus.yaml, or another release of pytest-olympus", remedy)
+    if source.config == wanted.config:
+        return record
+    if source.config != first_config_digest(target.setup.config):
+        raise Remediable("it was made with another olympus.yaml", remedy)
+    # Release 0.1.0 did not record what a checkout lacked, or what Git ignored. Its fingerprint covers both.
+    gaps.require_whole(read_unbuilt(target.setup), builds=True)
+    if source.fingerprint != Contents(survey(target.setup.source)).fingerprint:
+        raise Remediable("pytest-olympus 0.1.0 made it, and it does not show that it judged the whole commit", remedy)
     return record
 
 

@@ -56,9 +56,8 @@ class Gate:
             is_whole = self._install(target, archive)
             if not self.steps.failed:
                 self._qualify(target, archive, sources)
-            if sources.new_folder and not (is_whole or self.steps.failed):
-                for profile in target.profiles:
-                    self._run(target.setup, profile, "commit", sources.new_folder)
+            if not is_whole:
+                self._qualify_commit(target, sources)
         return self._unless_passed(mend) or (
             f"Tag {commit[:12]} as {tag}, push the tag, and run `pytest-olympus gate tag {tag} --commit {commit[:12]}`."
         )
@@ -73,6 +72,8 @@ class Gate:
             if unpacked := self._unpack(target, archive):
                 self._install(target, unpacked)
                 self._qualify(target, unpacked, sources)
+                if target.submodules:  # those who clone the tag get them, and an archive does not show them
+                    self._qualify_commit(target, sources)
                 with self.steps.step("tag afterwards") as step:
                     step.reason = tags.require_unmoved(
                         tag, self.remote.commit_of(tag), {"the first step": target.commit}
@@ -156,7 +157,7 @@ class Gate:
         records: list[Record] = []
         for folder in sources.bundles:
             with self.steps.step(f"bundle {folder.name}") as step:
-                records.append(runs.admit(folder, target.source))
+                records.append(runs.admit(folder, target))
                 step.reason = tally.unless_failed(records[-1], folder)
         if sources.new_folder:
             for profile in target.profiles:
@@ -174,6 +175,11 @@ class Gate:
                 with self.steps.step(f"{runtime} {version} on {platform or 'any platform'}") as step:
                     count = tally.tally_version(records, program, str(version), platform)
                     step.reason = f"all {count:,} checks that need it held"
+
+    def _qualify_commit(self, target: Target, sources: Sources) -> None:
+        if sources.new_folder and not self.steps.failed:
+            for profile in target.profiles:
+                self._run(target.setup, profile, "commit", sources.new_folder)
 
     def _run(self, setup: Setup, profile: str, where: str, new_folder: Callable[[str], Path]) -> list[Record]:
         with self.steps.step(f"run {profile} on the {where}") as step:

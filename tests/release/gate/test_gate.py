@@ -1,8 +1,10 @@
 """The gate as its user sees it, with a remote in a folder and a host on loopback."""
 
+import json
 import shutil
 import sys
 import zipfile
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +12,8 @@ import pytest
 import yaml
 
 from pytest_olympus.cli import main
+from pytest_olympus.pack.config.digest import first_config_digest
+from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.sandbox.folders import remove_folder, write_file
 from pytest_olympus.sandbox.git import git
 from pytest_olympus.sandbox.processes import process
@@ -419,12 +423,36 @@ def test_a_bundle_of_more_or_less_than_the_commit_is_refused(maintainer, put_in_
     assert "Git LFS pointers in place of files: .opencode/logo.png" in refusal("pointer")
 
 
+def as_the_first_release_made_it(folder, source):
+    report = json.loads((folder / "report.json").read_bytes())
+    del report["source"]["ignored"], report["source"]["sparse"]
+    report["source"] |= {"dirty": False, "config": first_config_digest(find_setup(source).config)}
+    old, new = (folder / "report.json").read_bytes(), json.dumps(report).encode()
+    (folder / "report.json").write_bytes(new)
+    sums = (folder / "SHA256SUMS").read_text().replace(sha256(old).hexdigest(), sha256(new).hexdigest())
+    (folder / "SHA256SUMS").write_bytes(sums.encode())
+    return folder
+
+
+def test_a_bundle_of_the_first_release_is_taken_if_it_judged_just_the_commit(maintainer):
+    maintainer.commit({".gitignore": "mine.md\n"})
+    whole = as_the_first_release_made_it(maintainer.bundle("whole"), maintainer.project.path)
+    maintainer.project.write(".opencode/agents/mine.md", "---\ndescription: Helps\nmode: subagent\n---\nHelp.\n")
+    more = as_the_first_release_made_it(maintainer.bundle("more"), maintainer.project.path)
+    assert maintainer.gate("candidate", "HEAD", "--bundles-only", "--bundle", whole).exit == 0
+    outcome = maintainer.gate("candidate", "HEAD", "--bundles-only", "--bundle", more)
+    assert (outcome.exit, "does not show that it judged the whole commit" in outcome.output) == (1, True)
+
+
 def test_a_candidate_is_judged_with_its_submodules_and_told_that_the_archive_lacks_them(maintainer):
     shared = GitProject.create(maintainer.folder / "shared", {"b.md": "---\nmode: nonsense\n---\nWork.\n"})
     maintainer.git("-c", "protocol.file.allow=always", "submodule", "add", shared.path, ".opencode/agents/shared")
     maintainer.commit()
     outcome = maintainer.gate("candidate")
     assert "get nothing of these submodules: .opencode/agents/shared" in outcome.output
+    assert (outcome.exit, "FAIL     run FAST on the commit" in outcome.output) == (1, True)
+    maintainer.push_tag()
+    outcome = maintainer.gate("tag", "v1.0.0")
     assert (outcome.exit, "FAIL     run FAST on the commit" in outcome.output) == (1, True)
     maintainer.git("submodule", "deinit", "--all")
     remove_folder(maintainer.project.path / ".git/modules")
