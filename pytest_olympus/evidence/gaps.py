@@ -5,6 +5,7 @@ from __future__ import annotations
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -14,6 +15,7 @@ from pytest_olympus.evidence.source import Survey, survey
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.config.setup import Setup, real_path
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.reader import read_unbuilt
 from pytest_olympus.sandbox import lfs
 from pytest_olympus.sandbox.git import SUBMODULE, query
 from pytest_olympus.terminal_text import printable
@@ -92,6 +94,26 @@ def require_whole(pack: Pack, *, builds: bool) -> None:
     """Raises NotRun if the checkout lacks a part of the pack."""
     gaps = gaps_in(survey(pack.source))
     require_none(gaps_of_pack(gaps, pack, builds=builds), pack.setup)
+
+
+def is_part_of_pack(setup: Setup, source: Path, missing: Path) -> bool:
+    """Whether a submodule or a Git LFS file that `source`, an earlier revision, lacks lies where its pack is read."""
+    try:
+        pack = read_unbuilt(replace(setup, source=source))
+    except InputError:  # the pack may lie in what is missing
+        return True
+    return bool(gaps_of_pack([Gap("submodule" if missing.is_dir() else "lfs", missing)], pack, builds=True))
+
+
+def require_whole_at(ref: str, setup: Setup) -> None:
+    """Raises NotRun if the source, a disposable clone at `ref`, lacks a part of the pack."""
+    names = []
+    for gap in gaps_in(survey(setup.source)):
+        if is_part_of_pack(setup, setup.source, gap.path):
+            names.append(setup.relative(gap.path))
+    if names:
+        remedy = "`git submodule update --init --recursive` for a submodule, or `git lfs pull` for a Git LFS file"
+        raise NotRun(f"this clone lacks the content of {some_of(names)} at {ref}; check it out once, and run {remedy}")
 
 
 def describe(gaps: list[Gap], setup: Setup) -> Iterator[str]:

@@ -14,6 +14,7 @@ from pathlib import Path
 import msgspec
 
 from pytest_olympus.errors import InputError, NotRun, PackFault
+from pytest_olympus.evidence.gaps import require_whole_at
 from pytest_olympus.installers.checkout import make_git_folder, plan_built, plan_checkout, share_history
 from pytest_olympus.installers.commands import run_in_source
 from pytest_olympus.installers.mirror import Mirror, Plan, plan_of
@@ -107,7 +108,9 @@ def _setup_of(release: EarlierRelease, setup: Setup, scratch: Path) -> Setup:
         if not folder.is_dir():
             raise InputError(f"upgrade_from: there is no folder {release.label}", *setup.place("installer"))
         return Setup(folder, msgspec.structs.replace(setup.config, prepare=None))
-    return replace(setup, source=checkout_of(setup.source, release.ref, scratch))
+    earlier = replace(setup, source=checkout_of(setup.source, release.ref, scratch))
+    require_whole_at(release.ref, earlier)
+    return earlier
 
 
 def _stock(setup: Setup, scratch: Path) -> _Stock:

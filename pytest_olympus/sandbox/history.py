@@ -7,6 +7,7 @@ import os
 import shlex
 import shutil
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -157,11 +158,15 @@ def _counterpart(source: Path, repository: Path, copy: Path, ref: str) -> Path:
 
 @dataclass(frozen=True)
 class History:
-    """The revisions of `source`. Processes may share `cache`; copies are made in `work`."""
+    """The revisions of `source`. Processes may share `cache`; copies are made in `work`.
+
+    `is_needed(files, missing)` says whether a revision's `files` are of no use without a submodule or a Git LFS file.
+    """
 
     source: Path
     cache: Path
     work: Path
+    is_needed: Callable[[Path, Path], bool] = lambda files, missing: True
 
     def checkout(self, ref: str, into: Path | None = None) -> Path:
         """A folder (`into`, or a new one) with the source's files at `ref` and no `.git`. It is the caller's own."""
@@ -181,10 +186,11 @@ class History:
                 notes.write_text(json.dumps(missing), "utf-8")
                 os.rename(draft, cached)
         source = self.source.resolve()
+        files = cached / source.relative_to(repository)
         for name, remedy in json.loads(notes.read_bytes()).items():
-            if (repository / name).is_relative_to(source):
+            if (repository / name).is_relative_to(source) and self.is_needed(files, cached / name):
                 raise NotRun(f"this clone lacks the content of {name} at {ref}; {remedy}")
-        files = _counterpart(self.source, repository, cached, ref)
+        _counterpart(self.source, repository, cached, ref)
         into = into or Path(tempfile.mkdtemp(prefix=f"{commit[:12]}-", dir=self.work))
         shutil.copytree(files, into, symlinks=True, dirs_exist_ok=True)
         return into

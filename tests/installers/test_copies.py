@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pytest_olympus.errors import InputError, PackFault
+from pytest_olympus.errors import InputError, NotRun, PackFault
 from pytest_olympus.installers.copies import prepared_copy, source_copy
 from pytest_olympus.installers.scenarios import conflicts, fresh, upgrade
 from pytest_olympus.installers.source import declared_pack
@@ -124,6 +124,18 @@ def test_an_upgrade_starts_from_a_tag_with_its_own_command(toy):
     assert stale.file == ".opencode/agents/elder.md"
     [error] = toy.errors(upgrade.equals_a_fresh_install, toy.job(upgrade_from=["v0.1.0"]))
     assert "v0.1.0 could not be installed. If its command differed" in error.message
+
+
+def test_an_upgrade_is_not_run_from_a_tag_that_lacks_a_submodule_of_the_pack(toy):
+    commit(toy.source)
+    for tag, submodule in (("v1", "website"), ("v2", ".opencode/agents/shared")):
+        git(toy.source, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},{submodule}")
+        git(toy.source, "commit", "--quiet", "--message", "Add a submodule")
+        git(toy.source, "tag", tag)
+    commit(toy.source)
+    assert toy.errors(upgrade.equals_a_fresh_install, toy.job(upgrade_from=["v1"])) == []
+    with pytest.raises(NotRun, match=r"lacks the content of \.opencode/agents/shared at v2"):
+        toy.play(upgrade.equals_a_fresh_install, toy.job(upgrade_from=["v2"]))
 
 
 def test_a_release_folder_that_is_not_there_is_named(toy):

@@ -229,3 +229,29 @@ def test_an_edited_readme_reaches_every_check_that_may_read_it(author):
     run = author.write({"README.md": "# Other\n"}).qualify("FAST", "--olympus-changed")
     failed = {check for check, status in run.statuses.items() if status == "FAIL"}
     assert failed == {"own::readme", "checks::c", "render::check_passes"}, run
+
+
+def test_a_changed_run_renders_if_the_renderer_names_the_document(author):
+    render = "import pathlib\npathlib.Path('table.json').write_text(pathlib.Path('docs/roles.md').read_text())\n"
+    files = {"render.py": render, "docs/roles.md": "1", "table.json": "1", "CHANGELOG.md": "Old.\n"}
+    author.write(files | {"olympus.yaml": 'render: {write: ["{python}", render.py]}'}).commit()
+    run = author.write({"CHANGELOG.md": "New.\n"}).qualify("FULL", "--olympus-changed")
+    assert (run.exit, "render::outputs_are_current" in run.statuses) == (0, False), run
+    run = author.write({"docs/roles.md": "2"}).qualify("FULL", "--olympus-changed")
+    assert (run.exit, run.statuses["render::outputs_are_current"]) == (1, "FAIL"), run
+
+
+def test_history_does_without_a_submodule_only_if_it_is_no_part_of_the_pack(author):
+    suite = """
+        @pytest.mark.full
+        @pytest.mark.parametrize("ref", ["v1", "v2"])
+        def test_old(history, ref): assert (history.checkout(ref) / ".opencode").is_dir()
+    """
+    author.write_suite(suite).commit()
+    for tag, submodule in (("v1", "website"), ("v2", ".opencode/agents/shared")):
+        author.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},{submodule}")
+        author.git("commit", "--message", "Add a submodule")
+        author.git("tag", tag)
+    author.commit()
+    run = author.qualify("FULL", "--olympus-suite=own")
+    assert run.statuses == {"own::old[v1]": "PASS", "own::old[v2]": "NOT RUN"}, run

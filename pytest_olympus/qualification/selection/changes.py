@@ -10,6 +10,7 @@ from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.evidence.fingerprint import Contents, staged_since
 from pytest_olympus.formats.globs import matcher
 from pytest_olympus.pack.config.section import listed
+from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.messages import Changes
 from pytest_olympus.qualification.startup.validation import suite_paths
 from pytest_olympus.qualification.subject import Subject
@@ -24,6 +25,8 @@ _WELL_KNOWN = (
 _DOCUMENT = re.compile(rf"({_WELL_KNOWN})([._-][\w-]+)?{_PROSE}|({_WELL_KNOWN})|docs?/.*{_PROSE}", re.IGNORECASE)
 _GENERATED = re.compile(rb"generated|rendered|do not edit", re.IGNORECASE)
 _MOST_DOCUMENTS = 200
+# These name documents as a matter of course, and neither an installer nor a renderer is written in them.
+_NOT_CODE = ("*.md", "*.rst", "*.adoc", "olympus.yaml", "package.json", "pyproject.toml", "*.lock", "*-lock.*", ".git*")
 
 
 def changes_since(base: str, contents: Contents, subject: Subject) -> Changes:
@@ -50,7 +53,30 @@ def changes_since(base: str, contents: Contents, subject: Subject) -> Changes:
         if file not in taken and not file.startswith(folders) and _is_document(file, name, subject)
     ]
     by_hand = [file for file in documents[:_MOST_DOCUMENTS] if _is_written_by_hand(files[file], commit, contents)]
+    if by_hand and _may_be_built_from(by_hand, setup):
+        by_hand = []
     return Changes(commit, list(files), by_hand)
+
+
+def _may_be_built_from(documents: list[str], setup: Setup) -> bool:
+    """Whether the pack's commands may read one: `prepare` may read anything, and other code what it names."""
+    config = setup.config
+    if config.is_generated:
+        return True
+    if not (config.installer or (config.render and config.render.write)):
+        return False
+    words = {name.split("/")[0].partition(".")[0] for name in documents} - {""}  # README, docs
+    words.update(map(posixpath.basename, documents))
+    commands = repr((config.installer, config.render))
+    if any(word in commands for word in words):
+        return True
+    search = ["grep", "--quiet", "--untracked", "--word-regexp", "--fixed-strings", "-I"]
+    search += [f"-e{word}" for word in sorted(words)]
+    try:
+        query(setup.source, *search, "--", ".", *(f":(exclude){glob}" for glob in _NOT_CODE))
+    except GitError as error:
+        return error.exit != 1
+    return True
 
 
 def _is_document(file: str, name: str, subject: Subject) -> bool:
