@@ -21,7 +21,7 @@ MODULES = {
 MAY_NAME_RUNTIMES = {"adapters", "__init__", "pack.model"}
 
 # The shared packages. Each may import those in earlier rows. Other modules at the top, such as `errors`, come first.
-LIBRARIES = ["formats", "pack", "sandbox", "installers", "traces", "runtimes", "evidence", "release"]
+LIBRARIES = ["formats", "pack", "sandbox", "traces", "evidence", "installers", "runtimes", "release"]
 SHARED_LAYERS = [
     *({name} for name in LIBRARIES),
     {"qualification", "fixtures", "hooks", "plugin"},
