@@ -99,8 +99,9 @@ class _HermeticGit(Git):
 class _IndexWithoutHooks(IndexFile):
     def commit(self, *args: Any, **options: Any) -> Commit:
         """GitPython would run the hooks itself, with all of os.environ, and take the author from there too."""
+        options["skip_hooks"] = True
         with _without_the_users_variables():
-            return super().commit(*args, **options | {"skip_hooks": True})
+            return super().commit(*args, **options)
 
 
 class _HermeticRepo(Repo):
