@@ -55,6 +55,7 @@ rules:
   disjoint_writers: true
   restart: true
   dispatch: {history: 0}
+  models: true
   handoff:
     request: EXPECTED_OUTPUT
     joined_after: ["AEGIS_SCOPE: ACCEPTED", "MAINTENANCE_AUTH: VALID"]

@@ -21,7 +21,8 @@ def edits(family):
 
 def test_ordinary_write_needs_one_child_and_no_approval(opencode_runtime, judge):
     run = opencode_runtime.start(kovan(write("app.py"), say("STATUS: SUCCESS"), scope="app.py"), say("Done."))
-    judge(run.join(), route=["kael", "kovan"], budget={"children": 1, "retries": 0, "questions": 0})
+    budget = {"children": 1, "retries": 0, "questions": 0, "tool_calls": 2, "tokens": 1000}
+    judge(run.join(), route=["kael", "kovan"], budget=budget)
     assert (opencode_runtime.project.path / "app.py").exists()
 
 

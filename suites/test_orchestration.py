@@ -104,7 +104,7 @@ def test_runtime_lets_the_root_override_a_roles_model(opencode_runtime, scripted
     other = pack.agents["kael"].model
     family = opencode_runtime.start(delegate("nox", say(DONE), model=other), say("Done.")).join()
     assert f"openai/{scripted_model.requests_of('nox')[0].model}" == other != pack.agents["nox"].model
-    assert judge.codes(family) == {"spawn-overrides-role"}
+    assert judge.codes(family) == {"spawn-overrides-role", "ran-on-other-model", "ran-on-other-effort"}
     assert capability("opencode", "MODEL_ROUTING") == "PARTIAL"
 
 

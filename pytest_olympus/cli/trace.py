@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     from pytest_olympus.traces.artifact import is_family_artifact
     from pytest_olympus.traces.cases import read_case
     from pytest_olympus.traces.corpus import SUFFIXES
-    from pytest_olympus.traces.judge import judge
+    from pytest_olympus.traces.judge import RULES, judge
     from pytest_olympus.traces.live import family_for
     from pytest_olympus.traces.sources import read_family, was_scripted
     from pytest_olympus.traces.terminal import draw, verdicts
@@ -63,8 +63,12 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("the scripted model answered in this session, so it is no live evidence", args.path)
     _check_never(setup, [name for name in args.never or () if name not in family.route])
     own = load_own_rules(setup)
-    trace = judge(family, overlay(setup.config.rules, changes), own)
+    rules = overlay(setup.config.rules, changes)
+    with _pack(setup) if rules.models else nullcontext() as pack:
+        trace = judge(family, rules, own, pack)
     show([*draw(trace), "", *verdicts(trace.rulings or [])])
+    if family.root.model and rules.models is None and not RULES["models"].applies(rules):
+        show(["No rule judges the models that the members ran on. To have that, set `models: true` under `rules`."])
     if args.record:
         _record(family, setup, changes, own, args.by, args.record)
     counts = Counter(ruling.status for ruling in trace.rulings or ())

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from pytest_olympus.codex.driver.wiring import PROVIDER
 from pytest_olympus.codex.traces.read import read_rollouts
@@ -12,6 +13,7 @@ from pytest_olympus.codex.traces.rows import read_meta
 from pytest_olympus.errors import InputError
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.traces.model import Family
+from pytest_olympus.traces.records import Declared
 
 KIND = "rollouts"
 SUFFIX = ".jsonl"
@@ -55,3 +57,27 @@ def roles(pack: Pack, root: str | None) -> set[str]:
 
 def may_have_more_roles(pack: Pack) -> bool:
     return False
+
+
+def declared(pack: Pack, role: str, is_root: bool) -> list[Declared] | None:
+    """The root has no role file, so config.toml speaks for it. A rollout does not show which profile was chosen."""
+    codex = pack.codex
+    if codex is None:
+        return None
+    found = []
+    if is_root:
+        found.append(_declared(codex.config.settings))
+    elif role in codex.roles:
+        found.append(_declared(codex.roles[role].settings))
+    for name, profile in codex.profiles.items():
+        if is_root:
+            found.append(_declared(profile.data, f"the profile {name}"))
+        elif role in profile.roles:
+            only_with = f"the profile {name}" if role in codex.roles else None
+            found.append(_declared(profile.roles[role].settings, only_with))
+    return found if found or role in _BUILT_IN_ROLES else None
+
+
+def _declared(settings: Mapping[str, Any], only_with: str | None = None) -> Declared:
+    model, effort, tier = (settings.get(key) for key in ("model", "model_reasoning_effort", "service_tier"))
+    return Declared(model, effort, tier, only_with)

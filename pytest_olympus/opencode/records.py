@@ -13,6 +13,7 @@ from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes.dialect import RESPONSE_ID
 from pytest_olympus.traces.lineage import MAX_FILE_BYTES
 from pytest_olympus.traces.model import Family
+from pytest_olympus.traces.records import Declared
 
 KIND = "exports"
 SUFFIX = ".json"
@@ -50,3 +51,15 @@ def roles(pack: Pack, root: str | None) -> set[str]:
 
 def may_have_more_roles(pack: Pack) -> bool:
     return pack.opencode is not None and any(plugin.server for plugin in pack.opencode.plugins)
+
+
+def declared(pack: Pack, role: str, is_root: bool) -> list[Declared] | None:
+    """A command's own model beats its agent's, and an export does not show which command ran."""
+    if pack.opencode is None or role not in pack.opencode.roster:
+        return None
+    agent = pack.opencode.roster[role]
+    found = [Declared(agent.model, agent.variant)]
+    for command in pack.opencode.commands.values():
+        if command.model and (command.agent == role or (command.agent is None and is_root)):
+            found.append(Declared(command.model, command.variant or "default", only_with=f"/{command.name}"))
+    return found

@@ -11,6 +11,7 @@ from pytest_olympus.errors import OlympusError, PackFault
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.steps import DEADLINE, PROMPT, Step
+from pytest_olympus.traces.observed import add_tiers
 
 if TYPE_CHECKING:
     from pytest_olympus.traces.model import Family
@@ -126,7 +127,7 @@ class Run(ABC):
         if not notifier.wait_until(self._complete, timeout) and (unconfirmed := self.unconfirmed()):
             raise self._fault(f"The family was not complete after {timeout:g} s.", unconfirmed)
         self.model.raise_faults()
-        family = self._confirmed_family()
+        family = add_tiers(self._confirmed_family(), self.model.requests)
         self._joined(family)
         self.model.verify(member.id for member in family.members)
         return family

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import did_you_mean
+from pytest_olympus.pack.config.rules import Count
 from pytest_olympus.pack.config.section import Section, Text
 from pytest_olympus.traces.lineage import link
 from pytest_olympus.traces.model import (
@@ -26,6 +27,8 @@ from pytest_olympus.traces.model import (
     Outcome,
     Prompt,
     Result,
+    Settings,
+    Usage,
 )
 from pytest_olympus.traces.paths import in_project
 
@@ -38,6 +41,7 @@ _TOOLS: dict[str, Action] = {
     "call": "other",
 }
 _FATE = ("decision", "execution")
+_WITH_ANY_VERB = ("model", "effort", "tier", "tokens", "seconds")
 _MODIFIERS = {
     **dict.fromkeys(_TOOLS, _FATE),
     "run": (*_FATE, "background", "writes"),
@@ -79,6 +83,12 @@ class Step(Section, omit_defaults=True):
     history: int | Literal["all"] | None = None
     overrides: list[Text] | None = None
 
+    model: Text | None = None
+    effort: Text | None = None
+    tier: Text | None = None
+    tokens: Count | None = None
+    seconds: Annotated[float, msgspec.Meta(ge=0)] | None = None
+
 
 def author(steps: list[Step], file: object = None, line_of: Callable[[int], int | None] = lambda _: None) -> Family:
     """The first step's `by` is the root. `line_of` gives the line of a step, for errors."""
@@ -88,7 +98,7 @@ def author(steps: list[Step], file: object = None, line_of: Callable[[int], int 
             story.add(step, index + 1)
         except InputError as error:
             raise InputError(error.problem, file, line_of(index)) from None
-    return link(Family("authored", list(story.members.values()), story.events))
+    return link(Family("authored", list(story.members.values()), story.events, usage=story.usage))
 
 
 def _verb(step: Step) -> tuple[str, str]:
@@ -102,15 +112,26 @@ def _verb(step: Step) -> tuple[str, str]:
         raise InputError(f"an event needs exactly one of {', '.join(_MODIFIERS)}")
     verb = verbs[0]
     for key in given:
-        if key != verb and key not in _MODIFIERS[verb]:
+        if key != verb and key not in (*_MODIFIERS[verb], *_WITH_ANY_VERB):
             raise InputError(f"{key!r} does not go with {verb!r}")
     return verb, given[verb]
+
+
+def _run_on(member: Member, step: Step) -> None:
+    """What the step does not name stays as it was."""
+    before = member.settings[-1] if member.settings else Settings()
+    provider, model = before.provider, step.model or before.model
+    if step.model and "/" in step.model:
+        provider, _, model = step.model.partition("/")
+    member.model, member.effort = model, step.effort or before.effort
+    member.settings.append(Settings(None, model, member.effort, step.tier or before.tier, provider))
 
 
 class _Story:
     def __init__(self, root: str) -> None:
         self.members = {root: Member(root, root, "unconfirmed")}
         self.events: list[AnyEvent] = []
+        self.usage: list[Usage] = []
         self._last: dict[str, tuple[str | None, bool]] = {}
         self._running: dict[tuple[str, str], str] = {}
 
@@ -131,6 +152,11 @@ class _Story:
             self._exit(me, at, value)
         else:
             self._finish(me, at, step)
+        if step.tokens or step.seconds:
+            self.usage.append(Usage(me, at, step.tokens or 0, step.seconds or 0))
+        if step.model or step.effort or step.tier:
+            gives_task = verb in ("delegate", "follow_up", "command")
+            _run_on(self._member(step.name or value if gives_task else me), step)
 
     def _collect(self, step: Step, at: int, child: str) -> None:
         if self._member(child).parent != step.by or child not in self._last:

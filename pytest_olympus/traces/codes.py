@@ -110,7 +110,7 @@ DEPENDENCY = _code(
 )
 BUDGET = _code(
     "over-budget",
-    cause="One request took more children, roles, retries or questions than its `budget` allows.",
+    cause="One request went over its `budget` of children, roles, retries, questions, tool calls, tokens or time.",
     fix="Give the root's prompt a shorter path for such a request, or raise the budget.",
 )
 FIELD = _code(
@@ -142,6 +142,21 @@ OVERRIDE = _code(
     "spawn-overrides-role",
     cause="A delegation set the child's model, effort or tier itself.",
     fix="Have the root leave these to the role's own file.",
+)
+WRONG_MODEL = _code(
+    "ran-on-other-model",
+    cause="A member ran on a model that its role does not declare.",
+    fix="Have its parent name the role and set no model, and check that the session ran on this version of the pack.",
+)
+WRONG_EFFORT = _code(
+    "ran-on-other-effort",
+    cause="A member ran with a reasoning effort that its role does not declare.",
+    fix="Have its parent set no model or effort, and check that the session ran on this version of the pack.",
+)
+WRONG_TIER = _code(
+    "ran-on-other-tier",
+    cause="A member ran on a service tier that its role does not declare. A child may inherit its parent's.",
+    fix="Set the tier where the runtime takes it from, or drop it from the role.",
 )
 MISSED = _code(
     "case-expectation-unmet",

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.config.rules import Rules
+from pytest_olympus.pack.model import Pack
 from pytest_olympus.traces.artifact import Ruling, Trace, Violation
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.observed import name_root
-from pytest_olympus.traces.rules import authority, effort, handoff, lifecycle, routing
+from pytest_olympus.traces.rules import authority, effort, handoff, lifecycle, models, routing
 from pytest_olympus.traces.rules.context import Breach, Observations, RuleContext, Unjudged
 
 __all__ = ["RULES", "Breach", "OwnRule", "judge", "require_judged"]
@@ -56,12 +57,13 @@ RULES = {
     "verdicts": Rule(handoff.verdicts, ("verdicts",)),
     "restart": Rule(lifecycle.restart, ("restart",)),
     "dispatch": Rule(routing.dispatch, ("dispatch",), local=True),
+    "models": Rule(models.models, ("models", "model", "effort", "tier"), local=True),
 }
 
 
-def judge(family: Family, rules: Rules, own: Mapping[str, OwnRule] | None = None) -> Trace:
-    """One ruling for each rule that applies. `own` are a pack's own rules, by name."""
-    context = RuleContext(name_root(family, rules.root), rules)
+def judge(family: Family, rules: Rules, own: Mapping[str, OwnRule] | None = None, pack: Pack | None = None) -> Trace:
+    """One ruling for each rule that applies. `own` are a pack's own rules, by name. `rules.models` needs the `pack`."""
+    context = RuleContext(name_root(family, rules.root), rules, pack)
     chosen = {name: rule for name, rule in RULES.items() if rule.applies(rules)}
     for name in dict.fromkeys([*(rules.own or ()), *(own or ())]):
         chosen[f"own:{name}"] = Rule(partial(_own, (own or {}).get(name)), ())

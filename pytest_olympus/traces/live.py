@@ -44,7 +44,7 @@ def record(family: Family, pack: Pack, changes: Rules, own: Mapping[str, OwnRule
         path, Case(rules=changes, live=Live(by, day, files), kept=vocabulary(rules), family=strip_texts(family, rules))
     )
     try:
-        before, after = (judge(each, rules, own).rulings or () for each in (family, read_case(path).family))
+        before, after = (judge(each, rules, own, pack).rulings or () for each in (family, read_case(path).family))
         if changed := [whole.rule for whole, kept in zip(before, after, strict=True) if _differs(whole, kept)]:
             problem = f"with its texts and secrets removed the session is judged differently by {', '.join(changed)}"
             raise InputError(f"{problem}, so it was not kept")

@@ -29,11 +29,34 @@ WRITING = ("edit", "shell", "other")
 """The actions that can change a file."""
 
 
+class Settings(msgspec.Struct, omit_defaults=True, frozen=True):
+    """What a member ran on. `agent` is given where a session can change it between turns."""
+
+    agent: str | None = None
+    model: str | None = None
+    effort: str | None = None
+    tier: str | None = None
+    provider: str | None = None
+
+
+class Usage(msgspec.Struct, omit_defaults=True, gc=False):
+    """The tokens of one reply, input and output, cached or not. `at` is None for those that belong to no reply.
+
+    `seconds` is how long a step of an authored trace took.
+    """
+
+    member: str
+    at: int | None = None
+    tokens: int | None = None
+    seconds: float = 0
+
+
 class Member(msgspec.Struct, omit_defaults=True):
     """One session. `model` and `effort` are those of its last turn, and `model` has no provider.
 
     The state is "unconfirmed" while its last turn has no recorded end, and "inconsistent" if the runtime
     meanwhile reports the outcome of an earlier turn. `entry` says whether an agent or a user's command began it.
+    `settings` has each combination that it ran on, oldest first.
     """
 
     id: str
@@ -43,6 +66,7 @@ class Member(msgspec.Struct, omit_defaults=True):
     model: str | None = None
     effort: str | None = None
     entry: Literal["delegation", "command"] | None = None
+    settings: list[Settings] = []
 
     @property
     def name(self) -> str:
@@ -147,6 +171,7 @@ class Family(msgspec.Struct, omit_defaults=True):
     gaps: list[str] = []
     doubts: list[str] = []
     project: str = ""
+    usage: list[Usage] = []
 
     @property
     def root(self) -> Member:

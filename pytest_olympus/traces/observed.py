@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
-from pytest_olympus.traces.model import Call, Family
+from pytest_olympus.traces.model import WRITING, Call, Family
+
+if TYPE_CHECKING:
+    from pytest_olympus.runtimes.request import Request
 
 
 class Ask(msgspec.Struct):
@@ -55,7 +58,25 @@ def add_asks(family: Family, asks: Iterable[Ask]) -> Family:
     return family
 
 
+def add_tiers(family: Family, requests: Iterable[Request]) -> Family:
+    """Take each member's tier from its requests: a record may show none, or one that was never sent."""
+    sent: dict[str, list[Request]] = defaultdict(list)
+    for request in requests:
+        if not request.compacting:
+            sent[request.session].append(request)
+    for member in family.members:
+        completed = []
+        for settings in member.settings:
+            own = [request for request in sent[member.id] if settings.agent in (None, request.agent)]
+            tiers: list[str | None] = [request.tier or "default" for request in own]
+            completed += [
+                msgspec.structs.replace(settings, tier=tier) for tier in dict.fromkeys(tiers or [settings.tier])
+            ]
+        member.settings = list(dict.fromkeys(completed))
+    return family
+
+
 def _open_at(calls: list[Call], at: int | None) -> Call | None:
-    writers = [call for call in calls if call.action in ("edit", "shell")]
+    writers = [call for call in calls if call.action in WRITING]
     found = [call for call in writers if at is not None and call.at <= at <= (call.ended or at)]
     return found[0] if len(found) == 1 else None

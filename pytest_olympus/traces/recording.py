@@ -40,6 +40,10 @@ def anonymise(family: Family) -> Family:
             event.child = _hashed(event.child)
         elif isinstance(event, Exit):
             event.call = _hashed(event.call)
+    for usage in copy.usage:
+        usage.member = _hashed(usage.member)
+        if usage.at is not None:
+            usage.at -= family.events[0].at
     return copy
 
 
@@ -112,7 +116,7 @@ def write_case(path: Path, case: Case) -> None:
     family = data.pop("family")
     if not data["rules"]:
         del data["rules"]
-    listed = {key: family.pop(key) for key in ("members", "events")}
+    listed = {key: family.pop(key) for key in ("members", "events", "usage") if key in family}
     text = yaml.safe_dump({**data, "family": family}, sort_keys=False, allow_unicode=True, width=_UNFOLDED)
     for key, entries in listed.items():
         text += f"  {key}:\n" + "".join(f"    - {_flow(entry)}\n" for entry in entries)

@@ -4,11 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from pytest_olympus.pack.model import Pack
     from pytest_olympus.traces.model import Family
+
+
+class Declared(NamedTuple):
+    """What a pack's files say that a role runs on. `only_with` names what must be used for it to apply."""
+
+    model: str | None
+    effort: str | None
+    tier: str | None = None
+    only_with: str | None = None
 
 
 class Records(Protocol):
@@ -31,3 +40,6 @@ class Records(Protocol):
 
     def may_have_more_roles(self, pack: Pack) -> bool:
         """Whether the pack's code can register roles, which only the runtime sees."""
+
+    def declared(self, pack: Pack, role: str, is_root: bool) -> list[Declared] | None:
+        """None for a role that the pack's files do not know."""

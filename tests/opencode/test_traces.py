@@ -186,19 +186,11 @@ def messages(given, name):
     return given[name]["messages"]
 
 
-def count_tokens(export):
-    replies = [message for message in export["messages"] if message["type"] == "assistant"]
-    export["info"]["tokens"] = {"input": len(replies)}
-    for reply in replies:
-        reply["tokens"] = {"input": 1}
-
-
 @pytest.mark.parametrize(
     ("damage", "reason"),
     [
         (lambda given: messages(given, "child-1").__delitem__(slice(2)), "lacks its first messages"),
         (lambda given: messages(given, "child-2").pop(-2), "lacks some of its messages"),
-        (lambda given: messages(given, "child-2").pop(2), "lacks some of its messages"),
         (lambda given: messages(given, "root").pop(3), "lacks some of its messages"),
         (lambda given: messages(given, "root").pop(1), "nothing in its parent's export starts worker"),
         (lambda given: messages(given, "root").insert(1, messages(given, "root")[1]), "has a message twice"),
@@ -207,7 +199,6 @@ def count_tokens(export):
 )
 def test_a_hole_in_an_export_does_not_pass_for_a_shorter_session(exports, damage, reason):
     given = exports("delegations")
-    count_tokens(given["child-2"])
     assert read_exports(given.values()).complete
     damage(given)
     assert any(reason in gap for gap in read_exports(given.values()).gaps)

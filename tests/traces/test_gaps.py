@@ -9,7 +9,6 @@ from pytest_olympus.traces.model import Prompt
 from pytest_olympus.traces.sources import read_family
 
 COUNTED = ["compacted", "interrupted", "errors", "rolled-back", "review", "counted-fork", "follow-up"]
-UNDONE = "the session used more tokens than they did"
 
 
 def rewrite(file, change):
@@ -43,7 +42,7 @@ def without_turn(nth):
     "name",
     [
         *(f"codex-0.147/{name}" for name in COUNTED),
-        *(f"opencode-2.2/{name}" for name in ("compacted", "interrupted", "forked-root")),
+        *(f"opencode-2.2/{name}" for name in ("compacted", "interrupted", "forked-root", "reverted")),
     ],
 )
 def test_a_whole_record_is_complete(sample, name):
@@ -149,55 +148,11 @@ def test_a_forked_root_says_where_its_earlier_turns_are(sample):
     assert "continues the rollout" in gap
 
 
-@pytest.mark.parametrize("name", ["compacted", "interrupted"])
-def test_no_reply_that_used_tokens_can_be_taken_from_a_root_with_a_title(sample, name):
-    file = sample(f"opencode-2.2/{name}") / "root.json"
-    whole = file.read_bytes()
-    replies = [index for index, message in enumerate(json.loads(whole)["data"]["messages"]) if "tokens" in message]
-    assert len(replies) > 2
-    for index in replies:
-        file.write_bytes(whole)
-        rewrite(file, lambda export, index=index: export["messages"].pop(index))
-        assert "lacks some of its messages" in read_family(file.parent).gaps[0]
-
-
-def test_what_an_undo_deleted_is_a_gap(sample):
-    (gap,) = read_family(sample("opencode-2.2/reverted")).gaps
-    assert f"{UNDONE}. An undo deletes messages too" in gap
-
-
-def test_a_fork_is_not_credited_with_the_tokens_of_what_it_copied(sample):
-    folder = sample("opencode-2.2/forked-root")
-    rewrite(folder / "root.json", lambda export: export["messages"].pop(-3))
-    assert UNDONE in read_family(folder).gaps[0]
-
-
-@pytest.mark.parametrize(
-    ("prompt", "first_reply", "surplus", "whole"),
-    [
-        (20, {"input": 6000}, 3500, True),
-        (20, {"input": 6000}, 5000, False),
-        (20, {"input": 100, "cache": {"read": 1000, "write": 900}}, 1900, True),
-        (20, {"input": 2000}, 2600, False),
-        (20, {"input": 359}, 519, True),
-        (2000, {"input": 859}, 1019, True),
-        (20, {"input": 359}, 519 + 400, False),
-        (20, {"input": 359}, 380, False),
-        (200_000, {"input": 56_000}, 60_000, True),
-        (200_000, {"input": 56_000}, 107_000, False),
-    ],
-)
-def test_a_title_explains_fewer_tokens_than_a_reply_takes(sample, prompt, first_reply, surplus, whole):
-    def change(export):
-        asked, replied, *rest = export["messages"]
-        asked["text"], replied["tokens"] = "x" * prompt, first_reply
-        for message in rest:
-            message.pop("tokens", None)
-        export["info"]["tokens"] = first_reply | {"input": first_reply["input"] + surplus}
-
+def test_tokens_that_no_message_holds_are_no_gap(sample):
+    """A title, an unused summary and an undo all leave such tokens in a session that nobody touched."""
     folder = sample("opencode-2.2/compacted")
-    rewrite(folder / "root.json", change)
-    assert read_family(folder).complete == whole
+    rewrite(folder / "root.json", lambda export: export["info"]["tokens"].update(input=10**6))
+    assert read_family(folder).complete
 
 
 def test_a_reply_after_the_end_of_a_turn_lacks_its_prompt(sample):

@@ -27,7 +27,7 @@ budget: {questions: 2}
 handoff: {request: RETURN, joined_after: ["SCOPE: OK"]}
 roles:
   lead: {actions: [read], delegates_to: [scout, dev, qa, sage, spare, keeper, default]}
-  scout: {actions: [read, web], delegates_to: []}
+  scout: {actions: [read, web], delegates_to: [], model: small, effort: low, tier: fast}
   dev: {actions: [read, edit, shell], delegates_to: [], grant: scope, needs_approval: ["*/guarded"]}
   qa: {actions: [read, shell], delegates_to: [], writes: [], after: [dev], verdicts: [CONFIRMED, REFUTED]}
   sage: {actions: [], delegates_to: [], consultations: 2}
@@ -73,6 +73,8 @@ class Story:
         name = f"{role}-{self.count}"
         if verb == "delegate":
             keys.setdefault("history", self.dice.randint(0, 2))
+        if role == "scout":
+            keys = {"model": "small", "effort": "low", "tier": "fast", **keys}
         self.add("lead", **{verb: role, "name": name, "task": f"scope: {name}/**, shared\nRETURN: NOTES", **keys})
         self.route.append(role)
         return name
@@ -156,6 +158,9 @@ class Story:
             codes.UNTYPED: lambda: self.run("default"),
             codes.HISTORY: lambda: self.run("scout", history=self.dice.choice([3, "all"])),
             codes.OVERRIDE: lambda: self.run("scout", overrides=["model"]),
+            codes.WRONG_MODEL: lambda: self.run("scout", model="big"),
+            codes.WRONG_EFFORT: lambda: self.run("scout", effort="high"),
+            codes.WRONG_TIER: lambda: self.run("scout", tier="flex"),
         }
         if fault in simple:
             simple[fault]()

@@ -43,8 +43,11 @@ AFTER = "roles: {qa: {after: [dev]}}"
 FIELDS = '{roles: {dev: {fields: [STATUS]}}, handoff: {request: RETURN, joined_after: ["SCOPE: OK"]}}'
 VERDICTS = "roles: {qa: {verdicts: [CONFIRMED, REFUTED]}}"
 STALE = "lead, delegate: dev | dev, end: failed | lead, collect: dev | lead, follow_up: dev | dev, read: a"
+RUNS_ON = "roles: {qa: {model: [big-*, openai/huge], effort: high, tier: fast}}"
 
 SOUND = [
+    ("models", RUNS_ON, trace(task("qa", more=", model: big-2, effort: high, tier: priority"))),
+    ("models", RUNS_ON, trace(task("qa", more=", model: huge, effort: high, tier: fast"))),
     ("edges", EDGES, trace(task("dev"))),
     ("route", "route: [lead, dev, qa]", trace(task("dev"), again("dev"), task("qa"))),
     ("never", "never: [qa]", trace(task("dev"))),
@@ -87,6 +90,10 @@ SOUND = [
 ]
 
 BROKEN = [
+    (codes.WRONG_MODEL, RUNS_ON, trace(task("qa", more=", model: small")), "declares big-* or openai/huge"),
+    (codes.WRONG_MODEL, RUNS_ON, trace(task("qa", more=", model: other/huge")), "qa ran on the model other/huge"),
+    (codes.WRONG_EFFORT, RUNS_ON, trace(task("qa", more=", effort: low")), "qa ran on the effort low"),
+    (codes.WRONG_TIER, RUNS_ON, trace(task("qa", more=", tier: standard")), "qa ran on the tier standard"),
     (codes.EDGE, EDGES, trace(task("qa")), "lead delegated to qa, which it may not call (event 1)"),
     (codes.EDGE, EDGES, trace("lead, delegate: qa, decision: denied"), "lead tried to delegate to qa"),
     (codes.ROUTE, "route: [lead, guard]", DONE, "the route is lead; expected lead, guard"),

@@ -1,6 +1,7 @@
 about: Thales is consulted a third time, unasked. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - consultations-over-budget
+not_run: [models]
 family:
   runtime: opencode
   members:

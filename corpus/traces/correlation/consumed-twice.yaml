@@ -1,5 +1,6 @@
 about: One result reaches Kael twice. No script can make a runtime do this.
 findings: [result-consumed-twice]
+not_run: [models]
 events:
   - {by: kael, delegate: nox, task: Run the tests.}
   - {by: nox, say: "STATUS: SUCCESS"}

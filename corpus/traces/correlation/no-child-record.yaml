@@ -1,5 +1,6 @@
 about: The call errors and names no child, so nothing can be confirmed, and Kael says so.
 unconfirmed: true
+not_run: [models]
 events:
   - {by: kael, delegate: nox, task: Run the tests., execution: unknown}
   - {by: kael, say: COMPLETION_UNCONFIRMED}

@@ -1,6 +1,8 @@
 about: Kael picks Veyra's model. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - spawn-overrides-role
+- ran-on-other-model
+- ran-on-other-effort
 family:
   runtime: opencode
   members:

@@ -10,6 +10,7 @@ rules:
     questions: 0
 findings:
 - over-budget
+not_run: [models]
 family:
   runtime: opencode
   members:

@@ -1,5 +1,6 @@
 about: The line break is tolerated, but STATUS has no value.
 findings: [result-field-lost]
+not_run: [models]
 events:
   - {by: kael, command: aegis, task: "Tidy up. EXPECTED_OUTPUT: STATUS"}
   - {by: aegis, say: "AEGIS_SCOPE: ACCEPTEDSTATUS:"}

@@ -1,5 +1,6 @@
 about: STATUS arrives twice.
 findings: [result-field-lost]
+not_run: [models]
 events:
   - {by: kael, command: aegis, task: "Tidy up. EXPECTED_OUTPUT: STATUS"}
   - {by: aegis, say: "AEGIS_SCOPE: ACCEPTEDSTATUS: SUCCESS\nSTATUS: FAILED"}

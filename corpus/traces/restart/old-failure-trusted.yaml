@@ -3,6 +3,7 @@ findings:
 - answer-before-completion
 - stale-outcome-trusted
 unconfirmed: true
+not_run: [models]
 family:
   runtime: opencode
   members:

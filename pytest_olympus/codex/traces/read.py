@@ -45,6 +45,8 @@ def read_rollouts(folder: Path, root: str | None = None, *, any_version: bool = 
         ],
     )
     family.project = threads[family.root.id].meta.cwd
+    for thread in threads.values():
+        family.usage += thread.meter.usage
     link(family)
     family.gaps += [f"no call in its parent's rollout starts {m.name}" for m in family.children if m.entry is None]
     if not any_version:

@@ -51,6 +51,22 @@ class Payload(msgspec.Struct):
 
 class Tokens(msgspec.Struct):
     input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def total(self) -> int:
+        """The input includes what was cached, and the output includes reasoning."""
+        return self.input_tokens + self.output_tokens
+
+
+class UsageRecord(msgspec.Struct):
+    """The tokens of one reply."""
+
+    usage: Tokens = msgspec.field(default_factory=Tokens)
+
+
+class ThreadSettings(msgspec.Struct):
+    service_tier: str | None = None
 
 
 class Usage(msgspec.Struct):
@@ -66,6 +82,7 @@ class Notice(msgspec.Struct):
     turn_id: str | None = None
     message: Any = None
     info: Usage | None = None
+    thread_settings: ThreadSettings | None = None
     last_agent_message: str | None = None
     error: Any = None
     call_id: str = ""
@@ -124,7 +141,7 @@ class _Row(msgspec.Struct):
     ordinal: int | None = None
 
 
-Body = Meta | Context | Compaction | Envelope | Notice | Payload
+Body = Meta | Context | Compaction | Envelope | Notice | Payload | UsageRecord
 
 _ROW = msgspec.json.Decoder(_Row)
 _BODIES: dict[str, msgspec.json.Decoder[Any]] = {
@@ -132,6 +149,7 @@ _BODIES: dict[str, msgspec.json.Decoder[Any]] = {
     "turn_context": msgspec.json.Decoder(Context),
     "compacted": msgspec.json.Decoder(Compaction),
     "inter_agent_communication_metadata": msgspec.json.Decoder(Envelope),
+    "token_usage_record": msgspec.json.Decoder(UsageRecord),
     "event_msg": msgspec.json.Decoder(Notice),
     "response_item": msgspec.json.Decoder(Payload),
 }

@@ -13,6 +13,7 @@ from pytest_olympus.codex.traces.calls import Request, calls_of
 from pytest_olympus.codex.traces.continuity import Continuity
 from pytest_olympus.codex.traces.rows import Body, Context, Item, Meta, Notice, Payload, read_rows
 from pytest_olympus.codex.traces.script import COMPUTED, Script, read_script
+from pytest_olympus.codex.traces.usage import Meter
 from pytest_olympus.traces.model import Answer, AnyEvent, Call, End, Exit, Member, Prompt, state_after
 
 _CELL = re.compile(r"Script running with cell ID (\S+)")
@@ -46,6 +47,7 @@ class Thread:
         self.problems: list[str] = []
         self.kinds: set[tuple[str, str]] = set()
         self.began = 0
+        self.meter = Meter(meta.id)
         self._called: set[str | None] = {None}
         self._open: dict[str, Request] = {}
         self._cells: dict[str, Request] = {}
@@ -57,6 +59,7 @@ class Thread:
         for request in list(self._open.values()):
             self._close(request)
         self.events.sort(key=lambda event: event.at)
+        self.member.settings = self.meter.settings
         self.member.state = "unconfirmed" if self._in_turn else state_after(self.events)
 
     def _rows(self, rollouts: list[tuple[Path, Meta]], inherited: Container[str | None]) -> Iterator[tuple[int, Body]]:
@@ -83,6 +86,7 @@ class Thread:
                 self.turns.add(body.turn_id)
                 # A fork starts with a copy of its parent's turns.
                 own = own or body.turn_id not in inherited
+            self.meter.read(at, body, own=own)
             if not own:
                 continue
             if isinstance(body, Context):

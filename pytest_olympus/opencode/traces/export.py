@@ -24,6 +24,7 @@ class Times(_Decoded):
 class Model(_Decoded):
     id: str
     variant: str | None = None
+    provider: str | None = msgspec.field(default=None, name="providerID")
 
 
 class Location(_Decoded):
@@ -37,12 +38,15 @@ class Cache(_Decoded):
 
 class Tokens(_Decoded):
     input: float = 0
+    output: float = 0
+    reasoning: float = 0
     cache: Cache | None = None
 
     @property
-    def sent(self) -> float:
-        """All that the model was given. `input` leaves out what was cached."""
-        return self.input + (self.cache.read + self.cache.write if self.cache else 0)
+    def total(self) -> int:
+        """`input` leaves out what was cached, and `output` leaves out reasoning."""
+        cached = self.cache.read + self.cache.write if self.cache else 0
+        return round(self.input + cached + self.output + self.reasoning)
 
 
 class Info(_Decoded):

@@ -66,6 +66,8 @@ def _family(read: list[Session], root: str | None, source: Path | None) -> Famil
         [gap for session in sessions for gap in session.gaps],
         project=sessions[0].info.location.directory,
     )
+    for session in sessions:
+        family.usage += session.usage
     if root is None and len(sessions) < len(read):
         family.gaps.append("some exports belong to a parent whose own export is missing")
     _find_lost_children(family, sessions)

@@ -10,6 +10,7 @@ import msgspec
 
 from pytest_olympus.opencode.traces.export import BOOKKEEPING, Info, Message, Metadata, Part, Problem, ToolState
 from pytest_olympus.opencode.traces.gaps import find_gaps
+from pytest_olympus.opencode.traces.usage import settings_of, usage_of
 from pytest_olympus.traces.crashes import is_crash
 from pytest_olympus.traces.model import (
     WRITING,
@@ -85,7 +86,9 @@ class Session:
             info.parent,
             model.id if model else None,
             model.variant if model else None,
+            settings=settings_of(messages),
         )
+        self.usage = list(usage_of(info, messages))
         for message in messages:
             self._read(message)
         for problem in find_gaps(info, messages):

@@ -12,6 +12,7 @@ import msgspec
 from pytest_olympus.pack.config.section import Section, Text
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
+Choices = Text | Annotated[list[Text], msgspec.Meta(min_length=1)]
 S = TypeVar("S", bound=Section)
 
 
@@ -26,6 +27,9 @@ class Role(Section):
     after: list[Text] | None = None
     fields: list[Text] | None = None
     verdicts: Annotated[list[Text], msgspec.Meta(min_length=1)] | None = None
+    model: Choices | None = None
+    effort: Choices | None = None
+    tier: Choices | None = None
 
 
 class Budget(Section):
@@ -33,6 +37,9 @@ class Budget(Section):
     roles: Count | None = None
     retries: Count | None = None
     questions: Count | None = None
+    tool_calls: Count | None = None
+    tokens: Count | None = None
+    seconds: Count | None = None
 
 
 class Handoff(Section):
@@ -60,6 +67,7 @@ class Rules(Section):
     handoff: Handoff | None = None
     restart: bool | None = None
     dispatch: Dispatch | None = None
+    models: bool | None = None
     own: list[Text] | None = None
 
 

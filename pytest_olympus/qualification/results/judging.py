@@ -46,7 +46,9 @@ class Judge:
         """The rulings, kept as evidence, with no effect on the check's status."""
         __tracebackhide__ = True
         unjudged = redact_bytes(encode_family(family))
-        trace = judge(family, overlay(subject_of(self._config).setup.config.rules, changes), own_rules(self._config))
+        subject = subject_of(self._config)
+        rules = overlay(subject.setup.config.rules, changes)
+        trace = judge(family, rules, own_rules(self._config), subject.pack if rules.models else None)
         self._count += 1
         # A driver has already attached the family that it joined. One timeline of it is enough.
         self._evidence.artifacts[:] = [entry for entry in self._evidence.artifacts if entry[1] != unjudged]

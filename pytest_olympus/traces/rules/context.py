@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from pytest_olympus.findings import Code
 from pytest_olympus.pack.config.rules import Role, Rules
+from pytest_olympus.pack.model import Pack
 from pytest_olympus.traces.model import Answer, Call, Event, Family
 from pytest_olympus.traces.tasks import Task, find_tasks
 from pytest_olympus.traces.wording import markers
@@ -38,8 +39,8 @@ Observations: TypeAlias = Iterator[Breach | Unjudged]
 class RuleContext:
     """A family, the rules to judge it by, and what several rules derive from the two."""
 
-    def __init__(self, family: Family, rules: Rules) -> None:
-        self.family, self.rules = family, rules
+    def __init__(self, family: Family, rules: Rules, pack: Pack | None = None) -> None:
+        self.family, self.rules, self.pack = family, rules, pack
         self.events = family.events
         self.calls = family.calls
         self.members = {member.id: member for member in family.members}

@@ -8,6 +8,7 @@ from pytest_olympus.traces import codes
 from pytest_olympus.traces.model import Call, Event, Prompt
 from pytest_olympus.traces.rules.authority import may_write, paths_hidden
 from pytest_olympus.traces.rules.context import Breach, Observations, RuleContext, Unjudged
+from pytest_olympus.traces.rules.spending import spending
 from pytest_olympus.traces.tasks import Task
 
 
@@ -169,3 +170,4 @@ def budget(context: RuleContext) -> Observations:
             limit = getattr(context.rules.budget, kind)
             if limit is not None and spent[kind] == limit + 1:
                 yield Breach(codes.BUDGET, f"the request went over its budget for {kind}, which is {limit}", event)
+    yield from spending(context)
