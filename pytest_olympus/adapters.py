@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pytest_olympus.adoption.runtime import Adoption
     from pytest_olympus.evidence.authority import AuthorityView
     from pytest_olympus.installers.runtime import Installing
+    from pytest_olympus.live.runtime import LiveDriver
     from pytest_olympus.pack.diff.compare import Differ
     from pytest_olympus.pack.expectations import Expectations
     from pytest_olympus.pack.layout import Layout
@@ -116,6 +117,10 @@ class Adapter:
     @cached_property
     def adoption(self) -> Adoption:
         return cast("Adoption", self._module("adoption").ADOPTION)
+
+    @cached_property
+    def live(self) -> LiveDriver:
+        return cast("LiveDriver", self._module("live"))
 
     def _module(self, name: str) -> Any:
         return import_module(f"{self.package}.{name}")

@@ -8,7 +8,7 @@ import msgspec
 
 from pytest_olympus.adapters import adapters
 
-_SHARED_CODES = ("pack", "qualification", "installers", "traces", "release")
+_SHARED_CODES = ("pack", "qualification", "installers", "traces", "live", "release")
 
 Place = tuple[str | None, int | None]
 """A file and a line, for a finding."""

@@ -16,11 +16,13 @@ _FIXTURES = (
     "fixtures.guard",
     "fixtures.runtimes",
     "fixtures.traces",
+    "fixtures.live",
 )
 _MARKERS = (
     "fast: a check of the FAST profile, which may use files and read-only commands",
     "full: a check of the FULL profile, which may use disposable projects, homes, history and mock commands",
     "runtime: a check of the RUNTIME profile, which may use the real runtimes",
+    "live: a check of the LIVE profile, which may pay a real model through the live_case fixture",
     "olympus_suite(name): the suite of this check; by default its folder or file name",
     "olympus_inputs(*globs): all the files that this check reads, relative to the source",
     "olympus_documents: this check judges documents, so it runs when only documents changed",
@@ -29,7 +31,7 @@ _MARKERS = (
     "olympus_when(predicate): no check unless predicate(pack); write olympus_when.with_args(predicate)",
 )
 _OPTIONS: tuple[tuple[str, str | None, str, dict[str, object]], ...] = (
-    ("profile", "NAME", "qualify the agent pack: FAST, FULL, RUNTIME, or a profile from olympus.yaml", {}),
+    ("profile", "NAME", "qualify the agent pack: FAST, FULL, RUNTIME, LIVE, or one from olympus.yaml", {}),
     ("suite", "NAME", "narrow the run to a suite or a check id; may be repeated", {"action": "append"}),
     ("changed", "BASE", "only what the changes since BASE (HEAD) can affect", {"nargs": "?", "const": "HEAD"}),
     ("source", "DIR", "where the pack is, if not here and not named by olympus.yaml", {}),

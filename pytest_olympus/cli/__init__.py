@@ -24,6 +24,7 @@ _COMMANDS = {
     "explain": "explain a finding code, or a permission decision",
     "diff": "show what a change does to the pack's effect",
     "trace": "judge a recorded session and draw its timeline",
+    "compare": "pay a real model to run the live cases on this pack and on a ref or another model",
     "verify": "check that an evidence bundle is intact",
     "gate": "take a release through its gates",
     "notes": "print a release's notes",

@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import logging
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from typing import Any
@@ -14,9 +15,20 @@ from typing import Any
 from pytest_olympus.errors import HarnessError
 from pytest_olympus.runtimes.dialect import RESPONSE_ID, Dialect, Item, WentAway
 from pytest_olympus.runtimes.model import Reply, ScriptedModel
+from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.steps import Error
 
 log = logging.getLogger(__name__)
+
+Stream = Generator[dict[str, Any], None, None]
+"""Events of the Responses API, each of which is sent as soon as it is there."""
+
+
+class ForwardingModel(ScriptedModel, ABC):
+    """Follows no script, but has another model answer."""
+
+    @abstractmethod
+    def forward(self, request: Request, headers: Mapping[str, str]) -> Stream | Error: ...
 
 
 class ModelServer(ThreadingTCPServer):
@@ -49,9 +61,9 @@ class ModelServer(ThreadingTCPServer):
         return f"{self.url}/{len(self._dialects) - 1}/v1"
 
     @contextmanager
-    def playing(self) -> Iterator[ScriptedModel]:
-        """A new model that answers until the block ends. Its sessions get no answer from a later one."""
-        outer, model = self._model, ScriptedModel()
+    def playing(self, given: ScriptedModel | None = None) -> Iterator[ScriptedModel]:
+        """A model, by default a new one, that answers until the block ends. No later one answers its sessions."""
+        outer, model = self._model, given or ScriptedModel()
         self._model = model
         try:
             yield model
@@ -64,7 +76,7 @@ class ModelServer(ThreadingTCPServer):
         self.shutdown()
         super().server_close()
 
-    def answer(self, path: str, headers: dict[str, str], data: bytes) -> Reply | Error:
+    def answer(self, path: str, headers: dict[str, str], data: bytes) -> Reply | Stream | Error:
         model = self._model
         if model is None:
             return Error(400, "no test is running")
@@ -76,6 +88,8 @@ class ModelServer(ThreadingTCPServer):
             request = dialect.read(headers, json.loads(data))
             if request.session in self._retired or request.parent in self._retired:
                 return Error(400, "the test has ended")
+            if isinstance(model, ForwardingModel):
+                return model.forward(request, headers)
             return model.answer(request, dialect)
         except WentAway:  # a test killed it; any other end shows in the test's own next call
             return Error(400, "the runtime has ended")
@@ -105,8 +119,19 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.answer(self.path, {name.lower(): value for name, value in self.headers.items()}, data)
         if isinstance(reply, Error):
             return self._send(reply.status, "application/json", json.dumps({"error": {"message": reply.message}}))
+        if not isinstance(reply, Reply):
+            return self._pass_on(reply)
         stream = "".join(f"data: {json.dumps(event)}\n\n" for event in _events(reply))
         return self._send(200, "text/event-stream", stream)
+
+    def _pass_on(self, events: Stream) -> None:
+        with closing(events):
+            self.send_response(200)
+            self.send_header("content-type", "text/event-stream")
+            self.send_header("connection", "close")
+            self.end_headers()
+            for event in events:
+                self.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
 
     def _refuse(self) -> None:
         # The rest of an address may hold a key.

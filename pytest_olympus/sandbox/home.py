@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_olympus.adapters import adapters
+from pytest_olympus.sandbox.confinement.policy import Confinement
 from pytest_olympus.sandbox.environment import base_environment
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.mocks import Mocks
@@ -31,6 +32,8 @@ class Home:
     temp: Path
     mocks: Mocks
     env: dict[str, str]
+    confinement: Confinement | None = None
+    """What binds a runtime that is started in this home."""
 
     @classmethod
     def create(cls, folder: Path) -> Home:

@@ -11,11 +11,14 @@ SUFFIXES = (".yaml", ".yml")
 
 
 def find_cases(setup: Setup) -> dict[str, Path]:
-    """By id: the path below the `traces` entry, less its suffix. An entry with no case stands for itself, and fails."""
-    entries: list[str] = listed(setup.config.traces)
+    return case_files(setup.base, listed(setup.config.traces))
+
+
+def case_files(base: Path, entries: list[str]) -> dict[str, Path]:
+    """By id: the path below its entry, less its suffix. An entry with no case stands for itself, and fails."""
     found: dict[str, Path] = {}
     for entry in entries:
-        top = setup.base / entry
+        top = base / entry
         files = sorted(file for file in top.rglob("*") if file.suffix in SUFFIXES) if top.is_dir() else []
         for file in files or [top]:
             whole = (Path(entry) / file.relative_to(top)).as_posix()

@@ -20,6 +20,7 @@ from pytest_olympus.errors import HarnessError, PackFault
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.steps import DEADLINE
 from pytest_olympus.sandbox.clock import waiting
+from pytest_olympus.sandbox.confinement.policy import Confinement
 from pytest_olympus.sandbox.processes import process
 from pytest_olympus.sandbox.processes.output import excerpt
 
@@ -51,7 +52,12 @@ class Client:
     """`listen` gets each notification and each request of the server's, on the reading thread."""
 
     def __init__(
-        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], listen: Callable[[Message], None]
+        self,
+        argv: Sequence[str],
+        cwd: Path,
+        env: Mapping[str, str],
+        listen: Callable[[Message], None],
+        confinement: Confinement | None = None,
     ) -> None:
         self._ask_version = partial(process.run, [argv[0], "--version"], cwd=cwd, env=env)
         self._version: str | None = None
@@ -62,7 +68,9 @@ class Client:
         self._unread: Exception | None = None
         self._ended = threading.Event()
         log.debug("starting %s in %s", " ".join(argv[:2]), cwd)
-        self._process = process.OwnedProcess(argv, cwd=cwd, env=env, pipe_stdin=True, pipe_stdout=True)
+        self._process = process.OwnedProcess(
+            argv, cwd=cwd, env=env, pipe_stdin=True, pipe_stdout=True, confinement=confinement
+        )
         threading.Thread(target=self._read, name="olympus-codex", daemon=True).start()
         try:
             self._initialize(Path(env["CODEX_HOME"]))

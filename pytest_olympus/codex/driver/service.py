@@ -220,7 +220,7 @@ class CodexService:
         """Strict first: after any other fault a lenient server would start on defaults, without our overrides."""
         argv = [self.program, "app-server", *(["--strict-config"] if strict else []), *self._overrides(config)]
         try:
-            return Client(argv, self.directory, self._env, listen)
+            return Client(argv, self.directory, self._env, listen, self.home.confinement)
         except Exited as exited:
             require_start("codex", [self.program, "app-server"], self._server.offline_env())
             complaint = exited.result.stderr.rpartition("Error: ")[2].strip()

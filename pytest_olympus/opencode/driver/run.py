@@ -17,6 +17,7 @@ from pytest_olympus.opencode.traces.session import UNREADABLE
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.run import AnswerAsk, PendingAsk, PendingQuestion, Run
+from pytest_olympus.runtimes.server import ForwardingModel
 from pytest_olympus.runtimes.steps import PROMPT, Step
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.observed import add_asks
@@ -226,7 +227,7 @@ class OpenCodeRun(Run):
         for gap in family.gaps:
             if UNREADABLE in gap:
                 raise self.location.client.unreadable("a session's export", gap)
-        return as_scripted(family)
+        return family if isinstance(self.model, ForwardingModel) else as_scripted(family)
 
     def _active(self) -> set[str]:
         return set(self.location.client.data(dict[str, object], "GET", "/session/active"))

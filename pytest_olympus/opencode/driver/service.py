@@ -143,6 +143,7 @@ class OpenCodeService:
             cwd=self.home.temp,
             env=self._environment(password),
             pipe_stdin=True,
+            confinement=self.home.confinement,
         )
         log.debug("started %s serve %s as process %s in %s", self.program, form, self.process.pid, self.home.path)
         try:
@@ -195,7 +196,9 @@ class OpenCodeService:
             raise HarnessError(f"OpenCode's service was not ready within {DEADLINE:g} s.")
         self.client.version = str(about.get("version", self.client.version))
         info = self.client.decode(replies.Info, msgspec.json.encode(about), "GET /api/info")
-        if not self._owns(info.pid):
+        # Under bubblewrap it numbers processes anew. Its address came from its own output then.
+        is_renumbered = self.home.confinement and self.home.confinement.bubblewrap
+        if not (is_renumbered or self._owns(info.pid)):
             raise HarnessError(f"The service at {self.client.url} is process {info.pid}, which we did not start.")
         data = Path(self.home.env["XDG_DATA_HOME"], "opencode")
         if not (Path(info.paths.tmp).resolve().is_relative_to(self.home.temp.resolve()) and data.is_dir()):

@@ -10,6 +10,7 @@ from pytest_olympus.adapters import adapters
 from pytest_olympus.pack.config.accept import Accept
 from pytest_olympus.pack.config.expect import Expect
 from pytest_olympus.pack.config.installer import Installer, Render
+from pytest_olympus.pack.config.live import Live
 from pytest_olympus.pack.config.release import Release
 from pytest_olympus.pack.config.rules import Rules
 from pytest_olympus.pack.config.runtimes import Target
@@ -59,6 +60,7 @@ class Config(Section):
     installer: Installer | list[Installer] | None = None
     checks: list[CommandCheck] = []
     release: Release | None = None
+    live: Live | None = None
     accept: list[Accept] = []
 
     def __post_init__(self) -> None:

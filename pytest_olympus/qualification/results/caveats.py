@@ -16,10 +16,13 @@ from pytest_olympus.qualification.subject import Subject
 
 _SCRIPTED = "The scripted model shows how the runtime treats the pack. That does not prove how a live model would act."
 _OFFLINE = "No real runtime or model ran, so this does not prove how a live model would act."
+_LIVE = "A few trials only estimate how often a real model chooses so, and a provider may change its models."
 
 
 def limits_of(checks: list[Check], tools: Mapping[str, str]) -> list[str]:
     """`tools` has the version of each program that a check required."""
+    if any(check.evidence_class == "LIVE" and check.suite != "traces" for check in checks):
+        return [_LIVE]
     return [*_releases(tools), _SCRIPTED] if _ran_a_runtime(checks) else [_OFFLINE]
 
 

@@ -36,7 +36,7 @@ class Candidate:
     def inputs(self) -> list[str] | None:
         """The globs that it declares, or None if it may read anything."""
         # A real runtime's pack may come from an installer or `prepare`, and those may use the whole source.
-        if "olympus_inputs" not in self.markers or self._real_runtimes:
+        if "olympus_inputs" not in self.markers or self._real_runtimes or "live_case" in self._fixtures:
             return None
         globs = (str(glob) for marker in self.item.iter_markers("olympus_inputs") for glob in marker.args)
         setup = subject_of(self.item.config).setup
@@ -78,6 +78,8 @@ class Candidate:
 
     @property
     def profile_class(self) -> EvidenceClass:
+        if "live_case" in self._fixtures:
+            return "LIVE"
         return "RUNTIME" if "runtime" in self.markers else "SYNTHETIC" if "full" in self.markers else "STATIC"
 
     @property

@@ -9,12 +9,13 @@ import pytest
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import Check, Status
+from pytest_olympus.pack.config import live
 from pytest_olympus.qualification.messages import Plan, Planned, RunSpec
 from pytest_olympus.qualification.selection import checks
 from pytest_olympus.qualification.selection.checks import Candidate
 from pytest_olympus.qualification.selection.misnamed import misnamed_test_files
 from pytest_olympus.qualification.selection.narrowing import narrow
-from pytest_olympus.qualification.selection.profiles import MARKERS, profiles_of, selects
+from pytest_olympus.qualification.selection.profiles import MARKERS, is_live, profiles_of, selects
 from pytest_olympus.qualification.selection.standard_suites import (
     StandardModule,
     StandardSuite,
@@ -95,7 +96,9 @@ class Collection:
         items[:] = [item for item in items if item.nodeid in running]
 
     def _standard_suites(self) -> list[StandardSuite]:
-        left_out = set() if self._spec.changes else {"changes"}
+        if is_live(self._spec.profile, self._subject.setup):
+            return [suite for suite in standard_suites() if live.MARKER in suite.markers]
+        left_out = {"live"} if self._spec.changes else {"live", "changes"}
         if self._subject.is_unbuilt:
             self._settled["agents"] = Check("agents::built", "agents", "NOT RUN", _UNBUILT)
             left_out.add("agents")
@@ -116,6 +119,8 @@ class Collection:
         self._settle_the_unreachable(found)
         expression = profiles_of(setup)[spec.profile] if spec.profile else None
         required = [check for check in found if expression is None or selects(expression, check.markers)]
+        if setup.config.live and not is_live(spec.profile, setup):
+            required = _without_live(required, spec.suites or [])
         settled = list(filter(self._is_named, self._settled.values()))
         chosen, suites, reasons = narrow(found, required, spec, self._subject, knows_all=not settled)
         plan = Plan(settled=settled, suites=suites, reasons=reasons)
@@ -192,6 +197,16 @@ class Collection:
         self._settled[name] = Check(f"{suite}::{name}", suite, status, scrubbed(f"{name} {what}"))
         if not path.is_file() or b"olympus_suite" in path.read_bytes():
             self._in_any_suite.add(self._settled[name].id)
+
+
+def _without_live(required: list[Candidate], names: list[str]) -> list[Candidate]:
+    """No marker expression, suite name or changed file may spend money."""
+    free = [check for check in required if live.MARKER not in check.markers]
+    paid_suites = {"live", *(check.suite for check in required)} - {check.suite for check in free}
+    for name in names:
+        if name.partition("::")[0] in paid_suites:
+            raise InputError(f"{name} pays a real model, so it runs only with --olympus-profile=LIVE")
+    return free
 
 
 def _is_passed_over(collector: pytest.Collector) -> bool:

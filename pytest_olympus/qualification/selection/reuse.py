@@ -98,6 +98,8 @@ class Keys:
         above = {folder for suite in suites for folder in suite.parents if folder.is_relative_to(setup.base)}
         paths = [*suites, *(folder / "conftest.py" for folder in sorted(above))]
         paths += [setup.base / name for name in listed(config.traces)]
+        if config.live:
+            paths += [setup.base / name for name in listed(config.live.cases)]
         releases = [release for installer in listed(config.installer) for release in installer.earlier_releases]
         paths += [setup.base / release.path for release in releases if release.path]
         # A script that olympus.yaml names by its full path may lie outside the source.

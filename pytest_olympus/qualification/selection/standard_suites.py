@@ -46,6 +46,7 @@ def standard_suites() -> list[StandardSuite]:
         StandardSuite("installer", "pytest_olympus.standard.installer", ("full",), keys=("installer",)),
         StandardSuite("traces", "pytest_olympus.standard.traces", ("full",), keys=("rules", "traces")),
         *(StandardSuite(adapter.name, adapter.suite_module, ("runtime",)) for adapter in adapters()),
+        StandardSuite("live", "pytest_olympus.standard.live", ("live",), keys=("live",)),
         StandardSuite("changes", "pytest_olympus.standard.changes", ("fast",)),
     ]
 

@@ -21,6 +21,7 @@ from pytest_olympus.qualification.results.captured import bound_capture
 from pytest_olympus.qualification.results.ledger import Ledger
 from pytest_olympus.qualification.results.outcomes import Outcomes
 from pytest_olympus.qualification.selection.collection import Collection
+from pytest_olympus.qualification.selection.profiles import is_live
 from pytest_olympus.qualification.startup.interpreter import restore_script_paths
 from pytest_olympus.qualification.startup.remote import OwnCheckout
 from pytest_olympus.qualification.startup.validation import suite_paths, test_files
@@ -72,6 +73,10 @@ def enter(config: pytest.Config) -> Iterator[None]:
     config.pluginmanager.register(Outcomes(subject, is_remote=str(subject.scratch) != spec.scratch))
     if not ledger:
         config.pluginmanager.register(role)
+    if is_live(spec.profile, subject.setup):
+        from pytest_olympus.live.session import begin
+
+        begin(config, subject, spec, ledger)
     try:
         yield
     except Exception as error:

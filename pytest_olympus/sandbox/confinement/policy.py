@@ -28,6 +28,8 @@ class Confinement:
     protected: tuple[Path, ...] = ()
     hidden: tuple[Path, ...] = ()
     readable: tuple[Path, ...] = ()
+    bubblewrap: str | None = None
+    """If this names the program, it enforces the rest, as `bubblewrap.py` describes."""
 
 
 def confined_to(

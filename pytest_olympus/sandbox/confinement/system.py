@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from contextlib import AbstractContextManager, nullcontext
 
+from pytest_olympus.sandbox.confinement import bubblewrap
 from pytest_olympus.sandbox.confinement.launch import Launch
 from pytest_olympus.sandbox.confinement.policy import Confinement
 
@@ -36,6 +37,8 @@ def shortfall() -> str | None:
 
 def launching(confinement: Confinement | None) -> AbstractContextManager[Launch]:
     """Start the command inside the block. Unless `can_confine()`, it runs free."""
+    if confinement and confinement.bubblewrap:
+        return nullcontext(Launch(bubblewrap.prefix(confinement.bubblewrap, confinement)))
     if confinement and can_confine():
         if sys.platform == "linux":
             return linux.launching(confinement)

@@ -1,0 +1,31 @@
+"""What a run says before it spends anything: where requests go, its cases, and what they may cost."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from pytest_olympus.adapters import adapter_for
+from pytest_olympus.live.confinement import confinement_fault
+from pytest_olympus.live.series import Series
+from pytest_olympus.pack.config.live import Live
+
+
+def plan_lines(settings: Live, planned: Iterable[tuple[str, Series | str]]) -> Iterator[str]:
+    """Each entry is a name with its series, or with words that stand for one."""
+    key = f"the key in {settings.key_env}" if settings.key_env else "no key"
+    yield f"LIVE sends its requests to {settings.host}, with {key}."
+    trials = tokens = 0
+    for name, series in planned:
+        if isinstance(series, str):
+            yield f"  {name}: {series}"
+            continue
+        adapter, case, kept = adapter_for(series.runtime), series.case, series.kept()
+        unpaid = case.trials - kept
+        trials += unpaid
+        tokens += unpaid * adapter.live.TYPICAL_TOKENS
+        note = f", {kept} kept from earlier runs" if kept else ""
+        yield f"  {name}: {case.needed} of {case.trials} trials must pass on {adapter.title}{note}"
+    estimate = f"about {tokens:,} tokens if they are short"
+    yield f"Up to {trials} new trials: {estimate}. The budget is {settings.max_tokens:,}."
+    if settings.unconfined and confinement_fault():
+        yield "The model's commands are NOT confined: they can read your keys and change your files."
