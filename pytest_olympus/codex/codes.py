@@ -10,6 +10,12 @@ CONFIG_INVALID = Code(
     "The installed Codex refuses the config, or refuses or ignores one of its keys.",
     "Correct or remove the key. `codex app-server --strict-config` shows the same message.",
 )
+PLUGIN_NOT_INSTALLED = Code(
+    "codex-plugin-not-installed",
+    "codex",
+    "Codex does not install this plugin from its marketplace, or the plugin lacks a part that its manifest names.",
+    "Correct what Codex's message names. Each path in marketplace.json and plugin.json must start with ./.",
+)
 ROLE_NOT_LOADED = Code(
     "codex-role-not-loaded",
     "codex",

@@ -12,11 +12,6 @@ _TOKEN = re.compile(
        | \\.""",
     re.DOTALL | re.VERBOSE,
 )
-_IMPORT = re.compile(
-    rb"""(?:^[ \t]*+(?:import|export)\s(?!type\s)[\w\s{},*$]{0,2000}?\bfrom|^[ \t]*+import|\brequire\(|\bimport\()"""
-    rb"""\s*+["'](\.\.?/[^"'\n]{1,500})["']""",
-    re.MULTILINE,
-)
 
 
 def without_comments(code: bytes) -> bytes:
@@ -28,13 +23,10 @@ def without_comments(code: bytes) -> bytes:
     return _TOKEN.sub(kept, code.removeprefix(b"\xef\xbb\xbf"))
 
 
-def relative_imports(code: bytes) -> dict[str, int]:
-    """Each relative path that the code imports, with its line."""
-    code = without_comments(code)
-    found: dict[str, int] = {}
-    line, counted = 1, 0
-    for match in _IMPORT.finditer(code):
-        line += code.count(b"\n", counted, match.start(1))
-        counted = match.start(1)
-        found.setdefault(match[1].decode(errors="replace"), line)
-    return found
+def without_templates(code: bytes) -> bytes:
+    """Template strings are emptied, since they often hold samples of code. Each line keeps its number."""
+
+    def kept(token: re.Match[bytes]) -> bytes:
+        return b"`" + b"\n" * token[0].count(b"\n") + b"`" if token[0].startswith(b"`") else token[0]
+
+    return _TOKEN.sub(kept, code)

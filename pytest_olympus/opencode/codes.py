@@ -46,6 +46,12 @@ NOT_SENT = Code(
     "A prompt, a command's text, a skill, an instruction file or an MCP server's tools did not reach the model.",
     "See that it is installed where OpenCode reads it, and that some agent is allowed to use it.",
 )
+SHELL_PART_FAILED = Code(
+    "opencode-shell-part-failed",
+    _SUITE,
+    "A command's !`...` part fails, and OpenCode gives the model the error text in place of the output.",
+    "Correct the line. A script needs its run bit or an interpreter, and a path starts at the user's project.",
+)
 DELEGATION = Code(
     "opencode-delegation",
     _SUITE,

@@ -38,6 +38,8 @@ class Pack:
     """The paths and globs at which the readers looked, whether or not anything was there."""
     references: Mapping[str, tuple[Reference, ...]] = field(default_factory=dict)
     """For the file of each agent, command, skill or instruction, the files, skills and agents that its text names."""
+    unpublished: tuple[PackFile, ...] = ()
+    """What `files` maps from an npm package and `npm pack` leaves out. Users never get these, so no runtime does."""
 
     def __repr__(self) -> str:
         return f"<Pack of {len(self.files)} files in {self.source}>"

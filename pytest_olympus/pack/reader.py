@@ -41,6 +41,9 @@ def read_pack(setup: Setup, *, built: bool = False) -> Pack:
     tree = gather_source(setup, built_later=setup.config.prepare is not None and not built)
     tree.findings += unread_beside_config(setup, tree)
     if not (tree.files or tree.dangling) and all(finding.code == codes.FILES_ENTRY.name for finding in tree.findings):
+        if setup.config.marketplace:
+            message = "only RUNTIME judges the plugins of this marketplace, and the pack has nothing else"
+            return Pack(setup, findings=(codes.LEFT_TO_RUNTIME.warning(message, *setup.place("marketplace")),))
         raise NoPack(no_pack_message(setup, tree))
     tree.findings += misnamed_config(tree)
     return _read(setup, tree)

@@ -48,6 +48,8 @@ class Config(Section):
     files: dict[str, str] = {}
     runtimes: dict[str, list[Target] | Target] = {}
     prepare: Commands | None = None
+    package: Text | None = None
+    marketplace: Text | None = None
     external: Literal["skip", "run"] | None = None
     mcp_env: dict[str, str] = {}
     suites: list[Text] | Text = []
@@ -76,5 +78,5 @@ class Config(Section):
 
     @property
     def is_generated(self) -> bool:
-        """Whether `prepare` or an installer has a hand in making the pack."""
-        return self.prepare is not None or self.layout == "installed"
+        """Whether `prepare`, `npm pack` or an installer has a hand in making the pack."""
+        return self.prepare is not None or self.package is not None or self.layout == "installed"
