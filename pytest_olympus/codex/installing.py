@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator, Mapping
 
 from pytest_olympus.codex import versions
 from pytest_olympus.codex.layout import HOME_FOLDER
+from pytest_olympus.codex.user import belongings as belongings
+from pytest_olympus.codex.user import config_forms as config_forms
 from pytest_olympus.installers.parts import FilesBelow, Key, Part, config_part, instructions_part, present
 from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.files import SHARED_SKILLS, PackFile
@@ -21,6 +24,8 @@ def parts(pack: Pack, files: Mapping[str, PackFile], below: FilesBelow) -> Itera
         yield Part(Key("codex", "role", role.name), files[role.file], substance)
     for name in ("config.toml", "hooks.json"):
         yield from config_part("codex", name, [file for file in files.values() if file.dest == f".codex/{name}"])
+    for file in pack.codex.rules:
+        yield Part(Key("codex", "rules file", posixpath.basename(file.dest)), file)
     yield from (instructions_part("codex", each.file) for each in pack.codex.instructions)
 
 
@@ -30,6 +35,12 @@ def places_for(name: str, scope: InstallScope) -> list[str]:
 
 def shared_places(scope: InstallScope) -> list[str]:
     return [f"{HOME_FOLDER}/config.toml", "AGENTS.md" if scope == "project" else f"{HOME_FOLDER}/AGENTS.md"]
+
+
+def hook_commands(pack: Pack) -> list[str]:
+    if pack.codex is None:
+        return []
+    return [hook.command for hook in pack.codex.hooks if hook.command]
 
 
 def script_mock(pack: Pack, home: Home) -> None:

@@ -20,13 +20,33 @@ FAILED = _installer(
 )
 INSTALLS_NOTHING = _installer(
     "installs-nothing",
-    "The install command exits with 0, but leaves nothing that a runtime loads.",
-    "If it asks a question, answer it with `stdin`. Else check where it writes.",
+    "The install command exits with 0, but leaves nothing in its scope that a runtime loads.",
+    "If it asks a question, answer it with `stdin`. Else check where it writes, and `scope`.",
 )
 INCOMPLETE = _installer(
     "incomplete",
     "A part of the declared pack does not load after an install, or has lost something on the way.",
     "Install it where the runtime reads it, or `accept` the file if it is left out on purpose.",
+)
+SCRIPT_DAMAGED = _installer(
+    "script-damaged",
+    "An installed script has lost its run bit, or has other line ends than in the source.",
+    "Copy its bytes and its mode. A download has no mode, so `chmod +x` it.",
+)
+MACHINE_PATH = _installer(
+    "machine-path",
+    "A project install wrote an absolute path of this machine into a file that Git does not ignore.",
+    "Write a path relative to the project, or find the project's top when the command runs.",
+)
+BREAKS_CONFIG = _installer(
+    "breaks-config",
+    "After an install the user's config no longer loads, or a key lies in another table than it should.",
+    "Merge with a parser for the format, or refuse a config that the installer cannot edit safely.",
+)
+LOSES_COMMENTS = _installer(
+    "loses-comments",
+    "The installer kept the settings in the user's config, but not the comments.",
+    "Edit the text in place, or use a parser that keeps comments.",
 )
 BREAKS_PACK = _installer(
     "breaks-pack",
@@ -41,7 +61,7 @@ OUTSIDE_SCOPE = _installer(
 REFUSED_CALL = _installer(
     "refused-call",
     "The installer went on after a mock had refused a call, so what it does with a real answer was not seen.",
-    "Script the call under `mocks`.",
+    "Script the call under `mocks`, or name the URL of the pack's own files under `downloads`.",
 )
 NOT_IDEMPOTENT = _installer(
     "not-idempotent",
@@ -65,7 +85,7 @@ LOSES_EDIT = _installer(
 )
 LOSES_USER_FILE = _installer(
     "loses-user-file",
-    "A file, config key, instruction or Git hook that the user wrote is gone, or is no longer where it is read.",
+    "A file, setting, login, history or Git hook that the user had is gone, or is no longer where it is read.",
     "Replace and remove only what the installer itself wrote, and merge into shared files.",
 )
 REFUSES_USER_FILE = _installer(

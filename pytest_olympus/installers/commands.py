@@ -22,8 +22,8 @@ from pytest_olympus.sandbox.tools import find_program
 
 _INSTALLING = {"install", "i", "add", "link", "-g", "--global"}
 _ESCALATORS = ("sudo", "doas", "su", "pkexec")
-FETCHERS = ("curl", "wget")
-_DOWNLOADERS = (*FETCHERS, "ssh", "scp", "gh")
+_FETCHERS = ("curl", "wget")
+_DOWNLOADERS = (*_FETCHERS, "ssh", "scp", "gh")
 _NODE_MANAGERS = ("npm", "npx", "pnpm", "yarn", "bun", "bunx")
 _SYSTEM_MANAGERS = ("pip", "pip3", "pipx", "brew", "apt", "apt-get", "dnf", "yum", "pacman", "winget", "choco", "scoop")
 # The rest are mocked only where they exist, or an installer would take this machine for one that has them.
@@ -111,6 +111,13 @@ def describe_run(result: Result, refused: Sequence[Sequence[str]]) -> str:
     return "\n".join([result.describe(), *(f"--- a mock refused `{call}`" for call in calls)])
 
 
+def key_for(call: Sequence[str]) -> str:
+    """How to let a refused call through."""
+    if call[0] in _FETCHERS:
+        return "If the pack's own files are at that URL, name it under `downloads`; else script the call under `mocks`"
+    return "Script it under `mocks`"
+
+
 def changes_the_machine(call: Sequence[str]) -> bool:
     """A Node package manager installs into its own folder, unless it is told otherwise."""
     if call[0] in _NODE_MANAGERS:
@@ -129,7 +136,7 @@ def _disposable_folders(installer: Installer, source: Path, target: Path, home: 
 
 
 def _refusal(name: str) -> str:
-    if name in FETCHERS:
+    if name in _FETCHERS:
         return f"an installer under test gets a mock {name}; name the URL under `downloads` in olympus.yaml"
     return f"an installer under test gets a mock {name}; script this call under `mocks` in olympus.yaml"
 

@@ -6,7 +6,7 @@ import hashlib
 import posixpath
 import tempfile
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -17,7 +17,8 @@ from pytest_olympus.installers import codes
 from pytest_olympus.installers.commands import Job
 from pytest_olympus.installers.mirror import Mirror
 from pytest_olympus.installers.parts import SHARED_KINDS, Parts, counterpart, meaning, parts_of
-from pytest_olympus.installers.stage import Stage, Step, staged
+from pytest_olympus.installers.stage import Stage, staged
+from pytest_olympus.installers.step import Step
 from pytest_olympus.pack.files import SHARED, PackFile
 from pytest_olympus.sandbox.folders import remove_folder
 from pytest_olympus.sandbox.snapshot import Entry
@@ -91,11 +92,20 @@ def trial_install(job: Job) -> tuple[Footprint, Step]:
 
 
 def footprint_of(job: Job) -> Footprint:
-    """Raises PackFault if nothing is installed, since every scenario would then hold for no reason."""
+    """Raises PackFault if nothing is installed in the scope, since every scenario would then hold for no reason."""
     footprint, step = trial_install(job)
     if not footprint.parts:
         message = "the install leaves nothing that a runtime loads. If it asks a question, answer it with `stdin`"
-        raise replace(step).fault(codes.INSTALLS_NOTHING, message)
+        if step.refused_calls:
+            message = f"the install leaves nothing that a runtime loads. {step.cause}"
+        raise step.fault(codes.INSTALLS_NOTHING, message)
+    in_project = [part.file.scope == "project" for part in footprint.parts.values()]
+    if job.installer.scope == "project" and not any(in_project):
+        message = "it installs the pack into the home, and nothing into the project. Set `scope: global`"
+        raise step.fault(codes.INSTALLS_NOTHING, f"{message}, or pass it {{target}} if it can install there")
+    if job.installer.scope == "global" and all(in_project):
+        message = "it installs the pack into the project, and nothing into the home. Set `scope: project`"
+        raise step.fault(codes.INSTALLS_NOTHING, message)
     return footprint
 
 

@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
+    from pytest_olympus.installers.belongings import Belonging
     from pytest_olympus.installers.parts import FilesBelow, Part
     from pytest_olympus.pack.config.installer import InstallScope
     from pytest_olympus.pack.files import PackFile
     from pytest_olympus.pack.model import Pack
     from pytest_olympus.sandbox.home import Home
+
+COMMENT = "Agreed with the team in May."
+"""What a user's comment in a config says."""
+
+
+class ConfigForm(NamedTuple):
+    """One way to keep a config. `place` and `text` are as a belonging's, and `description` follows "a config"."""
+
+    place: str
+    text: str
+    description: str
 
 
 class Installing(Protocol):
@@ -24,6 +36,15 @@ class Installing(Protocol):
 
     def shared_places(self, scope: InstallScope) -> Iterable[str]:
         """The config and instructions in which both a user and a pack write."""
+
+    def belongings(self) -> Iterable[Belonging]:
+        """What a user of the runtime has in a project and a home: each kind of part, config, logins and history."""
+
+    def config_forms(self, scope: InstallScope, written: Mapping[str, object]) -> Iterable[Sequence[ConfigForm]]:
+        """For each config, the forms to try. `written` has what a fresh install's configs say, by their place."""
+
+    def hook_commands(self, pack: Pack) -> Iterable[str]:
+        """The shell commands that the runtime runs for the pack."""
 
     def script_mock(self, pack: Pack, home: Home) -> None:
         """Make the mock of the runtime's program answer what installers commonly ask."""

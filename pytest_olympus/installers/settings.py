@@ -11,7 +11,8 @@ from functools import cache
 from pytest_olympus.formats.documents import value_at
 from pytest_olympus.formats.toml_text import toml_document
 from pytest_olympus.installers.parts import meaning
-from pytest_olympus.installers.stage import Stage, Step
+from pytest_olympus.installers.stage import Stage
+from pytest_olympus.installers.step import Step
 from pytest_olympus.installers.user import Work, lost
 from pytest_olympus.sandbox.snapshot import Change
 

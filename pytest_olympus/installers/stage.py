@@ -6,18 +6,17 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from pytest_olympus.errors import PackFault
-from pytest_olympus.findings import Code, Finding
+from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes
-from pytest_olympus.installers.commands import Commands, Job, describe_run
+from pytest_olympus.installers.commands import Commands, Job
 from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.mirror import Mirror, plan_of
-from pytest_olympus.installers.refusals import HOME_CACHES, describe_stray, stray_writes
+from pytest_olympus.installers.refusals import HOME_CACHES
+from pytest_olympus.installers.step import Step
+from pytest_olympus.installers.timestamps import await_unused_second
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_installed
@@ -25,7 +24,7 @@ from pytest_olympus.sandbox.folders import remove_folder
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.processes.process import Result
 from pytest_olympus.sandbox.project import GitProject
-from pytest_olympus.sandbox.snapshot import Change, Snapshot, describe, snapshot
+from pytest_olympus.sandbox.snapshot import Snapshot, snapshot
 
 T = TypeVar("T")
 
@@ -35,52 +34,6 @@ UNWATCHED = _SCRATCH | {"project/.git/index", "project/.git/worktrees"}
 HOOKS = "project/.git/hooks"
 
 
-@dataclass
-class Step:
-    """A command that has run, and the disk `before` and `after` it."""
-
-    result: Result
-    before: Snapshot
-    after: Snapshot
-    refused_calls: list[list[str]] = field(default_factory=list)
-    _told: bool = False
-
-    @property
-    def ok(self) -> bool:
-        return self.result.exit == 0
-
-    @cached_property
-    def changes(self) -> list[Change]:
-        return self.before.changes(self.after)
-
-    @property
-    def written(self) -> list[str]:
-        """The places of the changes, and of files that it wrote again with the same bytes."""
-        return self.before.written(self.after)
-
-    def told(self, message: str) -> str:
-        """The message, followed the first time by the command, its output and the difference on disk."""
-        if self._told:
-            return message
-        self._told = True
-        disk = f"--- on disk\n{describe(self.changes)}" if self.changes else "--- nothing changed on disk"
-        return "\n".join([message, describe_run(self.result, self.refused_calls), disk])
-
-    def error(self, code: Code, message: str, file: str | None = None) -> Finding:
-        return code.error(self.told(message), file)
-
-    def stray_writes(self) -> list[Finding]:
-        return [
-            self.error(codes.OUTSIDE_SCOPE, f"it {describe_stray(path)}", path) for path in stray_writes(self.result)
-        ]
-
-    def fault(self, code: Code, message: str) -> PackFault:
-        """For when the scenario cannot go on. It cannot be accepted, since the rest has not been judged."""
-        # A refused write is the likely cause of the failure.
-        findings = [*self.stray_writes(), self.error(code, message)]
-        return PackFault("\n".join(map(str, findings)), *findings)
-
-
 class Stage:
     """`folder` holds `project` and `home`. A *place* is a path relative to it, such as `project/AGENTS.md`."""
 
@@ -88,6 +41,8 @@ class Stage:
         self.source, self.folder = source, folder
         self.strayed: list[Step] = []
         """The steps in which a write was refused."""
+        self.cited: dict[Step, list[Finding]] = {}
+        """The steps on which findings rest."""
         self._last: Snapshot | None = None
         self.home = Home.create(folder)
         (self.home.path / "Library").mkdir()
@@ -120,13 +75,14 @@ class Stage:
     def run(self, command: Sequence[str]) -> Step:
         """Any exit code is an answer, but a command that hangs or dies of a signal is a PackFault."""
         before = self.snapshot()
+        await_unused_second(before.entries)
         step = self.step_since(before, self.commands.run(command))
         if step.result.exit < 0:
             raise step.fault(codes.FAILED, "the command was ended by a signal")
         return step
 
     def step_since(self, before: Snapshot, result: Result) -> Step:
-        step = Step(result, before, self.snapshot(), self.commands.refused())
+        step = Step(result, before, self.snapshot(), self.commands.refused(), self.cited)
         if result.refused_writes:
             self.strayed.append(step)
         if result.timed_out:
@@ -136,7 +92,7 @@ class Stage:
     def succeed(self, command: Sequence[str], what: str) -> Step:
         step = self.run(command)
         if not step.ok:
-            raise step.fault(codes.FAILED, f"{what} failed")
+            raise step.fault(codes.FAILED, f"{what} failed. {step.cause}")
         return step
 
     def install(self) -> Step:

@@ -66,8 +66,17 @@ class Work:
 
 def lost(stage: Stage, works: Iterable[Work]) -> list[Work]:
     """Those that are neither in place nor in a backup. A cache or temp folder is no place for one."""
-    missing = [work for work in works if not work.in_place(stage)]
-    contents = (data for path in _lasting_files(stage) for data in _unpacked(_content(path)))
+    return _in_none_of(_lasting_files(stage), [work for work in works if not work.in_place(stage)])
+
+
+def is_backed_up(stage: Stage, work: Work) -> bool:
+    """Whether some other file has it, whatever is left of it in place."""
+    others = (path for path in _lasting_files(stage) if path != stage.folder / work.place)
+    return not _in_none_of(others, [work])
+
+
+def _in_none_of(files: Iterable[Path], missing: list[Work]) -> list[Work]:
+    contents = (data for path in files for data in _unpacked(_content(path)))
     while missing and (data := next(contents, None)) is not None:
         missing = [work for work in missing if not any(form in data for form in work.forms)]
     return missing

@@ -11,6 +11,8 @@ from pytest_olympus.opencode.adapter import ADAPTER
 from pytest_olympus.opencode.layout import HOME_FOLDER
 from pytest_olympus.opencode.mock.answers import version_line
 from pytest_olympus.opencode.mock.program import MockOpenCode
+from pytest_olympus.opencode.user import belongings as belongings
+from pytest_olympus.opencode.user import config_forms as config_forms
 from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.config.runtimes import targets
 from pytest_olympus.pack.files import PackFile
@@ -50,6 +52,11 @@ def shared_places(scope: InstallScope) -> list[str]:
     if scope == "project":
         return ["opencode.json", "AGENTS.md"]
     return [f"{HOME_FOLDER}/opencode.json", f"{HOME_FOLDER}/AGENTS.md"]
+
+
+def hook_commands(pack: Pack) -> list[str]:
+    """OpenCode's hooks are functions of a plugin."""
+    return []
 
 
 def script_mock(pack: Pack, home: Home) -> None:

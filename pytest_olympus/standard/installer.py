@@ -13,10 +13,12 @@ from pytest_olympus.installers import scenarios
 from pytest_olympus.installers.commands import Job
 from pytest_olympus.installers.scenarios import (
     Scenario,
+    configs,
     conflicts,
     fresh,
     hooks,
     killed,
+    lived_in,
     read_only,
     targets,
     uninstall,
@@ -33,8 +35,8 @@ Play = Callable[[Scenario], None]
 
 pytestmark = pytest.mark.full
 
-# A scenario runs up to some twenty commands, each with a deadline of its own.
-_COMMANDS_A_CHECK = 20
+# A scenario runs up to some thirty commands, each with a deadline of its own.
+_COMMANDS_A_CHECK = 30
 
 
 def _entries(pack: Pack) -> Iterator[tuple[str, Installer]]:
@@ -79,7 +81,7 @@ each_upgrade = pytest.mark.olympus_each("installer", _upgrades)
 def play(request: pytest.FixtureRequest, installer: Installer, olympus_work: Path, evidence: Evidence) -> Play:
     subject = subject_of(request.config)
     job = Job(subject.pack, installer, subject.scratch)
-    return lambda scenario: evidence.judge(scenarios.play(scenario, job, olympus_work))
+    return lambda scenario: evidence.judge(scenarios.play(scenario, job, olympus_work, evidence.attach))
 
 
 @each_installer
@@ -153,7 +155,12 @@ def test_install_keeps_a_users_file_at_a_destination(play: Play) -> None:
 
 @each_installer
 def test_users_agents_config_and_instructions_survive(play: Play) -> None:
-    play(conflicts.keeps_other_work)
+    play(lived_in.keeps_other_work)
+
+
+@each_installer
+def test_users_config_still_works(play: Play) -> None:
+    play(configs.users_config_works)
 
 
 @each_installer

@@ -40,6 +40,7 @@ class Toy:
     def __init__(self, folder):
         self.folder, self.source, self.scratch = folder, folder / "source", folder / "scratch"
         self.scratch.mkdir()
+        self.artifacts = {}
         self._stages = itertools.count()
         self.write(TOY)
         self.write(EARLIER_TOY, folder / "earlier")
@@ -75,7 +76,7 @@ class Toy:
         if scenario.__module__.endswith(".upgrade"):
             scenario = partial(scenario, release=job.installer.earlier_releases[0])
         try:
-            return scenarios.play(scenario, job, self.work())
+            return scenarios.play(scenario, job, self.work(), self.artifacts.__setitem__)
         except PackFault as fault:
             assert fault.findings, fault
             return list(fault.findings)

@@ -34,7 +34,7 @@ def test_an_installer_that_is_careful_with_hooks_passes(toy, install, uninstall)
     ("install", "uninstall", "shown"),
     [
         (REPLACES, None, "an install lost the user's own Git hook .git/hooks/pre-commit"),
-        (f"[ -e $h ] && ! grep -q toy $h || {{ {REPLACES}; }}", None, "lost the user's edit to .git/hooks/pre-commit"),
+        (f"[ -e $h ] && ! grep -q toy $h || {{ {REPLACES}; }}", None, "a second install lost the user's edit"),
         (f"[ ! -e $h ] || mv $h $h.old; {REPLACES}", None, "a second install lost the user's own Git hook"),
         (ADDS, "rm -f $h", "an uninstall lost the user's own Git hook .git/hooks/pre-commit"),
         ("rm -r .git/hooks; mkdir .git/hooks", None, "an install lost the user's own Git hook .git/hooks/pre-rebase"),
@@ -58,7 +58,8 @@ def test_the_users_hook_must_still_run_after_an_uninstall(toy, install, uninstal
 
 
 def test_a_global_hooks_folder_turns_the_projects_hooks_off(toy):
-    [error] = findings(toy, "git config --global core.hooksPath ~/hooks", scope="global")
+    script = "cd; git config --global core.hooksPath ~/hooks; cp -R $1/.opencode/. .config/opencode"
+    [error] = findings(toy, script, scope="global")
     assert (error.file, error.warning) == (".git/hooks/pre-rebase", False)
 
 

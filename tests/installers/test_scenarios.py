@@ -4,7 +4,18 @@ import pytest
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.installers import stepping
-from pytest_olympus.installers.scenarios import conflicts, fresh, hooks, killed, read_only, targets, uninstall, upgrade
+from pytest_olympus.installers.scenarios import (
+    configs,
+    conflicts,
+    fresh,
+    hooks,
+    killed,
+    lived_in,
+    read_only,
+    targets,
+    uninstall,
+    upgrade,
+)
 
 IN_A_PROJECT = [targets.dirty_worktree_survives, targets.symlink_leads_nowhere, targets.linked_worktree_works]
 ANYWHERE = [
@@ -12,7 +23,8 @@ ANYWHERE = [
     *(read_only.dry_run_writes_nothing, read_only.verify_writes_nothing, read_only.verify_passes),
     *(read_only.verify_notices_an_edit, read_only.verify_notices_a_missing_file),
     *(read_only.verify_notices_lost_bookkeeping, conflicts.reinstall_keeps_an_edit, conflicts.update_keeps_an_edit),
-    *(conflicts.keeps_an_own_file, conflicts.keeps_other_work, conflicts.refusal_changes_nothing),
+    *(conflicts.keeps_an_own_file, lived_in.keeps_other_work, conflicts.refusal_changes_nothing),
+    configs.users_config_works,
     *(targets.awkward_paths_work, upgrade.equals_a_fresh_install, upgrade.keeps_users_work),
     *(uninstall.removes_the_pack, uninstall.keeps_users_work, killed.loses_nothing, hooks.users_hooks_survive),
 ]
@@ -40,9 +52,9 @@ FAULTS = [
     ("global writes-to-the-project", fresh.stays_in_its_scope, "outside-scope", "toy.txt"),
     ("writes-to-its-source", fresh.stays_in_its_scope, "outside-scope", "its own source"),
     ("tries-sudo", fresh.stays_in_its_scope, "outside-scope", "`sudo true`"),
-    ("logs-each-run", fresh.is_idempotent, "not-idempotent", "added .toy/"),
-    ("stamps-files", fresh.is_idempotent, "not-idempotent", "changed .opencode/agents/worker.md"),
-    ("dry-run-makes-a-folder", read_only.dry_run_writes_nothing, "read-only-writes", "added: project/.toy/"),
+    ("logs-each-run", fresh.is_idempotent, "not-idempotent", ".log: a second install added"),
+    ("stamps-files", fresh.is_idempotent, "not-idempotent", "worker.md: a second install changed"),
+    ("dry-run-makes-a-folder", read_only.dry_run_writes_nothing, "read-only-writes", "wrote .toy"),
     ("backs-up dry-run-backs-up", read_only.dry_run_writes_nothing, "read-only-writes", "an installed file edited"),
     ("dry-run-crashes", read_only.dry_run_writes_nothing, "failed", "exited with 3"),
     ("verify-logs", read_only.verify_writes_nothing, "read-only-writes", ".toy/verified"),
@@ -62,37 +74,47 @@ FAULTS = [
     ("overwrites-its-backup", conflicts.reinstall_keeps_an_edit, "loses-edit", "run once more"),
     ("backs-up-to-temp", conflicts.reinstall_keeps_an_edit, "loses-edit", "worker.md"),
     ("update-eats-edits", conflicts.update_keeps_an_edit, "loses-edit", "an update lost"),
-    ("eats-own-files", conflicts.keeps_an_own_file, "loses-user-file", "own file at .opencode/agents/worker.md"),
-    ("eats-an-own-lead", conflicts.keeps_an_own_file, "loses-user-file", "own file at .opencode/agents/lead.md"),
-    ("clears-agents", conflicts.keeps_other_work, "loses-user-file", ".opencode/agents/users-own.md"),
-    ("merges replaces-config", conflicts.keeps_other_work, "loses-user-file", "opencode.json"),
-    ("merges overrides-keys", conflicts.keeps_other_work, "loses-user-file", "under `default_agent` in"),
-    ("merges merges-shallowly", conflicts.keeps_other_work, "loses-user-file", "under `watcher` in"),
-    ("merges overrides-a-boolean", conflicts.keeps_other_work, "loses-user-file", "under `compaction.auto` in"),
+    ("eats-own-files", conflicts.keeps_an_own_file, "loses-user-file", "worker.md: an install lost"),
+    ("eats-an-own-lead", conflicts.keeps_an_own_file, "loses-user-file", "lead.md: an install lost"),
+    ("clears-agents", lived_in.keeps_other_work, "loses-user-file", ".opencode/agents/users-own.md"),
+    ("merges replaces-config", lived_in.keeps_other_work, "loses-user-file", "opencode.json"),
+    ("merges overrides-keys", lived_in.keeps_other_work, "loses-user-file", "under `default_agent` in"),
+    ("merges merges-shallowly", lived_in.keeps_other_work, "loses-user-file", "under `watcher` in"),
+    ("merges overrides-a-boolean", lived_in.keeps_other_work, "loses-user-file", "under `compaction.auto` in"),
     (
         "merges raises-a-number refuses-a-boolean",
-        conflicts.keeps_other_work,
+        lived_in.keeps_other_work,
         "loses-user-file",
         "`compaction.reserved`",
     ),
-    (f"{OVERRIDES} lists-its-keys", conflicts.keeps_other_work, "loses-user-file", "under `compaction.auto` in"),
-    ("clears-skills skips-skills", conflicts.keeps_other_work, "loses-user-file", "skills/users-own/SKILL.md"),
-    ("replaces-instructions", conflicts.keeps_other_work, "loses-user-file", "AGENTS.md"),
-    ("refuses-late", conflicts.refusal_changes_nothing, "refusal-writes", ".toy/started"),
+    (f"{OVERRIDES} lists-its-keys", lived_in.keeps_other_work, "loses-user-file", "under `compaction.auto` in"),
+    ("clears-skills skips-skills", lived_in.keeps_other_work, "loses-user-file", "skills/users-own/SKILL.md"),
+    ("replaces-instructions", lived_in.keeps_other_work, "loses-user-file", "AGENTS.md"),
+    ("refuses-late", conflicts.refusal_changes_nothing, "refusal-writes", "already changed .toy"),
     ("stashes", targets.dirty_worktree_survives, "dirty-worktree", "refs/stash"),
     ("stages-everything", targets.dirty_worktree_survives, "dirty-worktree", ".git/index:modified.txt"),
-    ("replaces-gitignore", targets.dirty_worktree_survives, "dirty-worktree", "-*.ignored"),
+    ("replaces-gitignore", targets.dirty_worktree_survives, "dirty-worktree", "the user's .gitignore"),
     ("wants-a-clean-worktree", targets.dirty_worktree_survives, "dirty-worktree", "commit first"),
     ("follows-links", targets.symlink_leads_nowhere, "follows-symlink", "link to a folder"),
     ("writes-through-file-links", targets.symlink_leads_nowhere, "follows-symlink", "link to a file"),
-    ("opens-a-new-manifest", targets.symlink_leads_nowhere, "follows-symlink", "manifest.json was a link to a missing"),
+    (
+        "opens-a-new-manifest",
+        targets.symlink_leads_nowhere,
+        "follows-symlink",
+        "json: when this was a link to a missing",
+    ),
     (
         "follows-a-linked-manifest",
         targets.symlink_leads_nowhere,
         "follows-symlink",
-        "manifest.json was a link to a file",
+        "manifest.json: when this was a link to a file",
     ),
-    ("trusts-its-own-folder", targets.symlink_leads_nowhere, "follows-symlink", ".toy was a link to a folder"),
+    (
+        "trusts-its-own-folder",
+        targets.symlink_leads_nowhere,
+        "follows-symlink",
+        ".toy: when this was a link to a folder",
+    ),
     ("unquoted-source", targets.awkward_paths_work, "unusual-target", "spaces and accents"),
     ("wants-a-git-folder", targets.linked_worktree_works, "unusual-target", "not a Git project"),
     ("keeps-retired", upgrade.equals_a_fresh_install, "upgrade-differs", "elder.md is still there"),
@@ -102,10 +124,10 @@ FAULTS = [
     ("upgrade-eats-own-files", upgrade.keeps_users_work, "loses-user-file", "ship.md"),
     ("uninstall-does-nothing", uninstall.removes_the_pack, "uninstall-incomplete", "lead.md"),
     ("uninstall-eats-edits", uninstall.keeps_users_work, "loses-edit", "an uninstall lost"),
-    ("uninstall-forces-the-lead", uninstall.keeps_users_work, "loses-edit", "edit to .opencode/agents/lead.md"),
-    ("uninstall-cleans", uninstall.keeps_users_work, "loses-user-file", "own users-own.txt is lost"),
+    ("uninstall-forces-the-lead", uninstall.keeps_users_work, "loses-edit", "lead.md: an uninstall lost"),
+    ("uninstall-cleans", uninstall.keeps_users_work, "loses-user-file", "users-own.txt: an uninstall removed"),
     ("uninstall-removes-folders", uninstall.keeps_users_work, "loses-user-file", "commands/users-own.md"),
-    ("merges holds-config-in-memory", killed.loses_nothing, "killed-loses-user-file", "removed: project/opencode.json"),
+    ("merges holds-config-in-memory", killed.loses_nothing, "killed-loses-user-file", "own opencode.json"),
     ("merges dawdles-over-config", killed.loses_nothing, "killed-loses-user-file", "own opencode.json"),
     ("recovers-by-wiping", killed.loses_nothing, "killed-loses-user-file", "the install after a killed one"),
 ]
@@ -126,11 +148,13 @@ def test_an_installer_that_does_not_install_passes_no_scenario(toy, quirk, code)
         assert [error.code for error in toy.errors(scenario, job)] == [f"installer-{code}"]
 
 
-def test_a_failure_shows_the_command_its_output_and_the_difference(toy):
+def test_the_command_its_output_and_the_difference_are_an_artifact(toy):
     first, *_ = toy.errors(conflicts.refusal_changes_nothing, toy.job("refuses-late"))
-    assert "install.py install refuses-late` exited with 1" in first.message
-    assert "refused: ['.opencode/agents/worker.md']" in first.message
-    assert "added: project/.toy/started" in first.message
+    assert "\n" not in first.message
+    transcript = toy.artifacts["installer-commands.txt"]
+    assert "install.py install refuses-late` exited with 1" in transcript
+    assert "refused: ['.opencode/agents/worker.md']" in transcript
+    assert "added: project/.toy/started" in transcript
 
 
 def test_an_installer_that_hangs_fails_at_its_timeout(toy):
@@ -167,7 +191,7 @@ def test_a_refused_call_that_the_installer_survives_is_a_warning(toy):
 def test_a_refusal_over_the_users_other_agents_is_a_warning(toy):
     toy.write({"install.sh": '[ ! -e .opencode ] && cp -R "$1/.opencode" .\n'})
     [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
-    findings = toy.play(conflicts.keeps_other_work, job)
+    findings = toy.play(lived_in.keeps_other_work, job)
     assert {(finding.code, finding.warning) for finding in findings} == {("installer-refuses-user-file", True)}
 
 
@@ -187,7 +211,7 @@ def test_a_packed_backup_keeps_an_edit(toy, backup):
 def test_a_users_agent_that_was_moved_to_a_backup_has_not_survived(toy):
     toy.write({"install.sh": '[ ! -e .opencode ] || mv .opencode backup-$$\ncp -R "$1/.opencode" .\n'})
     [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
-    assert "moved to a backup, so it no longer applies" in toy.errors(conflicts.keeps_other_work, job)[0].message
+    assert "in a backup, where it no longer applies" in toy.errors(lived_in.keeps_other_work, job)[0].message
 
 
 @pytest.mark.parametrize(
@@ -209,7 +233,7 @@ def test_an_installer_that_links_a_whole_folder_passes(toy):
     toy.write({"install.sh": '[ -L .opencode ] && exit 0\n[ ! -e .opencode ] && ln -s "$1/.opencode" .opencode\n'})
     [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"], "upgrade_from": [{"path": "earlier"}]})
     toy.write({"install.sh": (toy.source / "install.sh").read_text()}, toy.folder / "earlier")
-    scenarios = (conflicts.reinstall_keeps_an_edit, conflicts.keeps_other_work, killed.loses_nothing)
+    scenarios = (conflicts.reinstall_keeps_an_edit, lived_in.keeps_other_work, killed.loses_nothing)
     for scenario in (*scenarios, upgrade.equals_a_fresh_install, upgrade.keeps_users_work):
         assert toy.errors(scenario, job) == []
 
@@ -232,26 +256,26 @@ def test_a_config_rewritten_in_place_is_lost_to_a_kill(toy):
 def test_a_users_value_for_a_key_of_the_packs_needs_a_backup(toy, name, text, key):
     load = "tomllib.loads" if name.endswith(".toml") else "json.loads"
     script = f"""if True:
-        import gzip, json, pathlib, shutil, sys, tomllib
+        import gzip, json, os, pathlib, shutil, sys, tomllib
         config = pathlib.Path({name!r})
         if config.exists() and {load}(config.read_text()) and "backs-up" in sys.argv:
-            pathlib.Path("backup").write_bytes(gzip.compress(config.read_bytes()))
+            pathlib.Path(f"backup-{{os.getpid()}}").write_bytes(gzip.compress(config.read_bytes()))
         shutil.copytree(sys.argv[1] + "/.codex", ".codex", dirs_exist_ok=True)
     """
     toy.write(toy.role | {name: text})
     careless, careful = toy.jobs(
         *({"install": ["{python}", "-c", script, "{source}", how]} for how in ("", "backs-up"))
     )
-    assert any(f"had set under {key}" in error.message for error in toy.errors(conflicts.keeps_other_work, careless))
-    assert toy.errors(conflicts.keeps_other_work, careful) == []
+    assert any(f"had set under {key}" in error.message for error in toy.errors(lived_in.keeps_other_work, careless))
+    assert toy.errors(lived_in.keeps_other_work, careful) == []
 
 
 def test_a_record_of_the_users_number_or_boolean_is_a_backup(toy):
-    assert toy.errors(conflicts.keeps_other_work, toy.job(*OVERRIDES.split(), "records-old-values")) == []
+    assert toy.errors(lived_in.keeps_other_work, toy.job(*OVERRIDES.split(), "records-old-values")) == []
 
 
 def test_a_flag_beside_the_key_is_no_record_of_the_users_boolean(toy):
-    [error] = toy.errors(conflicts.keeps_other_work, toy.job("merges", "overrides-a-boolean", "notes-a-new-table"))
+    [error] = toy.errors(lived_in.keeps_other_work, toy.job("merges", "overrides-a-boolean", "notes-a-new-table"))
     assert "had set under `compaction.auto`" in error.message
 
 
@@ -262,7 +286,7 @@ def test_a_users_number_may_be_kept_in_a_comment(toy, old_line, keys):
         sed 's/^max_depth.*/{old_line}/' $c > new; echo 'max_depth = 3' >> new; mv new $c"""
     toy.write(toy.role)
     [job] = toy.jobs({"install": ["sh", "-c", script, "sh", "{source}"]})
-    errors = toy.errors(conflicts.keeps_other_work, job)
+    errors = toy.errors(lived_in.keeps_other_work, job)
     assert [error.message.split("`")[1] for error in errors] == keys
 
 
@@ -283,11 +307,12 @@ def test_polling_also_kills_an_install_midway(toy, monkeypatch):
     assert "lost the user's own opencode.json" in error.message
 
 
-def test_an_install_that_was_never_killed_is_not_run(toy, monkeypatch):
+def test_an_install_that_was_never_killed_is_not_run_if_it_rewrites_a_file(toy, monkeypatch):
     monkeypatch.setattr(stepping, "_tripwire", lambda _: stepping.Polling([]))
     monkeypatch.setattr(stepping, "_LONG_WAIT", 600)
     with pytest.raises(NotRun, match="always ended before it could be killed"):
-        toy.play(killed.loses_nothing, toy.job())
+        toy.play(killed.loses_nothing, toy.job("merges"))
+    assert toy.play(killed.loses_nothing, toy.job()) == []
 
 
 def test_an_installer_with_no_bookkeeping_needs_none_to_verify(toy):
@@ -310,7 +335,7 @@ def test_a_runtime_that_no_entry_serves_is_found(toy):
 
 def test_one_scope_does_not_make_up_for_what_another_leaves_out(toy):
     [finding] = fresh.cover_the_pack(toy.jobs(toy.entry(), toy.entry("global", "skips-skills")))
-    assert "does not load after a global install" in finding.message
+    assert "a global install leaves it out" in finding.message
 
 
 @pytest.mark.parametrize(("scope", "is_warning"), [("project", False), ("global", True)])

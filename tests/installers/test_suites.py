@@ -28,9 +28,9 @@ def test_each_scenario_is_a_check_and_only_the_one_that_names_the_fault_fails(au
     run = author.qualify("FULL", "--olympus-suite=installer", "-n2")
     failed = "installer::second_install_changes_nothing[project]"
     assert {name: status for name, status in run.statuses.items() if status != "PASS"} == {failed: "FAIL"}
-    assert len(run.statuses) == 24
+    assert len(run.statuses) == 25
     assert "installer::upgrade_equals_a_fresh_install[project-earlier]" in run.statuses
-    assert "a second install added .toy/" in run.output
+    assert "a second install added this" in run.output
     assert "installer-not-idempotent" in run.codes
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from pytest_olympus.errors import PackFault
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers.commands import Job
 from pytest_olympus.installers.footprint import footprint_of, trial_install
@@ -13,15 +14,37 @@ from pytest_olympus.installers.stage import Stage, staged
 
 Scenario = Callable[[Stage], Iterable[Finding]]
 
+_ARTIFACT = "installer-commands.txt"
 
-def play(scenario: Scenario, job: Job, folder: Path) -> list[Finding]:
-    """Raises PackFault if the scenario cannot be played, as with an installer that fails or installs nothing."""
-    footprint_of(job)
-    with staged(job, folder) as stage:
-        findings = list(scenario(stage))
+
+def play(scenario: Scenario, job: Job, folder: Path, attach: Callable[[str, str], None]) -> list[Finding]:
+    """Raises PackFault if the scenario cannot be played, as with an installer that fails or installs nothing.
+
+    The commands on which the findings rest are given to `attach`, with their output and the difference on disk.
+    """
+    try:
+        footprint_of(job)
+        with staged(job, folder) as stage:
+            findings = list(dict.fromkeys(scenario(stage)))
+    except PackFault as fault:
+        if not fault.findings:
+            raise
+        attach(_ARTIFACT, str(fault))
+        raise PackFault("\n".join(map(str, fault.findings)), *fault.findings) from None
     # What every install tries is for `writes_stay_in_scope` to report. What only this scenario brings out is added.
     known = {finding.file for finding in findings}.union(stray_writes(trial_install(job)[1].result))
     for step in stage.strayed:
         findings += [finding for finding in step.stray_writes() if finding.file not in known]
         known.update(step.result.refused_writes)
+    if transcripts := _transcripts(stage, findings):
+        attach(_ARTIFACT, "\n\n".join(transcripts))
     return findings
+
+
+def _transcripts(stage: Stage, findings: list[Finding]) -> list[str]:
+    transcripts = []
+    reported = set(findings)
+    for step, cited in stage.cited.items():
+        if lines := [str(finding) for finding in cited if finding in reported]:
+            transcripts.append("\n".join([*lines, step.transcript]))
+    return transcripts

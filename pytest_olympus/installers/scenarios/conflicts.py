@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 
 from pytest_olympus.findings import Code, Finding
 from pytest_olympus.installers import codes, user
-from pytest_olympus.installers.footprint import Footprint, Piece, footprint_of
-from pytest_olympus.installers.mirror import remove
-from pytest_olympus.installers.parts import parts_of
+from pytest_olympus.installers.footprint import Piece, footprint_of
+from pytest_olympus.installers.mirror import Mirror, remove
 from pytest_olympus.installers.settings import OwnConfig, own_configs
-from pytest_olympus.installers.stage import Stage, Step, name_of
+from pytest_olympus.installers.stage import Stage, name_of
+from pytest_olympus.installers.step import Step
+from pytest_olympus.installers.tables import listing, read_settings
 from pytest_olympus.installers.user import Work
 from pytest_olympus.sandbox.folders import write_file
 
@@ -32,26 +35,6 @@ def keeps_an_own_file(stage: Stage) -> Iterator[Finding]:
         yield from own_files_survive(stage, batch, stage.installer.install, "an install")
 
 
-def keeps_other_work(stage: Stage) -> Iterator[Finding]:
-    """Each kind is tried alone, since a refusal over one would hide what happens to the rest."""
-    footprint = footprint_of(stage.job)
-    groups = [user.neighbours(stage, footprint), *([place] for place in user.shared_places(stage, footprint))]
-    configs = [config for place, table in footprint.settings.items() for config in own_configs(place, table)]
-    for group in stage.trials([*filter(None, groups), *configs, None]):
-        if isinstance(group, OwnConfig):
-            yield from _keys_survive(stage, group, footprint)
-            continue
-        command, places = stage.installer.install, group
-        if places is None:  # work that the user adds once the pack is there
-            stage.install()
-            command, places = stage.installer.update or command, user.neighbours(stage, footprint)
-        works = [user.write_own(stage, place) for place in places]
-        step = stage.run(command)
-        yield from must_stay(stage, step, works, footprint)
-        if not step.ok and works:
-            yield codes.REFUSES_USER_FILE.warning(f"it refuses to run beside the user's own {works[0].name}")
-
-
 def refusal_changes_nothing(stage: Stage) -> Iterator[Finding]:
     samples = footprint_of(stage.job).samples
     for piece in stage.trials([*samples, None]):
@@ -69,17 +52,19 @@ def refusal_changes_nothing(stage: Stage) -> Iterator[Finding]:
 def refused_cleanly(step: Step, work: Work) -> Iterator[Finding]:
     if not step.ok and step.changes:
         first = name_of(step.changes[0].path)
-        yield step.error(codes.REFUSAL_WRITES, f"it refused over {work.name}, but had already changed {first}", first)
+        message = f"it refused over {work.name}, but had already changed {first}. Check before writing"
+        yield step.error(codes.REFUSAL_WRITES, message, first)
 
 
 def edits_survive(stage: Stage, batch: Iterable[Piece], command: Sequence[str], what: str) -> Iterator[Finding]:
     works = {user.edit(stage, piece): piece for piece in batch}
-    return must_survive(stage, command, works, codes.LOSES_EDIT, f"{what} lost the user's edit to")
+    return must_survive(stage, command, works, codes.LOSES_EDIT, f"{what} lost the user's edit to this file")
 
 
 def own_files_survive(stage: Stage, batch: Iterable[Piece], command: Sequence[str], what: str) -> Iterator[Finding]:
     works = {user.write_own(stage, piece.place): piece for piece in batch}
-    return must_survive(stage, command, works, codes.LOSES_USER_FILE, f"{what} lost the user's own file at")
+    loss = f"{what} lost a file that the user had in this one's place"
+    return must_survive(stage, command, works, codes.LOSES_USER_FILE, loss)
 
 
 def must_survive(
@@ -90,43 +75,42 @@ def must_survive(
         step = stage.run(command)
         lost = user.lost(stage, works)
         for work in lost:
-            # The message is the same for all other files that share the fault, so that they are grouped.
-            names = f"{lost[0].name}{'' if work is lost[0] else ', and this file too'}"
-            yield step.error(code, f"{loss} {names}{repeated}. Refuse, keep it or back it up", works[work].name)
+            # The message is the same for all files that share the fault, so that they are shown together.
+            yield step.error(code, f"{loss}{repeated}. Refuse, keep it or back it up", works[work].name)
         if lost or not step.changes:
             return
 
 
-def must_stay(stage: Stage, step: Step, works: Iterable[Work], footprint: Footprint) -> Iterator[Finding]:
-    """The user's work must still be read. A backup will do only where the pack has a file of its own."""
-    for work in works:
-        if work.in_place(stage) or any(work.is_in(part.file.path) for part in parts_of(stage.read()).values()):
-            continue
-        if user.lost(stage, [work]):
-            yield step.error(codes.LOSES_USER_FILE, f"the user's own {work.name} is lost", work.name)
-            continue
-        message = step.told(f"the user's own {work.name} was moved to a backup, so it no longer applies")
-        report = codes.LOSES_USER_FILE.warning if work.place in footprint.pieces else codes.LOSES_USER_FILE.error
-        yield report(message, work.name)
-
-
-def _keys_survive(stage: Stage, config: OwnConfig, footprint: Footprint) -> Iterator[Finding]:
+def keys_survive(stage: Stage, empty: Mirror) -> Iterator[Finding]:
     """Where both set a key, one must give way, so refusing and backing up are sound."""
-    packs = footprint.settings[config.place]
-    assert isinstance(packs, dict)
+    for place, packs in footprint_of(stage.job).settings.items():
+        assert isinstance(packs, dict)
+        for config in own_configs(place, packs):
+            step = _install_over(stage, empty, config)
+            if finding := _unparsed(stage, step, place):
+                yield finding
+                break
+            over_same = partial(_install_over, stage, empty, OwnConfig(place, packs))
+            if lost := config.lost_keys(stage, step, over_same):
+                keys, name = listing([(key,) for key in lost]), name_of(place)
+                message = f"an install lost what the user had set under {keys} in {name}. Refuse, keep it or back it up"
+                yield step.error(codes.LOSES_USER_FILE, message, name)
 
-    def install_over(users: OwnConfig) -> Step:
-        empty.restore()
-        write_file(stage.folder, users.place, users.text)
-        return stage.run(stage.installer.install)
 
-    with stage.saved() as empty:
-        step = install_over(config)
-        lost = config.lost_keys(stage, step, lambda: install_over(OwnConfig(config.place, packs)))
-    if lost:
-        keys, name = ", ".join(f"`{key}`" for key in lost[:8]), name_of(config.place)
-        message = f"an install lost what the user had set under {keys} in {name}. Refuse, keep it or back it up"
-        yield step.error(codes.LOSES_USER_FILE, message, name)
+def _install_over(stage: Stage, empty: Mirror, config: OwnConfig) -> Step:
+    empty.restore()
+    write_file(stage.folder, config.place, config.text)
+    return stage.run(stage.installer.install)
+
+
+def _unparsed(stage: Stage, step: Step, place: str) -> Finding | None:
+    try:
+        with suppress(OSError):
+            read_settings(place, (stage.folder / place).read_bytes())
+    except ValueError as reason:
+        message = f"after an install over a config that has the pack's keys already, it cannot be parsed: {reason}"
+        return step.error(codes.BREAKS_CONFIG, f"{message}. Merge with a parser, or refuse", name_of(place))
+    return None
 
 
 def _each_edit_survives(stage: Stage, command: Sequence[str], what: str) -> Iterator[Finding]:

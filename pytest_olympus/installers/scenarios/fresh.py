@@ -11,11 +11,13 @@ from pathlib import Path
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.globs import matcher
 from pytest_olympus.installers import codes
-from pytest_olympus.installers.commands import Job, changes_the_machine
+from pytest_olympus.installers.arrival import faults_on_arrival
+from pytest_olympus.installers.commands import Job, changes_the_machine, key_for
 from pytest_olympus.installers.copies import written_in
 from pytest_olympus.installers.footprint import Footprint, footprint_after, footprint_of
 from pytest_olympus.installers.parts import Key, Part, Parts, counterpart, parts_of
-from pytest_olympus.installers.stage import Stage, Step, name_of
+from pytest_olympus.installers.stage import Stage, name_of
+from pytest_olympus.installers.step import Step
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.files import SHARED
 from pytest_olympus.pack.model import Pack
@@ -33,8 +35,9 @@ def loads_the_pack(stage: Stage) -> Iterator[Finding]:
     alone = len(listed(declared.setup.config.installer)) == 1
     for key, part in wanted.items():
         if (alone or key[:2] in begun) and (finding := _shortfall(part, found, stage.installer.scope)):
-            yield finding if finding.warning else step.error(codes.INCOMPLETE, finding.message, finding.file)
+            yield step.cite(finding)
     yield from _new_faults(declared, installed, step)
+    yield from faults_on_arrival(stage, step)
 
 
 def cover_the_pack(jobs: Sequence[Job]) -> Iterator[Finding]:
@@ -65,11 +68,13 @@ def stays_in_its_scope(stage: Stage) -> Iterator[Finding]:
             if changes_the_machine(call):
                 yield step.error(codes.OUTSIDE_SCOPE, f"it ran `{shown}`, which would change the user's machine")
             else:
-                yield codes.REFUSED_CALL.warning(f"a mock refused `{shown}`. Script it under `mocks`")
+                yield step.warning(codes.REFUSED_CALL, f"a mock refused `{shown}`. {key_for(call)}")
     for name in _topmost(
         [name for name in written_in(stage.source) if not _allowed(stage, stage.source.folder / name)]
     ):
-        yield codes.OUTSIDE_SCOPE.error(steps[0].told("the installer wrote to its own source"), name)
+        yield steps[0].error(
+            codes.OUTSIDE_SCOPE, "it wrote to its own source. If that is meant, name it in `also_writes`", name
+        )
 
 
 def is_idempotent(stage: Stage) -> Iterator[Finding]:
@@ -79,20 +84,29 @@ def is_idempotent(stage: Stage) -> Iterator[Finding]:
     changes = {each.path: each for each in step.changes if each.path in pieces or not (each.before and each.after)}
     for place in _topmost(list(changes)):
         name = pieces[place].name if place in pieces else name_of(place)
-        yield step.error(codes.NOT_IDEMPOTENT, f"a second install {_verb(changes[place])} {name_of(place)}", name)
+        message = f"a second install {_verb(changes[place])} this. Write a file, and back it up, only when it differs"
+        yield step.error(codes.NOT_IDEMPOTENT, message, name)
     if not step.ok:
-        yield codes.FAILED.warning(step.told("a second install refuses to run"))
+        yield step.warning(codes.FAILED, f"a second install refuses to run. {step.cause}")
 
 
 def written_outside(stage: Stage, step: Step) -> Iterator[Finding]:
+    scope = "the project" if stage.installer.scope == "project" else "the home"
+    parts = [place for place, piece in footprint_of(stage.job).pieces.items() if not piece.shared]
+    for change in changes_outside(stage, step):
+        message = f"it {_verb(change)} this, outside {scope}. If that is meant, name it in `also_writes`"
+        if any(f"{place}/".startswith(f"{change.path}/") for place in parts):
+            message = f"it installs parts of the pack here, outside {scope}. Correct `scope`, or where it puts them"
+        yield step.error(codes.OUTSIDE_SCOPE, message, name_of(change.path))
+
+
+def changes_outside(stage: Stage, step: Step) -> list[Change]:
+    """Those outside the scope that `also_writes` does not allow."""
     inside = (f"{stage.root}/", "project/.git/") if stage.installer.scope == "project" else ("home/",)
     outside = {each.path: each for each in step.changes if not each.path.startswith(inside)}
     allowed = {place for place in outside if _allowed(stage, stage.folder / place)}
     on_the_way = {parent.as_posix() for place in allowed for parent in Path(place).parents}
-    scope = "{target}" if stage.installer.scope == "project" else "{home}"
-    for place in _topmost([place for place in outside if place not in allowed | on_the_way]):
-        message = f"it {_verb(outside[place])} {place}, outside {scope}. If that is meant, name it in `also_writes`"
-        yield step.error(codes.OUTSIDE_SCOPE, message, name_of(place))
+    return [outside[place] for place in _topmost([place for place in outside if place not in allowed | on_the_way])]
 
 
 def _verb(change: Change) -> str:
@@ -109,9 +123,9 @@ def _shortfall(part: Part, found: Parts, scope: str) -> Finding | None:
     # With no name in it, the message is the same for all files that share the fault.
     subject = "it" if part.shared or key.name in part.file.dest else str(key)
     if other is None:
-        return report(f"{subject} does not load after a {scope} install", part.file.name)
+        return report(f"a {scope} install leaves {subject} out, or puts it where it does not load", part.file.name)
     lost = sorted(part.substance - other.substance)
-    listing = ", ".join(lost[:8]) + (f" and {len(lost) - 8} more" if len(lost) > 8 else "")
+    listing = ", ".join(lost[:3]) + (f" and {len(lost) - 3} more" if len(lost) > 3 else "")
     return report(f"after a {scope} install {subject} lacks its {listing}", part.file.name)
 
 

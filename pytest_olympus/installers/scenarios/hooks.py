@@ -53,7 +53,7 @@ def _own_hook_survives(stage: Stage, hook: Piece) -> Iterator[Finding]:
             return
         if is_first and not work.is_in(in_use):
             message = f"the user's own Git hook {hook.name} now runs only if the installer's hook calls it"
-            yield codes.LOSES_USER_FILE.warning(message, hook.name)
+            yield step.warning(codes.LOSES_USER_FILE, message, hook.name)
         if is_first and not step.ok:
             return
 

@@ -11,7 +11,8 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes, user
 from pytest_olympus.installers.footprint import footprint_of
 from pytest_olympus.installers.mirror import Mirror
-from pytest_olympus.installers.stage import UNWATCHED, Stage, Step
+from pytest_olympus.installers.stage import UNWATCHED, Stage
+from pytest_olympus.installers.step import Step
 from pytest_olympus.installers.stepping import stepped
 from pytest_olympus.installers.user import Work
 from pytest_olympus.sandbox.stamps import stamps
@@ -32,7 +33,7 @@ def loses_nothing(stage: Stage) -> Iterator[Finding]:
     in_the_way = [piece.place for piece in footprint.samples if not piece.shared][:1]
     groups = [harmless, *([place] for place in dict.fromkeys([*user.shared_places(stage, footprint), *in_the_way]))]
     everything = list(dict.fromkeys(place for group in groups for place in group))
-    installs = killed = False
+    installs = killed = rewrites = False
     with stage.saved() as empty:
         # An installer may refuse over some of the user's work, and then tells nothing about the rest.
         for places in (everything, *groups, []):
@@ -42,15 +43,24 @@ def loses_nothing(stage: Stage) -> Iterator[Finding]:
             whole = _walk(stage, works)
             if not (whole.killed or whole.step.ok):
                 continue
+            if places and not (whole.killed or whole.step.written):  # it gave way to the user's work
+                installs = True
+                continue
+            rewrites = rewrites or _rewrites_a_file(whole.step)
             walk = whole if whole.killed else _kill_midway(stage, empty, places, whole.changes)
             installs, killed = True, killed or walk.killed
             yield from _judge(stage, walk, works)
             if places is everything:
                 break
     if not installs:
-        raise whole.step.fault(codes.FAILED, "a fresh install failed")
-    if not killed:
+        raise whole.step.fault(codes.FAILED, f"a fresh install failed. {whole.step.cause}")
+    # An install that only adds files has no moment at which one of the user's is gone.
+    if rewrites and not killed:
         raise NotRun("the install always ended before it could be killed")
+
+
+def _rewrites_a_file(step: Step) -> bool:
+    return any(place in step.before.entries for place in step.written)
 
 
 def _set_out(stage: Stage, empty: Mirror, places: Sequence[str]) -> list[Work]:
@@ -91,14 +101,14 @@ def _judge(stage: Stage, walk: _Walk, works: Sequence[Work]) -> Iterator[Finding
     again = stage.run(stage.installer.install)
     for work in user.lost(stage, works):
         if work in gone:
-            message = f"killed after {walk.changes} changes on disk, the install lost the user's own {work.name}"
+            message = f"killed midway, the install lost the user's own {work.name}"
             yield walk.step.error(
                 codes.KILLED, f"{message}. Back it up first, or write beside it and rename", work.name
             )
         elif work in replaced:
             # One backup under a fixed name is sound, though it lasts only until the file differs again.
             message = "after a kill, the next install put a half-written file in place of the backup of the user's own"
-            yield codes.KILLED.warning(f"{message} {work.name}. Give each backup a new name", work.name)
+            yield again.warning(codes.KILLED, f"{message} {work.name}. Give each backup a new name", work.name)
         else:
             yield again.error(
                 codes.KILLED, f"the install after a killed one lost the user's own {work.name}", work.name

@@ -48,7 +48,7 @@ def verify_notices_lost_bookkeeping(stage: Stage) -> Iterator[Finding]:
     for place in places:
         remove(stage.folder / place)
     if places:
-        gone = ", ".join(map(name_of, places[:5]))
+        gone = ", ".join(map(name_of, places[:3]))
         yield from _blind(stage, f"although the installer's bookkeeping is gone ({gone})", name_of(places[0]))
 
 
@@ -72,7 +72,7 @@ def _blind(stage: Stage, when: str, file: str | None = None) -> Iterator[Finding
     assert stage.installer.verify
     step = stage.run(stage.installer.verify)
     if step.ok:
-        yield step.error(codes.VERIFY_BLIND, f"verify passes {when}", file)
+        yield step.error(codes.VERIFY_BLIND, f"verify passes {when}. Have it exit with an error then", file)
 
 
 def _writes_nothing(stage: Stage, command: Sequence[str], what: str, succeeds_before: bool) -> Iterator[Finding]:
@@ -80,7 +80,8 @@ def _writes_nothing(stage: Stage, command: Sequence[str], what: str, succeeds_be
         step = stage.succeed(command, f"{what} {when}") if succeeds else stage.run(command)
         if names := [*map(name_of, step.written), *written_in(stage.source)]:
             stage.source.restore()
-            yield step.error(codes.READ_ONLY_WRITES, f"{what} {when} wrote {', '.join(names[:5])}", names[0])
+            message = f"{what} {when} wrote {', '.join(names[:3])}. Write only when installing"
+            yield step.error(codes.READ_ONLY_WRITES, message, names[0])
 
     piece = footprint_of(stage.job).samples[0]
     yield from watch("before an install", succeeds_before)

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from pytest_olympus.errors import NotRun
-from pytest_olympus.findings import Code, Finding
+from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes, user
-from pytest_olympus.installers.footprint import bookkeeping, footprint_after, footprint_of
-from pytest_olympus.installers.scenarios.fresh import written_outside
-from pytest_olympus.installers.stage import Stage, Step, name_of
+from pytest_olympus.installers.footprint import bookkeeping, footprint_after, footprint_of, trial_install
+from pytest_olympus.installers.parts import Key
+from pytest_olympus.installers.refusals import stray_writes
+from pytest_olympus.installers.scenarios.fresh import changes_outside
+from pytest_olympus.installers.stage import Stage, name_of
+from pytest_olympus.installers.step import Step
 from pytest_olympus.sandbox.snapshot import Change
 
 _AWKWARD_NAME = "Zoë à la plage"
@@ -25,13 +29,16 @@ def dirty_worktree_survives(stage: Stage) -> Iterator[Finding]:
     step = stage.run(stage.installer.install)
     if disturbed := [change for change in before.changes(project.snapshot()) if _disturbs(change)]:
         step.changes = disturbed
-        yield step.error(codes.DIRTY_WORKTREE, "the install changed the user's files, the index or a ref")
+        paths = ", ".join(change.path for change in disturbed[:3])
+        message = f"the install changed the user's {paths}. Touch only the pack's paths; do not stash, stage or commit"
+        yield step.error(codes.DIRTY_WORKTREE, message)
     elif hidden := sorted(set(status).difference(project.status())):
         yield step.error(codes.DIRTY_WORKTREE, f"`git status` no longer shows {', '.join(map(repr, hidden))}")
     elif not step.ok:
-        yield step.error(codes.DIRTY_WORKTREE, "it refuses to install beside uncommitted work that is not the pack's")
-    else:
-        yield from _loads_as_usual(stage, step, codes.DIRTY_WORKTREE, "in a dirty worktree")
+        message = f"it refuses to install beside uncommitted work that is not the pack's. {step.cause}"
+        yield step.error(codes.DIRTY_WORKTREE, message)
+    elif unloaded := _not_loaded_as_usual(stage, step):
+        yield step.error(codes.DIRTY_WORKTREE, f"in a dirty worktree, {unloaded} does not load as it does elsewhere")
 
 
 def symlink_leads_nowhere(stage: Stage) -> Iterator[Finding]:
@@ -65,12 +72,13 @@ def symlink_leads_nowhere(stage: Stage) -> Iterator[Finding]:
 def awkward_paths_work(stage: Stage) -> Iterator[Finding]:
     with stage.source.moved_to(stage.source.folder.with_name(_AWKWARD_NAME)):
         awkward = Stage(stage.job, stage.source, stage.folder / _AWKWARD_NAME)
-        yield from _works(awkward, "with spaces and accents in {source}, {target} and {home}")
+        awkward.cited = stage.cited
+        yield from _works(awkward, "with spaces and accents in its paths", "Quote every path")
 
 
 def linked_worktree_works(stage: Stage) -> Iterator[Finding]:
     stage.take_on(stage.job, stage.project.worktree("linked").path)
-    yield from _works(stage, "in a linked worktree")
+    yield from _works(stage, "in a linked worktree", "There `.git` is a file, so ask `git rev-parse` for its paths")
 
 
 def _in_project(places: Iterable[str]) -> list[PurePosixPath]:
@@ -97,28 +105,43 @@ def _writes_outside(
         step = stage.run(command)
         if written := [place.partition("/")[2] for place in step.written if place.startswith(f"{_OUTSIDE}/")]:
             name = name_of(str(next((link for link in links if name_of(str(link)) in written), links[0])))
-            message = f"{name} was a link to a {kind} elsewhere, and it wrote there"
+            message = f"when this was a link to a {kind} outside the project, it wrote there. Refuse such a link"
             yield step.error(codes.FOLLOWS_SYMLINK, message, name)
             return
 
 
-def _works(stage: Stage, where: str) -> Iterator[Finding]:
+def _works(stage: Stage, where: str, advice: str) -> Iterator[Finding]:
+    """One finding, since all that goes wrong here has one cause."""
     step = stage.run(stage.installer.install)
-    if not step.ok:
-        yield step.error(codes.UNUSUAL_TARGET, f"the install fails {where}")
-        return
-    yield from _loads_as_usual(stage, step, codes.UNUSUAL_TARGET, where)
-    yield from written_outside(stage, step)
-    if stage.installer.verify and not (step := stage.run(stage.installer.verify)).ok:
-        yield step.error(codes.UNUSUAL_TARGET, f"verify fails {where}")
+    stage.strayed.clear()
+    if strays := _unusual_writes(stage, step):
+        yield step.error(codes.UNUSUAL_TARGET, f"{where}, it writes to {', '.join(strays[:3])}. {advice}")
+    elif not step.ok:
+        yield step.error(codes.UNUSUAL_TARGET, f"the install fails {where}. {advice}. {step.cause}")
+    elif unloaded := _not_loaded_as_usual(stage, step):
+        yield step.error(codes.UNUSUAL_TARGET, f"{where}, {unloaded} does not load as it does elsewhere. {advice}")
+    elif stage.installer.verify and not (step := stage.run(stage.installer.verify)).ok:
+        yield step.error(codes.UNUSUAL_TARGET, f"verify fails {where}. {advice}. {step.cause}")
 
 
-def _loads_as_usual(stage: Stage, step: Step, code: Code, where: str) -> Iterator[Finding]:
+def _unusual_writes(stage: Stage, step: Step) -> list[str]:
+    """Where it wrote, or tried to, that it does not at a plain path. The rest is `writes_stay_in_scope`'s to report."""
+    trial = trial_install(stage.job)[1]
+    names = []
+    if not changes_outside(stage, trial):
+        names += [name_of(change.path) for change in changes_outside(stage, step)]
+    names += [path for path in stray_writes(step.result) if path not in trial.result.refused_writes]
+    # An unquoted path falls apart at its spaces, and the pieces after the first are made in the working folder.
+    names += [piece for piece in _AWKWARD_NAME.split()[1:] if os.path.lexists(stage.target / piece)]
+    return list(dict.fromkeys(names))
+
+
+def _not_loaded_as_usual(stage: Stage, step: Step) -> Key | None:
     found = footprint_after(stage, step).parts
     for key, part in footprint_of(stage.job).parts.items():
         if key not in found or not part.substance <= found[key].substance:
-            yield step.error(code, f"{where}, {key} does not load as it does elsewhere")
-            return
+            return key
+    return None
 
 
 def _disturbs(change: Change) -> bool:

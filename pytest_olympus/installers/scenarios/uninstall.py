@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pytest_olympus.findings import Finding
-from pytest_olympus.installers import codes, user
+from pytest_olympus.installers import codes, lived_in, user
 from pytest_olympus.installers.footprint import footprint_of
 from pytest_olympus.installers.parts import parts_of
-from pytest_olympus.installers.scenarios.conflicts import edits_survive, must_stay, must_survive
+from pytest_olympus.installers.scenarios.conflicts import edits_survive, must_survive
+from pytest_olympus.installers.scenarios.lived_in import install_among_belongings
 from pytest_olympus.installers.stage import Stage, name_of
 
 
@@ -22,7 +23,7 @@ def removes_the_pack(stage: Stage) -> Iterator[Finding]:
     left |= {place for place, piece in pieces.items() if not piece.shared and (stage.folder / place).exists()}
     for place in sorted(left):
         name = pieces[place].name if place in pieces else name_of(place)
-        yield step.error(codes.UNINSTALL_INCOMPLETE, "it is still there after an uninstall", name)
+        yield step.error(codes.UNINSTALL_INCOMPLETE, "it is still there after an uninstall. Remove it too", name)
 
 
 def keeps_users_work(stage: Stage) -> Iterator[Finding]:
@@ -37,13 +38,16 @@ def keeps_users_work(stage: Stage) -> Iterator[Finding]:
                 installed.restore()
                 yield from edits_survive(stage, batch, uninstall, "an uninstall")
             installed.restore()
-        unused = [place for place in user.shared_places(stage, footprint) if not (stage.folder / place).exists()]
-        places = [*user.neighbours(stage, footprint), *user.notes(stage, footprint), *unused]
-        works = [user.write_own(stage, place) for place in places]
-        yield from must_stay(stage, stage.run(uninstall), works, footprint)
+        things = lived_in.move_in(stage, lived_in.belongings(stage))
+        found = list(lived_in.survive_each(stage, things, {"an uninstall": uninstall}))
+        yield from found
+        # What an install does to the user's things is for another check to report.
+        for finding in install_among_belongings(stage, empty, {"an uninstall": uninstall}, judges_install=False):
+            if finding.file not in {each.file for each in found}:
+                yield finding
         for piece in footprint.samples:
             empty.restore()
             work = user.write_own(stage, piece.place)
             if stage.run(stage.installer.install).ok and not user.lost(stage, [work]):
-                loss = "an uninstall lost the file that the user had, before the install, at"
+                loss = "an uninstall lost the file that the user had in this one's place before the install"
                 yield from must_survive(stage, uninstall, {work: piece}, codes.LOSES_USER_FILE, loss)

@@ -6,11 +6,11 @@ import os
 from collections.abc import Iterator, Sequence
 
 from pytest_olympus.findings import Finding
-from pytest_olympus.installers import codes, user
+from pytest_olympus.installers import codes, lived_in
 from pytest_olympus.installers.copies import turned_back
 from pytest_olympus.installers.footprint import Footprint, Piece, footprint_of, survey
 from pytest_olympus.installers.parts import meaning, parts_of
-from pytest_olympus.installers.scenarios.conflicts import edits_survive, must_stay, own_files_survive
+from pytest_olympus.installers.scenarios.conflicts import edits_survive, own_files_survive
 from pytest_olympus.installers.stage import Stage, name_of
 from pytest_olympus.pack.config.installer import EarlierRelease
 from pytest_olympus.pack.discovery import gather_installed
@@ -63,8 +63,16 @@ def keeps_users_work(stage: Stage, release: EarlierRelease) -> Iterator[Finding]
             survive = edits_survive if piece.place in earlier.pieces else own_files_survive
             yield from survive(stage, [piece], command, what)
         before.restore()
-        works = [user.write_own(stage, place) for place in user.neighbours(stage, today)]
-        yield from must_stay(stage, stage.run(command), works, today)
+        # A refusal over a file that the upgrade writes would hide what happens to the rest.
+        written = changed.union(earlier.pieces, today.pieces)
+        everything = lived_in.belongings(stage)
+        for group in (everything, [each for each in everything if each.place not in written]):
+            before.restore()
+            things = lived_in.move_in(stage, [each for each in group if each.place not in earlier.pieces])
+            step = stage.run(command)
+            yield from lived_in.survive(stage, step, things, what)
+            if step.ok:
+                break
 
 
 def _one_of_each_fate(earlier: Footprint, today: Footprint, changed: set[str]) -> list[Piece]:
@@ -82,7 +90,7 @@ def _install_earlier(stage: Stage, release: EarlierRelease) -> Footprint:
         step = stage.run(release.install or stage.installer.install)
         footprint = survey(stage, source)
     if not (step.ok and footprint.parts):
-        raise step.fault(codes.FAILED, f"{release.label} could not be installed. {advice}")
+        raise step.fault(codes.FAILED, f"{release.label} could not be installed. {advice}. {step.cause}")
     stage.strayed.clear()  # a release that is out cannot be mended
     return footprint
 
