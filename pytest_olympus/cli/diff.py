@@ -16,6 +16,7 @@ from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.diff.change import WEIGHTS, Change, Weight
 from pytest_olympus.pack.diff.compare import compare
+from pytest_olympus.pack.diff.size import size_changes
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import NoPack, read_pack
 from pytest_olympus.sandbox.folders import disposable_folder
@@ -43,8 +44,9 @@ def run(args: argparse.Namespace) -> int:
         except NoPack:
             before = Pack(setup)
         changes = compare(before, after)
+        sizes = list(size_changes(before, after))
     render = _markdown if args.format == "markdown" else _text
-    show(render(changes, args.ref))
+    show(render(changes, sizes, args.ref))
     return 0
 
 
@@ -70,7 +72,7 @@ def _setup_at(setup: Setup, ref: str, into: Path) -> Setup:
     return replace(setup, source=source)
 
 
-def _sections(changes: list[Change]) -> Iterator[tuple[str, list[str]]]:
+def _sections(changes: list[Change], sizes: list[str]) -> Iterator[tuple[str, list[str]]]:
     """One line for each change, with all the agents that it is the same for."""
     for weight in WEIGHTS:
         names: dict[tuple[str, str], list[str]] = {}
@@ -80,18 +82,20 @@ def _sections(changes: list[Change]) -> Iterator[tuple[str, list[str]]]:
         lines = [f"{kind} {', '.join(each)}: {text}" for (kind, text), each in names.items()]
         if lines:
             yield _TITLES[weight], lines
+    if sizes:
+        yield "The pack's own text in each first request", sizes
 
 
-def _text(changes: list[Change], ref: str) -> Iterator[str]:
-    for title, lines in _sections(changes):
+def _text(changes: list[Change], sizes: list[str], ref: str) -> Iterator[str]:
+    for title, lines in _sections(changes, sizes):
         yield from (f"{title}:", *(f"  {line}" for line in lines), "")
     yield _summary(changes, ref)
 
 
-def _markdown(changes: list[Change], ref: str) -> Iterator[str]:
+def _markdown(changes: list[Change], sizes: list[str], ref: str) -> Iterator[str]:
     # An indented block has no end mark that a pack's text could hold.
     yield from ("## Effect of the change", "", f"    {_summary(changes, ref)}")
-    for title, lines in _sections(changes):
+    for title, lines in _sections(changes, sizes):
         yield from ("", f"### {title}", "", *(f"    {line}" for line in lines))
 
 

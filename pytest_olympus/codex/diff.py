@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pytest_olympus.codex.reader.model import CodexPack
+from pytest_olympus.codex.root import root_name
 from pytest_olympus.pack.diff.change import Change, Weight, from_to, paired
 from pytest_olympus.pack.model import Pack
 
@@ -32,6 +33,30 @@ def changes(before: Pack, after: Pack) -> Iterator[Change]:
     old_files, new_files = _instruction_files(old), _instruction_files(new)
     if old_files != new_files:
         yield Change("changed", "Codex setting", "instructions", from_to("read from", old_files, new_files))
+
+
+def own_text(pack: Pack) -> dict[str, dict[str, int]]:
+    if not (pack.codex or pack.codex_skills):
+        return {}
+    codex = pack.codex or CodexPack()
+    skills = 0
+    for skill in pack.codex_skills:
+        if skill.offered:
+            skills += len(f"- {skill.name}: (file: r1/{skill.id}/SKILL.md)\n")
+            # By default Codex 0.177 lists no descriptions, and it cuts those that it does list.
+            if codex.config.get("features", "omit_skill_descriptions") is False:
+                skills += len((skill.description or "")[:1024]) + 1
+    shared = {"instruction files": sum(_length(each.text) for each in codex.instructions), "skills list": skills}
+    roots_prompt = str(codex.config.get("developer_instructions") or "")
+    sizes = {root_name(pack.setup): {"prompt": _length(roots_prompt), **shared}}
+    for name, role in codex.roles.items():
+        sizes[name] = {"prompt": _length(role.instructions or roots_prompt), **shared}
+    return sizes
+
+
+def _length(text: str) -> int:
+    """Git may check the two revisions out with different line ends."""
+    return len(text.replace("\r\n", "\n"))
 
 
 def _role_changes(before: CodexPack, after: CodexPack) -> Iterator[Change]:

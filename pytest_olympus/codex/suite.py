@@ -13,6 +13,7 @@ from pytest_olympus.codex.checks.installations import CodexInstallations
 from pytest_olympus.codex.reader import subjects
 from pytest_olympus.codex.reader.scoping import owed_in
 from pytest_olympus.codex.reader.subjects import Subjects
+from pytest_olympus.codex.root import root_budget
 from pytest_olympus.errors import NotRun
 from pytest_olympus.installers.deploy import scopes
 from pytest_olympus.pack.config.installer import InstallScope
@@ -86,7 +87,7 @@ def test_catalogue(context: CodexContext, evidence: Evidence) -> None:
     evidence.judge(loading.judge_catalogue(context))
 
 
-@each_scope(subjects.root)
+@_each("scope", lambda pack: subjects.always if root_budget(pack.setup) else subjects.root)
 def test_root(context: CodexContext, evidence: Evidence) -> None:
     seen, findings = routes.prove_root(context)
     evidence.attach("route.json", seen)

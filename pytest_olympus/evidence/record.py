@@ -15,7 +15,16 @@ SCHEMA_VERSION = 1
 Status = Literal["PASS", "ACCEPTED", "NOT RUN", "FAIL", "ERROR"]
 Verdict = Literal["PASS", "FAIL", "PARTIAL"]
 EvidenceClass = Literal["STATIC", "SYNTHETIC", "RUNTIME", "LIVE"]
+ContextPart = Literal["prompt", "instructions", "skills", "tools", "mcp", "runtime"]
 
+CONTEXT_PARTS: dict[ContextPart, str] = {
+    "prompt": "prompt",
+    "instructions": "instruction files",
+    "skills": "skills list",
+    "tools": "tools",
+    "mcp": "MCP",
+    "runtime": "runtime's text",
+}
 EXIT_CODES: dict[Verdict, int] = {"PASS": 0, "FAIL": 1, "PARTIAL": 2}
 
 
@@ -40,6 +49,25 @@ class Inputs(msgspec.Struct):
     key: str
 
 
+class ContextCost(msgspec.Struct):
+    """The characters in an agent's first request, without its task. `install` is the scope in which it was measured."""
+
+    runtime: str
+    agent: str
+    install: str
+    parts: dict[ContextPart, int]
+
+    @property
+    def total(self) -> int:
+        return sum(self.parts.values())
+
+    @property
+    def breakdown(self) -> str:
+        """The parts in words, largest first."""
+        ordered = sorted(self.parts, key=self.parts.__getitem__, reverse=True)
+        return ", ".join(f"{CONTEXT_PARTS[part]} {self.parts[part]:,}" for part in ordered)
+
+
 class Check(msgspec.Struct):
     id: str
     suite: str
@@ -59,6 +87,8 @@ class Check(msgspec.Struct):
     """The platform of the remote worker that ran it, if one did."""
     tools: dict[str, str] = {}
     """The versions of the runtimes, and of other programs, that it required."""
+    context: list[ContextCost] = []
+    """The first requests that it weighed."""
 
     @property
     def failed(self) -> bool:

@@ -20,6 +20,7 @@ from pytest_olympus.pack.tree import Tree
 
 _AGENT = "OpenCode agent"
 _SHELL_IN_TEMPLATE = re.compile(r"!`([^`]+)`")
+_SKILL_ENTRY = "  <skill>\n    <id>{}</id>\n    <name>{}</name>\n    <description>{}</description>\n  </skill>\n"
 _COMPARED_BY_EFFECT = {
     *("agents", "agent", "mode", "commands", "command", "permissions", "permission", "tools"),
     *("default_agent", "model", "small_model", "plugins", "plugin"),
@@ -40,6 +41,39 @@ def changes(before: Pack, after: Pack) -> Iterator[Change]:
         for change in found:
             yield change._replace(text=f"on OpenCode {release}: {change.text}") if index else change
         changed.update((change.weight, change.name) for change in found)
+
+
+def own_text(pack: Pack) -> dict[str, dict[str, int]]:
+    opencode = pack.opencode
+    if opencode is None:
+        return {}
+    instructions = 0
+    for file in opencode.instructions:
+        instructions += len(file.path.read_text(encoding="utf-8-sig", errors="replace"))
+    sizes = {}
+    for name in opencode.roster:
+        if name in opencode.agents or name == opencode.default_agent:
+            sizes[name] = {
+                "prompt": len((opencode.roster[name].system or "").replace("\r\n", "\n")),
+                "instruction files": instructions,
+                "skills list": _skills_size(opencode, name),
+                "agents list": _agents_size(opencode, name),
+            }
+    return sizes
+
+
+def _skills_size(pack: OpenCodePack, agent: str) -> int:
+    size = 0
+    for skill in pack.skills.values():
+        if skill.offered and pack.decide(agent, "skill", skill.id).effect != "deny":
+            size += len(_SKILL_ENTRY.format(skill.id, skill.name, skill.description))
+    return size
+
+
+def _agents_size(pack: OpenCodePack, agent: str) -> int:
+    """The delegation tool describes the agents that it can start."""
+    children = [pack.roster[name] for name in pack.delegates(agent) if name in pack.agents]
+    return sum(len(f"- {child.id}: {child.description or ''}\n") for child in children if not child.hidden)
 
 
 def _releases(pack: Pack) -> list[str]:

@@ -16,6 +16,7 @@ from pytest_olympus.opencode.checks.installations import OpenCodeInstallations
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.reader.model import External, Plugin
 from pytest_olympus.pack.config.section import listed
+from pytest_olympus.pack.context_budgets import context_budgets
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.qualification.results.evidence import Evidence
 from pytest_olympus.qualification.selection.requirements import require
@@ -60,6 +61,13 @@ def _each(name: str, select: Callable[[Any], Any]) -> pytest.MarkDecorator:
     return pytest.mark.olympus_each(name, lambda pack: select(pack) if pack.opencode else ())
 
 
+def _agents_to_run(pack: Pack) -> list[str]:
+    """The pack's own, and any of OpenCode's that has a budget."""
+    assert pack.opencode
+    budgeted = [name for name in context_budgets(pack.setup) if name in pack.opencode.roster]
+    return list(dict.fromkeys([*pack.agents, *budgeted]))
+
+
 def _may_register_agents(pack: Pack) -> bool:
     return any(plugin.changes_agents or plugin.external for plugin in subjects.plugins(pack).values())
 
@@ -81,7 +89,7 @@ def test_agent_loads(run_check: RunCheck, agent: str) -> None:
     run_check(_for_agent, loading.agent, agent)
 
 
-@_each("agent", lambda pack: list(pack.agents))
+@_each("agent", _agents_to_run)
 def test_agent_runs(run_check: RunCheck, agent: str) -> None:
     run_check(_for_agent, running.agent, agent)
 

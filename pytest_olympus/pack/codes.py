@@ -156,3 +156,8 @@ EXPECTATION_FALSE = _code(
     "What the pack declares differs from `expect` in olympus.yaml.",
     "Correct the pack, or the expectation if the change is meant.",
 )
+CONTEXT_OVER_BUDGET = _code(
+    "context-over-budget",
+    "The first request of an agent, as a real runtime sent it, has more characters than its `max_context`.",
+    "Shorten its largest part, deny the agent the tools and skills that it does not need, or raise the budget.",
+)

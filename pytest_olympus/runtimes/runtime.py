@@ -13,6 +13,7 @@ from pytest_olympus.runtimes.steps import PROMPT, Step
 from pytest_olympus.traces.artifact import artifact_name, encode_family
 
 if TYPE_CHECKING:
+    from pytest_olympus.evidence.record import ContextCost
     from pytest_olympus.sandbox.home import Home
     from pytest_olympus.sandbox.project import GitProject
     from pytest_olympus.traces.model import Family
@@ -73,6 +74,10 @@ class Runtime(ABC, Generic[RunT]):
     @abstractmethod
     def _join_launched(self, session: str, timeout: float) -> Family:
         """As `Run.join`, for a root session that a launcher started."""
+
+    def keep_cost(self, cost: ContextCost) -> None:
+        """Put it in the record of the running check."""
+        self._attach("context", cost)
 
     def _keep_family(self, family: Family) -> None:
         self._attach(artifact_name(next(self._family_numbers)), encode_family(family))

@@ -47,6 +47,15 @@ def new_folder(label: str) -> Path:
     raise HarnessError(objection)
 
 
+def without_work_folders(text: str, inside: Path) -> str:
+    """`text` with one short path for each work folder that lies beside the one which holds `inside`."""
+    for folder in inside.parents:
+        if _WORK_FOLDER.fullmatch(folder.name):
+            names = [re.escape(name) for name in re.split(r"[/\\]", str(folder.parent).rstrip("/\\"))]
+            return re.sub(r"[/\\]+".join([*names, _WORK_FOLDER.pattern]), "/tmp/work", text)
+    return text
+
+
 def _objection_to(parent: Path) -> str | None:
     if found := inherited_config(parent):
         return f"every work folder would inherit {found}; set TMPDIR to a folder with no such parent"

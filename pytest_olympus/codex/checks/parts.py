@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
+from pytest_olympus.codex.checks.cost import weigh
 from pytest_olympus.codex.checks.hook_commands import judge_command
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.driver.dialect import offered
@@ -29,6 +30,7 @@ def judge_instructions(context: CodexContext) -> Iterator[Finding]:
     """The file that should win in each folder does, and all of it reaches the model."""
     run = context.runtime.start(say("Done."))
     run.join()
+    weigh(context, None, context.runtime.model.requests[-1])
     sent = context.runtime.model.requests[-1].text
     sources = {Path(source).resolve() for source in run.settings.instruction_sources}
     winners = ", ".join(sorted(map(context.name_of, sources))) or "no instruction file"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
+from pytest_olympus.codex.checks.cost import weigh
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.driver.run import CodexRun
 from pytest_olympus.codex.reader.limits import SESSION_KEYS
@@ -14,6 +15,7 @@ from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding, Place
 from pytest_olympus.formats.documents import value_at
 from pytest_olympus.runtimes.checks import DONE, contains
+from pytest_olympus.runtimes.cost import judge_cost
 from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.steps import delegate, say
 from pytest_olympus.traces.model import Family, Member
@@ -35,6 +37,7 @@ def prove_root(context: CodexContext) -> tuple[Routes, list[Finding]]:
     return routes, [
         *differences(settings, routes, request, places),
         *context.lost_settings((key,) for key in ROOT_KEYS),
+        *judge_cost(context.pack.setup, weigh(context, None, request)),
     ]
 
 
@@ -51,7 +54,12 @@ def prove_role(context: CodexContext, name: str) -> tuple[Routes, list[Finding]]
         return {}, [codes.ROLE_NOT_SPAWNED.error(message, *context.role_place(name))]
     routes, request = _routes(run, _correlated(context, run, family, name))
     places = {key: context.role_place(name, key) for key in role.settings}
-    return routes, [*differences(role.settings, routes, request, places), *context.lost_role_settings(name, ROUTE_KEYS)]
+    weigh(context, None, _first_request(run, run.session))
+    return routes, [
+        *differences(role.settings, routes, request, places),
+        *context.lost_role_settings(name, ROUTE_KEYS),
+        *judge_cost(context.pack.setup, weigh(context, name, request)),
+    ]
 
 
 def judge_settings(context: CodexContext, name: str) -> Iterator[Finding]:

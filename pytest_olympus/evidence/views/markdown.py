@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator
 
 from pytest_olympus.evidence.record import Check, Record
 from pytest_olympus.evidence.views.causes import Cause, causes
+from pytest_olympus.evidence.views.cost import COLUMNS, EXPLANATION, costs_of, figures
 from pytest_olympus.evidence.views.facts import caveat_of, facts_of, grouped, seconds
 from pytest_olympus.evidence.views.wording import cut, ends_of, first_few
 from pytest_olympus.terminal_text import printable
@@ -38,6 +39,7 @@ def render(record: Record) -> str:
     page.section("Suites", _suites(record.checks))
     page.section("Warnings", _entries(found, "warning"))
     page.section("Accepted findings", _entries(found, "accepted"))
+    page.section("Context cost", _context_cost(record))
     return "\n\n".join(filter(None, [*page.parts, limits])) + "\n"
 
 
@@ -90,6 +92,20 @@ def _suites(checks: list[Check]) -> Iterator[str]:
         rows.append(f"| {name} | {counts} | {evidence} | {seconds(sum(times) if times else None)} |")
     if rows:
         yield "\n".join(["| Suite | Checks | Evidence | Working time |", "|---|---|---|--:|", *rows])
+
+
+def _context_cost(record: Record) -> Iterator[str]:
+    costs = costs_of(record)
+    if not costs:
+        return
+    rows = [list(COLUMNS), ["---", "---", *["--:"] * (len(COLUMNS) - 2)]]
+    for cost in costs[:_MAX_LINES]:
+        names = [_span(name).replace("|", "\\|") for name in (cost.agent, cost.runtime)]
+        rows.append([*names, *figures(cost)])
+    yield EXPLANATION
+    yield "\n".join(f"| {' | '.join(cells)} |" for cells in rows)
+    if len(costs) > _MAX_LINES:
+        yield f"{len(costs) - _MAX_LINES:,} lighter ones are in the bundle's `report.html`."
 
 
 def _span(text: str) -> str:

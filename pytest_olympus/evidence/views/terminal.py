@@ -12,6 +12,7 @@ from typing import NamedTuple
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import Record
 from pytest_olympus.evidence.views.causes import Cause, Problem, causes
+from pytest_olympus.evidence.views.cost import summary
 from pytest_olympus.evidence.views.facts import grouped, seconds
 from pytest_olympus.evidence.views.wording import count, ends_of, first_few, has_details
 from pytest_olympus.findings import Finding
@@ -81,6 +82,8 @@ class Terminal:
                 else "No check is in this scope, so nothing was shown to hold."
             )
         if self.verbosity >= 0:
+            if weights := summary(record):
+                yield from self._wrapped(weights)
             if record.scope.not_configured:
                 yield from self._wrapped(f"Not configured: {', '.join(record.scope.not_configured)}")
             for limit in record.limits:

@@ -11,6 +11,7 @@ from pytest_olympus.findings import Finding, Place
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.context import OpenCodeContext, why_not
+from pytest_olympus.opencode.checks.cost import weigh
 from pytest_olympus.opencode.checks.loading import not_loaded
 from pytest_olympus.opencode.reader.model import route_name
 from pytest_olympus.opencode.reader.permissions import Decision
@@ -47,6 +48,7 @@ def agent(context: OpenCodeContext, name: str) -> Iterator[Finding]:
     yield from _on_the_wire(context, repr(name), requests[0], model, effort, place)
     if prompt and not contains(requests[0].instructions, prompt):
         yield codes.NOT_SENT.error(f"{context.release} ran {name!r} without its prompt", *place)
+    yield from weigh(context, name, prompt, requests[0])
 
 
 def _model_place(context: OpenCodeContext, name: str) -> Place:

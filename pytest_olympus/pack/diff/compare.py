@@ -19,6 +19,9 @@ class Differ(Protocol):
     def changes(self, before: Pack, after: Pack) -> Iterator[Change]:
         """The differences in what one runtime does. Either pack may have nothing for it."""
 
+    def own_text(self, pack: Pack) -> dict[str, dict[str, int]]:
+        """By agent and by part, the characters that the pack's files put into a first request."""
+
 
 def compare(before: Pack, after: Pack) -> list[Change]:
     """The changes, with widened authority first. Both packs' files must still be on disk."""

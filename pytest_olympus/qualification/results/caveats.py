@@ -10,6 +10,7 @@ from pytest_olympus.findings import Finding, catalogue
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.pack.config.runtimes import Runtimes, release_line, targets
 from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.context_budgets import context_budgets
 from pytest_olympus.pack.releases import judged_releases
 from pytest_olympus.qualification.codes import ACCEPT_UNUSED
 from pytest_olympus.qualification.subject import Subject
@@ -42,6 +43,15 @@ def release_limits(checks: list[Check], tools: Mapping[str, str], subject: Subje
         if others:
             lines.append(f"The pack is meant for {adapter.title} {' and '.join(others)}, which RUNTIME did not run.")
     return lines
+
+
+def context_limits(checks: list[Check], setup: Setup) -> list[str]:
+    """The budgets that no check of this run has held a request to."""
+    weighed = {cost.agent for check in checks for cost in check.context}
+    unjudged = [name for name in context_budgets(setup) if name not in weighed]
+    if not unjudged:
+        return []
+    return [f"`max_context` was not judged for {', '.join(unjudged)}: that takes a RUNTIME check which runs the agent."]
 
 
 def _all_named(runtimes: Runtimes) -> list[str]:

@@ -10,6 +10,7 @@ import msgspec
 import pytest
 
 from pytest_olympus.errors import OlympusError, PackFault
+from pytest_olympus.evidence.record import ContextCost
 from pytest_olympus.findings import Finding
 from pytest_olympus.qualification.subject import subject_of
 from pytest_olympus.redaction import redact, redact_bytes
@@ -30,10 +31,14 @@ class Evidence:
         self.findings: dict[Finding, bool] = {}
         """Each finding, and whether an `accept` entry matches it."""
         self.artifacts: list[tuple[str, bytes]] = []
+        self.costs: list[ContextCost] = []
         self.kinds: set[EvidenceKind] = set()
 
     def attach(self, name: str, data: object) -> None:
         """Keep bytes, text or JSON data in the bundle, less secrets. Past 16 MiB only the start and end are kept."""
+        if isinstance(data, ContextCost):  # it is part of the record, and needs no file
+            self.costs.append(msgspec.structs.replace(data, agent=redact(data.agent)))
+            return
         if isinstance(data, str):
             data = data.encode(errors="backslashreplace")
         if isinstance(data, bytearray | memoryview):

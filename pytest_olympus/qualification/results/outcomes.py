@@ -152,6 +152,7 @@ class Outcomes:
             times=Times(round(worked, 6), round(max(ended - progress.began, progress.worked), 6)),
             ran_on=sys.platform if self._is_remote else None,
             tools=dict(self._subject.tools),
+            context=list(evidence.costs),
         )
         artifacts = []
         if is_final:

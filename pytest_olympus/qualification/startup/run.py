@@ -19,7 +19,13 @@ from pytest_olympus.evidence.fingerprint import Contents
 from pytest_olympus.evidence.record import Check, Platform, Record, Source, Times, status_of, verdict_of
 from pytest_olympus.evidence.views import html, markdown
 from pytest_olympus.qualification.messages import Plan, RunSpec
-from pytest_olympus.qualification.results.caveats import confinement_limits, limits_of, release_limits, unused_accepts
+from pytest_olympus.qualification.results.caveats import (
+    confinement_limits,
+    context_limits,
+    limits_of,
+    release_limits,
+    unused_accepts,
+)
 from pytest_olympus.qualification.results.completeness import Completeness
 from pytest_olympus.qualification.results.ledger import Ledger
 from pytest_olympus.qualification.results.write_guard import WriteGuard
@@ -168,6 +174,7 @@ class Run:
         record.limits = release_limits(record.checks, record.tools, self._subject)
         record.limits += limits_of(record.checks, record.tools) + self._completeness.limits()
         record.limits += confinement_limits(self._subject)
+        record.limits += context_limits(record.checks, self._subject.setup)
         record.checks += self._guard.verdict(self._ledger.outcomes.values())
         if any(check.suite == "run" for check in record.checks):
             # Whatever went wrong with the run itself may have touched any result.

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from pytest_olympus.evidence.record import Check, Record, verdict_of
 from pytest_olympus.evidence.views.facts import caveat_of, facts_of, grouped, scope_of, seconds
 from pytest_olympus.evidence.views.html.authority import authority
+from pytest_olympus.evidence.views.html.cost import context_cost
 from pytest_olympus.evidence.views.html.findings import findings
 from pytest_olympus.evidence.views.html.markup import Content, badge, folded, tag, tone_of
 from pytest_olympus.evidence.views.html.sessions import sessions
@@ -31,6 +32,7 @@ def render(record: Record, bundle_dir: Path) -> str:
         "Findings": [*findings(record)],
         "Checks": [*_suites(record)],
         "Authority": [*authority(record.authority)],
+        "Context": [*context_cost(record)],
         "Sessions": [*sessions(record.checks, bundle_dir)],
         "Limits": [tag("p", "What this run does not prove."), tag("ul", (tag("li", each) for each in record.limits))]
         if record.limits
