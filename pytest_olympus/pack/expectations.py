@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Protocol
 
 from pytest_olympus.adapters import adapter_for
@@ -10,7 +10,7 @@ from pytest_olympus.errors import PackFault
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.pack import codes
-from pytest_olympus.pack.config.expect import ExpectedAgent
+from pytest_olympus.pack.config.expect import ExpectedAgent, ExpectedPermission
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.releases import each_release, on_each_release
 
@@ -23,6 +23,18 @@ class Expectations(Protocol):
 
     def agent_names(self, pack: Pack) -> Collection[str]:
         """The agents that load."""
+
+    def own_agents(self, pack: Pack) -> Mapping[str, str | None]:
+        """Those of them that the pack brings, each with its file."""
+
+    def settings(self, pack: Pack) -> Mapping[str, object]:
+        """What the pack's config files come to, as nested tables."""
+
+    def instances(self, pack: Pack, wanted: ExpectedPermission) -> Iterable[tuple[str, str]]:
+        """Actions and resources that stand for all that the entry's wildcards match. Nothing for an unknown agent."""
+
+    def doubts(self, pack: Pack, name: str, wanted: ExpectedAgent) -> Iterator[Difference]:
+        """What the files can neither confirm nor refute."""
 
     def differences(self, pack: Pack, name: str, wanted: ExpectedAgent, elsewhere: bool) -> Iterator[Difference]:
         """Nothing for an agent that it knows nothing of. `elsewhere` is whether another runtime loads one so named."""
@@ -95,6 +107,26 @@ def _judge_agent(pack: Pack, name: str) -> list[Finding]:
         if key in ("model", "effort") and config.installer and config.layout != "installed":
             message += ". If the installer sets it, use `layout: installed`"
         findings.append(codes.EXPECTATION_FALSE.error(message, *pack.setup.place("expect", "agents", name, key)))
+    for judge in _judges(pack):
+        for key, doubt in judge.doubts(pack, name, config.expect.agents[name]):
+            place = pack.setup.place("expect", "agents", name, key)
+            findings.append(codes.EXPECTATION_UNPROVED.warning(f"{name!r} {doubt}", *place))
+    return findings
+
+
+def judge_roster(pack: Pack) -> list[Finding]:
+    """Judge `roster: exact`. An agent that is missing fails its own entry of `expect.agents`."""
+    return on_each_release(pack, _judge_roster)
+
+
+def _judge_roster(pack: Pack) -> list[Finding]:
+    findings = []
+    for runtime in pack.readings:
+        adapter = adapter_for(runtime)
+        for name, file in adapter.expectations.own_agents(pack).items():
+            if name not in pack.setup.config.expect.agents:
+                message = f"{adapter.title} also loads {name!r} ({file or 'from code'}), which `expect.agents` lacks"
+                findings.append(codes.EXPECTATION_FALSE.error(message, *pack.setup.place("expect", "roster")))
     return findings
 
 
@@ -109,17 +141,26 @@ def _judge_permission(pack: Pack, index: int) -> list[Finding]:
     for judge in _judges(pack):
         if meant := judge.meant_action(wanted.action):
             return [codes.EXPECTATION_FALSE.error(f"no tool asks for `{wanted.action}`. Write `{meant}`", *place)]
-    try:
-        effect, rule = pack.decide(wanted.agent, wanted.action, wanted.resource)
-    except PackFault as fault:
-        return [codes.EXPECTATION_FALSE.error(str(fault), *place)]
-    if effect == wanted.effect:
-        return []
-    message = (
-        f"{wanted.agent!r} gets {effect} for {wanted.action} on {wanted.resource!r}, not {wanted.effect}. "
-        f"The last matching rule is {rule} ({rule.place})"
-    )
-    return [codes.EXPECTATION_FALSE.error(message, *place)]
+    for action, resource in permission_instances(pack, wanted):
+        try:
+            effect, rule = pack.decide(wanted.agent, action, resource)
+        except PackFault as fault:
+            return [codes.EXPECTATION_FALSE.error(str(fault), *place)]
+        if effect != wanted.effect:
+            message = (
+                f"{wanted.agent!r} gets {effect} for {action} on {resource!r}, not {wanted.effect}. "
+                f"The last matching rule is {rule} ({rule.place})"
+            )
+            return [codes.EXPECTATION_FALSE.error(message, *place)]
+    return []
+
+
+def permission_instances(pack: Pack, wanted: ExpectedPermission) -> list[tuple[str, str]]:
+    """The actions and resources to ask about. The entry holds if it holds for each of them."""
+    found: list[tuple[str, str]] = []
+    for judge in _judges(pack):
+        found += judge.instances(pack, wanted)
+    return found or [(wanted.action, wanted.resource)]
 
 
 def expected_route(wanted: ExpectedAgent) -> tuple[str | None, str | None]:

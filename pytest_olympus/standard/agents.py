@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from pytest_olympus.pack import expectations
+from pytest_olympus.pack import expectations, expected_config
 
 if TYPE_CHECKING:
     from pytest_olympus.pack.model import Pack
@@ -47,3 +47,13 @@ def test_expect_agent(name: str, pack: Pack, evidence: Evidence) -> None:
 @pytest.mark.olympus_each("index", expected_permissions)
 def test_expect_permission(index: int, pack: Pack, evidence: Evidence) -> None:
     evidence.judge(expectations.judge_permission(pack, index))
+
+
+@pytest.mark.olympus_when.with_args(lambda pack: pack.setup.config.expect.roster)
+def test_expect_roster(pack: Pack, evidence: Evidence) -> None:
+    evidence.judge(expectations.judge_roster(pack))
+
+
+@pytest.mark.olympus_each("runtime", lambda pack: list(pack.setup.config.expect.config))
+def test_expect_config(runtime: str, pack: Pack, evidence: Evidence) -> None:
+    evidence.judge(expected_config.judge_config(pack, runtime))

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from pytest_olympus.codex.reader import codes
 from pytest_olympus.codex.reader.document import read_without_bom
 from pytest_olympus.codex.reader.places import FOLDER, RULES, SCOPES, Places
+from pytest_olympus.codex.reader.rule_tokens import suspect_tokens
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.files import PackFile
@@ -29,19 +30,21 @@ def read_rules(places: Places, findings: list[Finding]) -> Iterator[PackFile]:
         path = PurePosixPath(file.dest)
         if is_meant_as_rules(file):
             try:
-                _confirm_read(file)
+                text = _text_of(file)
             except InputError as error:
                 findings.append(codes.RULES_DROPPED.error(error.problem, file.name, error.line))
             else:
+                findings += suspect_tokens(text, file.name)
                 yield file
         elif str(path.parent) == RULES and path.stem.upper() != "README" and not path.name.startswith("."):
             findings.append(codes.FILE_UNREAD.warning("Codex reads only .rules files in this folder", file.name))
 
 
-def _confirm_read(file: PackFile) -> None:
+def _text_of(file: PackFile) -> str:
+    """Raises `InputError` for a file that Codex does not read."""
     path = PurePosixPath(file.dest)
     if str(path.parent) != RULES or path.suffix != ".rules":
         raise InputError(f"Codex reads rules only from {RULES}/NAME.rules: from no other folder or ending")
     if file.path.is_symlink():
         raise InputError("Codex passes over a rules file that is a symlink. Use a copy, or link the folder")
-    read_without_bom(file)
+    return read_without_bom(file)

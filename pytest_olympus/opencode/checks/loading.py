@@ -15,6 +15,7 @@ from pytest_olympus.opencode.driver import replies
 from pytest_olympus.opencode.reader.model import Agent
 from pytest_olympus.opencode.reader.permissions import RENAMED_MEDIA_ACTIONS, Rule
 from pytest_olympus.pack import expectations
+from pytest_olympus.pack.config.expect import ExpectedPermission
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reading import Reading
 from pytest_olympus.runtimes.checks import contains
@@ -110,7 +111,7 @@ def _under_new_name(rule: dict[str, str]) -> dict[str, str]:
 
 def expected(context: OpenCodeContext) -> Iterator[Finding]:
     """Judge `expect` on the agents that OpenCode lists, those that plugins register included."""
-    pack, expect = _as_loaded(context), context.pack.setup.config.expect
+    pack, expect = as_loaded(context), context.pack.setup.config.expect
     known = {*context.agents, *context.declared.roster, *context.declared.dropped}
     names = [
         name
@@ -121,29 +122,47 @@ def expected(context: OpenCodeContext) -> Iterator[Finding]:
     unknown = {name: why for name in named if (why := context.why_unknown(name))}
     for name in names:
         for found in () if name in unknown else expectations.judge_agent(pack, name):
-            yield codes.EXPECTATION.error(f"in {context.release}, {found.message}", found.file, found.line)
+            yield _in_release(context, found)
+    if expect.roster:
+        yield from (_in_release(context, found) for found in expectations.judge_roster(pack))
     for index, wanted in enumerate(expect.permissions):
         place = context.pack.setup.place("expect", "permissions", index)
         if wanted.agent in unknown:
             continue
         if wanted.agent not in context.agents:
             yield codes.EXPECTATION.error(f"{context.release} did not load the agent {wanted.agent!r}", *place)
-        elif (effect := context.decide(wanted.agent, wanted.action, wanted.resource)) != wanted.effect:
-            asked = f"{wanted.action} on {wanted.resource!r}"
-            message = f"{context.release} gives {wanted.agent!r} {effect} for {asked}, not {wanted.effect}"
-            yield codes.EXPECTATION.error(message, *place)
+        elif problem := _other_decision(context, pack, wanted):
+            yield codes.EXPECTATION.error(problem, *place)
     if unknown:
         raise NotRun(next(iter(unknown.values())))
 
 
-def _as_loaded(context: OpenCodeContext) -> Pack:
+def _in_release(context: OpenCodeContext, found: Finding) -> Finding:
+    report = codes.EXPECTATION.warning if found.warning else codes.EXPECTATION.error
+    return report(f"in {context.release}, {found.message}", found.file, found.line)
+
+
+def _other_decision(context: OpenCodeContext, pack: Pack, wanted: ExpectedPermission) -> str | None:
+    for action, resource in expectations.permission_instances(pack, wanted):
+        effect = context.decide(wanted.agent, action, resource)
+        if effect != wanted.effect:
+            return f"{context.release} gives {wanted.agent!r} {effect} for {action} on {resource!r}, not {wanted.effect}"
+    return None
+
+
+def as_loaded(context: OpenCodeContext) -> Pack:
+    """The pack with the agents that OpenCode lists, in the place of those that its files declare."""
+
     def agent_of(real: replies.Agent) -> Agent:
-        declared = context.declared.roster.get(real.id) or Agent(real.id, ())
+        # With no plugin that could have registered it, an unknown agent is built into this release.
+        undeclared = Agent(real.id, (), builtin=not context.installed.has_plugins)
+        declared = context.declared.roster.get(real.id) or context.installed.roster.get(real.id) or undeclared
         written = {tuple(rule.listed(context.home).values()): rule for rule in declared.permissions}
         rules = [(rule["action"], rule["resource"], rule["effect"]) for rule in real.permissions]
         return replace(
             declared,
             permissions=tuple(written.get(rule) or Rule(*rule) for rule in rules),  # type: ignore[arg-type]
+            system=real.system,
             mode=real.mode,  # type: ignore[arg-type]
             model=real.model.name if real.model else None,
             variant=real.model.variant if real.model else None,

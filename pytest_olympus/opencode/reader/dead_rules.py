@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from pytest_olympus.findings import Finding
+from pytest_olympus.opencode.reader import suspect_patterns
 from pytest_olympus.opencode.reader.permissions import (
     LINE_2_ACTIONS,
     PATH_ACTIONS,
@@ -49,8 +50,16 @@ def shadowed(rules: Sequence[Rule], switched_on: Collection[Rule]) -> Iterator[F
         last = max(covering)[1]
         narrowed = rule in switched_on and (last.effect == "ask" or last.action == rule.action)
         if last.effect != rule.effect and not narrowed:
-            message = f"this rule can never apply: the later {last} matches all that it does. Put that one first"
-            yield codes.RULE_SHADOWED.error(message, rule.file, rule.line)
+            yield codes.RULE_SHADOWED.error(_shadowed_by(rule, last), rule.file, rule.line)
+
+
+def _shadowed_by(rule: Rule, later: Rule) -> str:
+    written = later._replace(action=later.alias or later.action)
+    message = f"this rule can never apply: the later {written} on line {later.line} matches all that it does"
+    if later.action == rule.action and later.alias != rule.alias:
+        names = f"`{rule.alias or rule.action}` and `{written.action}`"
+        return f"{message}, since {names} are one action. Keep one of them"
+    return f"{message}. Put that one first"
 
 
 def never_matching(rules: Sequence[Rule], whole: Sequence[Rule], actions: Actions) -> Iterator[Finding]:
@@ -61,11 +70,9 @@ def never_matching(rules: Sequence[Rule], whole: Sequence[Rule], actions: Action
             harmless = decide(whole, action, resource).effect == rule.effect
             report = codes.RULE_NEVER_MATCHES.warning if harmless else codes.RULE_NEVER_MATCHES.error
             yield report(f"this rule never applies: {problem}", rule.file, rule.line)
-        elif rule.action in PATH_ACTIONS and rule.resource.startswith("**/") and rule.effect != "allow":
-            at_top = rule.resource[3:].replace("*", "x")
-            if not matches(at_top, rule.resource) and decide(whole, rule.action, at_top).effect == "allow":
-                message = "a pattern that starts with **/ misses files at the top of the project. Add one without it"
-                yield codes.RULE_NEVER_MATCHES.warning(message, rule.file, rule.line)
+        else:
+            yield from suspect_patterns.suspect(rule, whole, actions)
+            yield from suspect_patterns.chained(rule, whole, actions)
 
 
 def unprovided(rules: Sequence[Rule], release: Release) -> Iterator[Finding]:

@@ -56,13 +56,17 @@ PATH_ACTIONS = ("read", "edit", "external_directory")
 
 
 class Rule(NamedTuple):
-    """One rule, with its resource as written. `file` is None for a rule built into OpenCode."""
+    """One rule, with its resource as written. `file` is None for a rule built into OpenCode.
+
+    `alias` is the name under which the action was written, if OpenCode translated it.
+    """
 
     action: str
     resource: str
     effect: Effect
     file: str | None = None
     line: int | None = None
+    alias: str | None = None
 
     def listed(self, home: str) -> dict[str, str]:
         """The rule as `GET /api/agent` gives it to a user with that home folder."""

@@ -41,7 +41,13 @@ def mapped_rule(tool: str, resource: str, effect: Any, file: str, line: int) -> 
 
 def in_v2_names(rules: Iterable[Rule]) -> list[Rule]:
     """2.x translates the names of tools in V1's maps."""
-    return [rule._replace(action=RENAMED_ACTIONS.get(rule.action, rule.action)) for rule in rules]
+    translated = []
+    for rule in rules:
+        if rule.action in RENAMED_ACTIONS:
+            translated.append(rule._replace(action=RENAMED_ACTIONS[rule.action], alias=rule.action))
+        else:
+            translated.append(rule)
+    return translated
 
 
 def tool_rule(tool: str, enabled: object, file: str, line: int) -> Rule:

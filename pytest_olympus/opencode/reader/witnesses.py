@@ -1,4 +1,4 @@
-"""Finds where two rule lists decide differently, by search over all text and not by samples.
+"""Finds where two rule lists decide differently, and all that one decides under a pattern, by search over all text.
 
 The patterns run side by side as one automaton. Texts that leave it in the same state cannot be told apart, so one
 text for each state is a complete test.
@@ -9,11 +9,13 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import chain, count
 from typing import NamedTuple
 
+from pytest_olympus.opencode.reader.model import OpenCodePack
 from pytest_olympus.opencode.reader.permissions import ANY_HOME, LINE_2_ACTIONS, Decision, Rule, at_home, decide
-from pytest_olympus.opencode.reader.wildcard import matches, spellings
+from pytest_olympus.opencode.reader.wildcard import is_literal, matches, spellings
 
 MAX_STEPS = 1_000_000
 
@@ -40,9 +42,7 @@ class _Merged(NamedTuple):
 def witnesses(before: Sequence[Rule], after: Sequence[Rule]) -> Iterator[Witness]:
     """A question for each action and each pair of deciding rules whose effects differ. May raise `TooIntricate`."""
     merged = _merge(before, after)
-    patterns = list(dict.fromkeys((*LINE_2_ACTIONS.known, *(entry.rule.action for entry in merged))))
-    actions = {matched: text for text, matched in reversed(list(_explore(patterns, lambda state: state))) if text}
-    for action in sorted(actions.values()):
+    for action in _actions([entry.rule.action for entry in merged]):
         relevant = [entry for entry in merged if matches(action, entry.rule.action)]
         found: dict[tuple[Rule, Rule], Witness] = {}
         for home in _homes(relevant):
@@ -51,9 +51,67 @@ def witnesses(before: Sequence[Rule], after: Sequence[Rule]) -> Iterator[Witness
                 for resource in (f"{text}x", text) if text[-1:] in "/ " else (text,):
                     old, new = decide(before, action, resource, home), decide(after, action, resource, home)
                     if old.effect != new.effect:
-                        shown = "~" + resource.removeprefix(ANY_HOME) if resource.startswith(ANY_HOME) else resource
-                        found.setdefault((old.rule, new.rule), Witness(action, shown, old, new))
+                        found.setdefault((old.rule, new.rule), Witness(action, _shown(resource), old, new))
         yield from found.values()
+
+
+def instances(pack: OpenCodePack, agent: str, action: str, resource: str) -> Iterator[tuple[str, str]]:
+    """Of all that two patterns match, an action and a resource for each rule that can decide it for the agent.
+
+    May raise `TooIntricate`.
+    """
+    rules = pack.roster[agent].permissions
+    if is_literal(action):
+        actions = [pack.action_names.get(action, action)]
+    else:
+        actions = [each for each in _actions([action, *(rule.action for rule in rules)]) if matches(each, action)]
+    for each in actions:
+        claim = at_home(each, resource)
+        patterns = [at_home(rule.action, rule.resource) for rule in rules if matches(each, rule.action)]
+        for text in _texts_under(each, claim, tuple(patterns), tuple(rule.resource for rule in pack.policies)):
+            yield each, _shown(text)
+
+
+@lru_cache(maxsize=1024)
+def _texts_under(action: str, claim: str, rules: tuple[str, ...], policies: tuple[str, ...]) -> list[str]:
+    """Texts that `claim` matches, for each pair of a deciding rule and a deciding policy."""
+    # A policy is matched against `action:resource`, so the whole search is over such texts.
+    prefix = f"{action}:"
+    patterns = [prefix + claim, *(prefix + rule for rule in rules), *policies]
+    last_rule = len(rules)
+
+    def prune(state: _State) -> _State:
+        if all(index for index, _ in state):
+            return frozenset()
+        floor = max((index for index, rest in state if rest == "*" and index <= last_rule), default=0)
+        return frozenset(pair for pair in state if pair[0] == 0 or pair[0] >= floor)
+
+    by_deciders: dict[tuple[int, int], str] = {}
+    for text, matched in _explore(patterns, prune):
+        if 0 not in matched:
+            continue
+        # A text that ends in a slash or is empty names no file, and stands for the longer ones in the same state.
+        resource = text.removeprefix(prefix)
+        longer = [f"{resource}x"] if resource[-1:] in "/ " else []
+        for candidate in filter(None, (*longer, resource)):
+            hits = [index for index, pattern in enumerate(patterns) if matches(prefix + candidate, pattern)]
+            if 0 in hits:
+                by_deciders.setdefault((max(index for index in hits if index <= last_rule), hits[-1]), candidate)
+    return list(by_deciders.values())
+
+
+def _actions(patterns: Sequence[str]) -> list[str]:
+    """OpenCode's own actions, and a name for each other set of actions that the patterns tell apart."""
+    every = list(dict.fromkeys((*LINE_2_ACTIONS.known, *patterns)))
+    by_matches: dict[tuple[int, ...], str] = {}
+    for text, matched in _explore(every, lambda state: state):
+        if text:
+            by_matches.setdefault(matched, text)
+    return sorted(by_matches.values())
+
+
+def _shown(resource: str) -> str:
+    return "~" + resource.removeprefix(ANY_HOME) if resource.startswith(ANY_HOME) else resource
 
 
 def _merge(before: Sequence[Rule], after: Sequence[Rule]) -> list[_Merged]:

@@ -9,6 +9,7 @@ from pytest_olympus.adapters import adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import load_yaml
 from pytest_olympus.formats.lines import line_of
+from pytest_olympus.pack.config.expect import check_runtime_names
 from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.config.runtimes import check_runtimes
 from pytest_olympus.pack.config.setup import Setup, real_path
@@ -46,6 +47,7 @@ def read_setup(source: Path, file: Path | None) -> Setup:
 def _read(file: Path, source: Path | None, default: Path) -> Setup:
     config, lines = load_yaml(file, Config)
     check_runtimes(config.runtimes, file, lines)
+    check_runtime_names(config.expect, file, lines)
     if source is None:
         source = default if config.source is None else real_path(file.parent / config.source)
         if not source.is_dir():
