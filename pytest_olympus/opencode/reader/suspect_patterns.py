@@ -92,7 +92,7 @@ def _command(rule: Rule, actions: Actions) -> _Guess | None:
     prefix = _PREFIX_WITH_COLON.fullmatch(resource)
     if prefix and not _TASK.fullmatch(prefix[1]):
         return _Guess(f'`:*` is another tool\'s syntax. Write "{prefix[1]} *"', action, f"{prefix[1]} *")
-    if _CHOICE.search(resource):
+    if _CHOICE.search(resource) and resource.endswith("*"):
         return _Guess("{a,b} is not expanded. Write one rule for each", action, _CHOICE.sub(r"\1", resource))
     if rule.effect != "allow" and _NEEDS_ARGUMENTS.fullmatch(resource):
         return _Guess(f'Without a star it matches no arguments. Write "{resource} *"', action, f"{resource} *")

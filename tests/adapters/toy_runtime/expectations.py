@@ -12,3 +12,7 @@ def differences(pack, name, wanted, elsewhere):
 
 def needs_real_runtime(pack, name, elsewhere):
     return False
+
+
+def doubts(pack, name, wanted):
+    return ()
