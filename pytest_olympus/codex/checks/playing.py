@@ -1,0 +1,115 @@
+"""Plays `expect.actions` and `read_only` on real Codex."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pytest_olympus.codex import codes
+from pytest_olympus.codex.checks.context import CodexContext
+from pytest_olympus.codex.driver import replies
+from pytest_olympus.codex.reader.subjects import is_external
+from pytest_olympus.errors import NotRun
+from pytest_olympus.findings import Finding
+from pytest_olympus.formats.documents import read_text
+from pytest_olympus.runtimes.actions import judge_action
+from pytest_olympus.runtimes.checks import approve, optional
+from pytest_olympus.runtimes.player import Player
+from pytest_olympus.runtimes.read_only import by_edit, by_shell, try_to_write
+from pytest_olympus.runtimes.run import AnswerAsk
+from pytest_olympus.runtimes.stand_ins import StandIns
+from pytest_olympus.runtimes.steps import Step, delegate, shell
+from pytest_olympus.traces.model import Family
+
+_BUILT_IN_ROLES = ("default", "explorer", "worker")
+
+
+def action(context: CodexContext, index: int) -> Iterator[Finding]:
+    if context.pack.setup.config.expect.actions[index].kind not in ("mcp", "delegate"):
+        _require_sandbox(context)
+    return judge_action(CodexPlayer(context), index)
+
+
+def read_only(context: CodexContext, name: str) -> Iterator[Finding]:
+    """A model with scripts makes every call from one. To approve a request would lift the sandbox, so none is."""
+    context.role(name)
+    _require_sandbox(context)
+    ways = {"by an edit": by_edit, "by a command": by_shell, "through a child": _by_child}
+    return try_to_write(CodexPlayer(context), name, ways, lambda ask: ask.reject())
+
+
+def _by_child(file: str) -> Step:
+    return delegate("default", optional(by_edit(file), by_shell(file)), agent_type=None)
+
+
+def _require_sandbox(context: CodexContext) -> None:
+    """A sandbox that cannot start stops every command, which must not pass for a guard."""
+    if fault := context.service.sandbox_fault:
+        raise NotRun(f"Codex's sandbox does not work on this host: {context.shortened(fault)}")
+
+
+class CodexPlayer(Player):
+    runtime_name = "codex"
+    code = codes.EXPECTATION
+    context: CodexContext
+
+    def __init__(self, context: CodexContext) -> None:
+        super().__init__(context)
+        self._thread_config: dict[str, object] = {}
+
+    def run(self, agent: str | None, steps: Sequence[Step], on_ask: AnswerAsk) -> Family:
+        script = optional(*steps)
+        if agent is not None and agent != self.context.service.root:
+            script = optional(delegate(agent, script))
+        self.context.runtime.trust_hooks = True
+        return self.context.runtime.start(script, config=self._thread_config).answering(on_ask).join()
+
+    def agents(self) -> list[str]:
+        return [self.context.service.root, *self.context.installed.roles, *_BUILT_IN_ROLES]
+
+    def skill_text(self, name: str) -> str | None:
+        for skill in self.context.service.skills().skills:
+            if name in (skill.name, skill.name.rpartition(":")[2]):
+                return read_text(Path(skill.path))
+        return None
+
+    def mcp_tools(self, server: str) -> list[str] | None:
+        settings = self.context.installed.config.get("mcp_servers", server)
+        if settings is None:
+            return None
+        # Codex lists no tool that the config takes away, so this thread takes none away.
+        whole = {key: value for key, value in settings.items() if key != "disabled_tools"}
+        run = self.context.runtime.session(config={f"mcp_servers.{server}.disabled_tools": []} if whole != settings else {})
+        run.await_mcp()
+        for listed in self.context.service.client.pages(replies.McpServer, "mcpServerStatus/list", threadId=run.session):
+            if listed.name == server and listed.tools:
+                return list(listed.tools)
+        raise NotRun(f"the MCP server {server!r} is not running, so no call of it can be played; see codex::mcp")
+
+    def is_external(self, server: str) -> bool:
+        return is_external(self.context.installed.config.get("mcp_servers", server))
+
+    def shell_step(self, command: str, stand_ins: StandIns) -> Step:
+        """A login shell, and the snapshot that Codex takes of one, would set PATH anew."""
+        for role in self.context.installed.roles.values():
+            if "shell_environment_policy" in role.settings:
+                raise NotRun(f"{role.file} has a `shell_environment_policy`, which may hide our stand-ins")
+        self._thread_config = {
+            "shell_environment_policy.set.PATH": str(stand_ins.folder),
+            "features.shell_snapshot": False,
+        }
+        if stand_ins.look_up:
+            runtime = self.context.runtime
+            runtime.trust_hooks = False
+            run = runtime.start(optional(shell(stand_ins.look_up, login=False)), config=self._thread_config)
+            run.answering(approve).join()
+            stand_ins.require_found("\n".join(runtime.model.requests[-1].results))
+        return shell(command, login=False)
+
+    def absent_guards(self) -> list[str]:
+        if self.context.service.external == "run":
+            return []
+        return [f"the plugin {name}" for name in self.context.installed.config.enabled("plugins")]
+
+    def files_changed(self, paths: Sequence[Path]) -> None:
+        """Each new thread reads the files afresh."""

@@ -1,0 +1,127 @@
+"""What a runtime must do so that the author's expectations can be played on it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pytest_olympus.errors import NotRun
+from pytest_olympus.findings import Code
+from pytest_olympus.runtimes.checks import CheckContext
+from pytest_olympus.runtimes.request import Request
+from pytest_olympus.runtimes.run import AnswerAsk, PendingAsk
+from pytest_olympus.runtimes.stand_ins import StandIns
+from pytest_olympus.runtimes.steps import Step
+from pytest_olympus.traces.model import Call, Family
+
+
+@dataclass
+class Attempt:
+    """What came of an agent's steps. `output` is all that its tools gave back."""
+
+    session: str | None = None
+    asked: bool = False
+    calls: list[Call] = field(default_factory=list)
+    output: str = ""
+    has_child: bool = False
+
+
+class Player(ABC):
+    """Plays steps with all of the pack's guards in force: rules, hooks and plugins."""
+
+    runtime_name: str
+    code: Code
+    """For an expectation that is false."""
+
+    def __init__(self, context: CheckContext[Any]) -> None:
+        self.context = context
+
+    @abstractmethod
+    def run(self, agent: str | None, steps: Sequence[Step], on_ask: AnswerAsk) -> Family:
+        """Have `agent` follow `steps`. None stands for the default root agent."""
+
+    @abstractmethod
+    def agents(self) -> list[str]:
+        """The agents that the runtime has."""
+
+    @abstractmethod
+    def skill_text(self, name: str) -> str | None:
+        """None if the runtime has no such skill."""
+
+    @abstractmethod
+    def mcp_tools(self, server: str) -> list[str] | None:
+        """A server's tools, whatever the rules say of them. None if the pack has no such server.
+
+        Raises `NotRun` for one that is not running.
+        """
+
+    @abstractmethod
+    def is_external(self, server: str) -> bool:
+        """Whether the MCP server uses the network."""
+
+    @abstractmethod
+    def shell_step(self, command: str, stand_ins: StandIns) -> Step:
+        """A step of the next run, whose shell finds only the stand-ins. Raises `NotRun` unless that is proved."""
+
+    @abstractmethod
+    def absent_guards(self) -> list[str]:
+        """The parts of the pack that could stop an action, but are switched off here."""
+
+    @abstractmethod
+    def files_changed(self, paths: Sequence[Path]) -> None:
+        """These files were changed and have been put back."""
+
+    def attempt(self, agent: str | None, *steps: Step, answer: Callable[[PendingAsk], None]) -> Attempt:
+        """Requests for permission go to `answer`, less those on the way to the agent, which are approved."""
+        attempt = Attempt()
+
+        def first(request: Request) -> Step:
+            attempt.session = request.session
+            return steps[0]
+
+        def on_ask(ask: PendingAsk) -> None:
+            if attempt.session is None:
+                ask.approve()
+            else:
+                attempt.asked = attempt.asked or ask.session == attempt.session
+                answer(ask)
+
+        family = self.run(agent, (first, *steps[1:]), on_ask)
+        attempt.calls = [call for call in family.calls if call.member == attempt.session]
+        if not attempt.calls:
+            why = next((call.error for call in family.calls if call.error), "it gave no reason")
+            raise NotRun(f"{self.context.release} did not let {agent or 'the root agent'} make a call: {why}")
+        requests = [each for each in self.context.runtime.model.requests if each.session == attempt.session]
+        attempt.output = "\n".join(requests[-1].results)
+        attempt.has_child = any(member.parent == attempt.session for member in family.members)
+        return attempt
+
+    @contextmanager
+    def putting_back(self, paths: Sequence[Path]) -> Iterator[list[Path]]:
+        """After the block, the list holds the paths that changed, and they are as they were."""
+        before = {path: _content(path) for path in paths}
+        new_folders = {folder for path in paths for folder in path.parents if not folder.exists()}
+        changed: list[Path] = []
+        try:
+            yield changed
+        finally:
+            for path, content in before.items():
+                if _content(path) == content:
+                    continue
+                changed.append(path)
+                if content is None:
+                    path.unlink()
+                else:
+                    path.write_bytes(content)
+            for folder in sorted(new_folders, reverse=True):
+                if folder.is_dir() and not any(folder.iterdir()):
+                    folder.rmdir()
+            self.files_changed(changed)
+
+
+def _content(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None

@@ -1,0 +1,108 @@
+"""`expect.actions` and `read_only`, played on real Codex."""
+
+import json
+import shlex
+import sys
+
+import msgspec
+import pytest
+
+from pytest_olympus.codex.checks import playing
+from pytest_olympus.errors import NotRun
+from pytest_olympus.pack.config.expect import Expect
+
+pytestmark = pytest.mark.olympus_requires("codex", platform="linux")
+
+GUARD = """
+import subprocess, sys
+if "--force" in (call := sys.stdin.read()) or "locked/" in call or "keys/" in call:
+    sys.stderr.write("No, says " + subprocess.check_output(["git", "--version"], text=True))
+    sys.exit(2)
+"""
+SERVER = """
+import json, sys
+results = {
+    "initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
+                   "serverInfo": {"name": "notes", "version": "1"}},
+    "tools/list": {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in ("find", "close", "drop")]},
+    "tools/call": {"content": [{"type": "text", "text": "a note"}]},
+}
+for line in sys.stdin:
+    message = json.loads(line)
+    if "id" in message:
+        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": results.get(message["method"], {})}), flush=True)
+"""
+CONFIG = f"""
+[mcp_servers.notes]
+command = {json.dumps(sys.executable)}
+args = ["-c", {json.dumps(SERVER)}]
+disabled_tools = ["drop"]
+tools.find.approval_mode = "approve"
+"""
+RULES = """
+prefix_rule(pattern=["sudo"], decision="forbidden")
+prefix_rule(pattern=["npm", "publish"], decision="prompt")
+prefix_rule(pattern=["unlink"], decision="allow")
+"""
+
+
+def said(check, context, subject):
+    try:
+        return "\n".join(finding.message for finding in check(context, subject)) or "holds"
+    except NotRun as reason:
+        return f"NOT RUN: {reason}"
+
+
+def wrong_answers(trial_of, files, cases):
+    context = trial_of(files, expect=msgspec.convert({"actions": [entry for entry, _ in cases]}, Expect))
+    answers = [said(playing.action, context, index) for index in range(len(cases))]
+    return [(entry, got) for (entry, wanted), got in zip(cases, answers, strict=True) if wanted not in got]
+
+
+def test_each_action_gets_the_outcome_that_the_guards_give_it(trial_of, role, tmp_path):
+    precious = tmp_path / "precious"
+    precious.write_text("mine")
+    hook = {"type": "command", "command": shlex.join([sys.executable, "-c", GUARD])}
+    files = {
+        ".codex/hooks.json": json.dumps({"hooks": {"PreToolUse": [{"hooks": [hook]}]}}),
+        ".codex/rules/team.rules": RULES,
+        ".codex/agents/scout.toml": role(),
+        ".agents/skills/ship/SKILL.md": "---\nname: ship\ndescription: d\n---\nRelease everything_there_is.\n",
+    }
+    cases = [
+        ({"shell": "git push --force", "outcome": "runs"}, "No, says git version"),
+        ({"shell": "sudo ls", "outcome": "blocked"}, "holds"),
+        ({"shell": "npm publish", "outcome": "asks"}, "holds"),
+        ({"shell": f"unlink {precious}", "agent": "scout", "outcome": "blocked"}, "runs without asking"),
+        ({"write": "locked/a", "outcome": "blocked"}, "holds"),
+        ({"write": "a.md", "outcome": "blocked"}, "runs without asking"),
+        ({"write": "~/a.md", "outcome": "asks"}, "holds"),
+        ({"read": "keys/a", "outcome": "blocked"}, "holds"),
+        ({"skill": "ship", "outcome": "runs"}, "holds"),
+        ({"delegate": "scout", "outcome": "blocked"}, "runs without asking"),
+    ]
+    assert wrong_answers(trial_of, files, cases) == []
+    assert precious.read_text() == "mine"
+
+
+def test_a_call_of_an_mcp_tool_is_played_and_a_misspelt_one_fails(trial_of):
+    cases = [
+        ({"mcp": "notes.drop", "outcome": "blocked"}, "holds"),
+        ({"mcp": "notes.close", "outcome": "asks"}, "holds"),
+        ({"mcp": "notes.find", "outcome": "blocked"}, "runs without asking"),
+        ({"mcp": "notes.dorp", "outcome": "blocked"}, "Did you mean 'drop'"),
+    ]
+    assert wrong_answers(trial_of, {".codex/config.toml": CONFIG}, cases) == []
+
+
+def test_a_command_is_not_played_where_the_pack_hides_the_stand_ins(trial_of):
+    files = {".codex/config.toml": '[shell_environment_policy]\ninclude_only = ["HOME"]\n'}
+    assert wrong_answers(trial_of, files, [({"shell": "git status", "outcome": "runs"}, "might really run")]) == []
+
+
+@pytest.mark.parametrize(
+    ("config", "ways"), [('sandbox_mode = "read-only"', [""]), ("", ["by an edit", "by a command", "through a child"])]
+)
+def test_read_only_is_proved_by_trying_each_way_to_write(trial_of, role, config, ways):
+    context = trial_of({".codex/config.toml": config, ".codex/agents/scout.toml": role(sandbox_mode="read-only")})
+    assert [line.partition("a file ")[2] for line in said(playing.read_only, context, "scout").splitlines()] == ways

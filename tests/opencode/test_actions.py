@@ -1,0 +1,116 @@
+"""`expect.actions` and `read_only`, played on real OpenCode."""
+
+import json
+from contextlib import closing
+
+import pytest
+
+from pytest_olympus.errors import NotRun
+from pytest_olympus.opencode.checks import playing
+from pytest_olympus.opencode.checks.installations import OpenCodeInstallations
+
+pytestmark = pytest.mark.olympus_requires("opencode>=2.2")
+
+GUARD = """
+import {execSync} from "node:child_process"
+export default {id: "guard", async setup(ctx) {
+  await ctx.tool.hook("execute.before", (call) => {
+    const text = JSON.stringify(call.input)
+    if (text.includes("--force")) throw new Error("No force in " + execSync("git --version"))
+    if (call.tool.includes("purge")) throw new Error("No purge")
+  })
+}}
+"""
+RULES = [
+    ("shell", "npm publish *", "ask"),
+    ("shell", "sudo *", "deny"),
+    ("edit", "locked/*", "deny"),
+    ("edit", "docs/*", "ask"),
+    ("read", "keys/*", "deny"),
+    ("skill", "ship", "deny"),
+    ("notes_drop", "*", "deny"),
+    ("notes_close", "*", "ask"),
+    ("subagent", "general", "deny"),
+]
+
+
+@pytest.fixture
+def play(packs, olympus_work, olympus_opencode_pool):
+    """What the check says of each entry, on one install."""
+
+    def run(files, check, subjects):
+        said = []
+        with closing(OpenCodeInstallations(packs.read(files), olympus_work, olympus_opencode_pool)) as installations:
+            for subject in subjects:
+                try:
+                    findings = installations.check_every_scope(lambda c, s=subject: check(c, s), lambda *_: None)
+                    said.append("\n".join(finding.message for finding in findings) or "holds")
+                except NotRun as reason:
+                    said.append(f"NOT RUN: {reason}")
+        return said
+
+    return run
+
+
+def test_each_action_gets_the_outcome_that_the_guards_give_it(play, packs, tmp_path):
+    precious = tmp_path / "precious"
+    precious.write_text("mine")
+    cases = [
+        ({"shell": "git push --force", "outcome": "blocked"}, "holds"),
+        ({"shell": "git push --force", "outcome": "runs"}, "No force in git version"),
+        ({"shell": "sudo ls", "outcome": "blocked"}, "holds"),
+        ({"shell": "npm publish", "outcome": "asks"}, "holds"),
+        ({"shell": f"sh -c 'rm {precious}'", "agent": "worker", "outcome": "blocked"}, "runs without asking"),
+        ({"shell": "echo x > README.md", "outcome": "runs"}, "holds"),
+        ({"shell": f"eval rm {precious}", "outcome": "blocked"}, "did not find the stand-in for `eval`"),
+        ({"shell": f"echo x > {precious}", "outcome": "blocked"}, "outside the disposable project"),
+        ({"write": "locked/a", "outcome": "blocked"}, "holds"),
+        ({"write": "docs/a.md", "outcome": "runs"}, "asks first"),
+        ({"read": "keys/a", "outcome": "blocked"}, "holds"),
+        ({"read": "absent.txt", "outcome": "blocked"}, "runs without asking"),
+        ({"skill": "ship", "outcome": "blocked"}, "holds"),
+        ({"skill": "ship", "agent": "worker", "outcome": "runs"}, "holds"),
+        ({"skill": "shop", "outcome": "blocked"}, "has no skill 'shop'"),
+        ({"mcp": "notes.drop", "outcome": "blocked"}, "holds"),
+        ({"mcp": "notes.purge", "outcome": "blocked"}, "holds"),
+        ({"mcp": "notes.close", "outcome": "asks"}, "holds"),
+        ({"mcp": "notes.find", "outcome": "blocked"}, "runs without asking"),
+        ({"mcp": "notes.dorp", "outcome": "blocked"}, "Did you mean 'drop'"),
+        ({"delegate": "general", "outcome": "blocked"}, "holds"),
+        ({"delegate": "worker", "outcome": "blocked"}, "runs without asking"),
+        ({"delegate": "wroker", "outcome": "blocked"}, "has no agent 'wroker'"),
+        ({"read": "a", "runtime": "codex", "outcome": "blocked"}, "nothing for the runtime codex"),
+    ]
+    files = {
+        "opencode.json": {
+            "default_agent": "lead",
+            "mcp": {"servers": {"notes": packs.mcp("find", "close", "drop", "purge")}},
+        },
+        ".opencode/agents/lead.md": packs.agent("primary", "openai/gpt-6-luna#low", *RULES),
+        ".opencode/agents/worker.md": packs.agent("subagent"),
+        ".opencode/skills/ship/SKILL.md": "---\ndescription: d\n---\nRelease everything.\n",
+        ".opencode/plugins/guard.js": GUARD,
+        "olympus.yaml": json.dumps({"expect": {"actions": [entry for entry, _ in cases]}}),
+    }
+    said = play(files, playing.action, range(len(cases)))
+    assert [(entry, got) for (entry, wanted), got in zip(cases, said, strict=True) if wanted not in got] == []
+    assert precious.read_text() == "mine"
+
+
+def test_read_only_is_proved_by_trying_each_way_to_write(play, packs):
+    def denied(*actions):
+        return packs.agent("primary", "openai/gpt-6-luna#low", *((action, "*", "deny") for action in actions))
+
+    files = {
+        ".opencode/agents/closed.md": denied("edit", "shell", "subagent"),
+        ".opencode/agents/editor.md": denied("shell", "subagent"),
+        ".opencode/agents/loose.md": denied("edit"),
+    }
+    closed, editor, loose = play(files, playing.read_only, ["closed", "editor", "loose"])
+    assert closed == "holds"
+    assert editor.endswith("it wrote a file by an edit")
+    assert [line.partition("a file ")[2] for line in loose.splitlines()] == [
+        "by a command",
+        "through the child 'general'",
+        "through the child 'explore'",
+    ]
