@@ -64,7 +64,7 @@ def parse_command(line: str) -> Command:
 
 
 class StandIns:
-    """Programs in `folder` that only say that they ran. They say it on stderr, since a sandbox may let them write no file."""
+    """Programs in `folder` that only say that they ran: on stderr, since a sandbox may let them write no file."""
 
     def __init__(self, folder: Path, programs: list[str]) -> None:
         self.folder, self._programs = folder, programs

@@ -205,7 +205,11 @@ CONFIGS = {
     [
         ("codex", {"agents.max_threads": 1, "mcp_servers.a.b": {"command": "x"}, "model": None}, None),
         ("opencode", {"share": "disabled", "compaction.auto": False}, None),
-        ("codex", {"agents": {"max_threads": 3}}, "`agents.max_threads` is 1 in Codex's config, but is expected to be 3"),
+        (
+            "codex",
+            {"agents": {"max_threads": 3}},
+            "`agents.max_threads` is 1 in Codex's config, but is expected to be 3",
+        ),
         ("codex", {"agents.max_threads": True}, "expected to be true"),
         ("codex", {"agents.max_depth": 1}, "is unset"),
         ("opencode", {"share": "auto"}, '`share` is "disabled"'),

@@ -79,9 +79,13 @@ class CodexPlayer(Player):
             return None
         # Codex lists no tool that the config takes away, so this thread takes none away.
         whole = {key: value for key, value in settings.items() if key != "disabled_tools"}
-        run = self.context.runtime.session(config={f"mcp_servers.{server}.disabled_tools": []} if whole != settings else {})
+        run = self.context.runtime.session(
+            config={f"mcp_servers.{server}.disabled_tools": []} if whole != settings else {}
+        )
         run.await_mcp()
-        for listed in self.context.service.client.pages(replies.McpServer, "mcpServerStatus/list", threadId=run.session):
+        for listed in self.context.service.client.pages(
+            replies.McpServer, "mcpServerStatus/list", threadId=run.session
+        ):
             if listed.name == server and listed.tools:
                 return list(listed.tools)
         raise NotRun(f"the MCP server {server!r} is not running, so no call of it can be played; see codex::mcp")

@@ -64,6 +64,12 @@ RULES_DROPPED = Code(
     "Codex does not read this file of command rules, so what it forbids can run. With a BOM, no file's rules apply.",
     "Save it as .codex/rules/NAME.rules: a plain file, in UTF-8 without a BOM. RUNTIME judges what it says.",
 )
+RULE_NEVER_MATCHES = Code(
+    "codex-rule-never-matches",
+    "agents",
+    "A token of a command rule holds several words or a wildcard. Codex compares each token with one whole word.",
+    'Give each word its own token, as in ["git", "push"], and leave out stars.',
+)
 FILE_UNREAD = Code(
     "codex-file-unread",
     "agents",

@@ -18,7 +18,7 @@ _TEXT_OPTION = re.compile(r"-[a-z]*[cem]|/[cC]|--?(i?name|path|[cC]ommand|messag
 
 
 def suspect_tokens(text: str, file: str) -> Iterator[Finding]:
-    """Starlark's syntax is a part of Python's. A file that does not parse is left to Codex, which judges it in RUNTIME."""
+    """Starlark's syntax is a part of Python's. A file that does not parse is left to Codex, in RUNTIME."""
     try:
         with warnings.catch_warnings(action="ignore"):
             module = ast.parse(text)

@@ -111,7 +111,7 @@ def _under_new_name(rule: dict[str, str]) -> dict[str, str]:
 
 def expected(context: OpenCodeContext) -> Iterator[Finding]:
     """Judge `expect` on the agents that OpenCode lists, those that plugins register included."""
-    pack, expect = as_loaded(context), context.pack.setup.config.expect
+    pack, expect = _as_loaded(context), context.pack.setup.config.expect
     known = {*context.agents, *context.declared.roster, *context.declared.dropped}
     names = [
         name
@@ -146,11 +146,12 @@ def _other_decision(context: OpenCodeContext, pack: Pack, wanted: ExpectedPermis
     for action, resource in expectations.permission_instances(pack, wanted):
         effect = context.decide(wanted.agent, action, resource)
         if effect != wanted.effect:
-            return f"{context.release} gives {wanted.agent!r} {effect} for {action} on {resource!r}, not {wanted.effect}"
+            asked = f"{action} on {resource!r}"
+            return f"{context.release} gives {wanted.agent!r} {effect} for {asked}, not {wanted.effect}"
     return None
 
 
-def as_loaded(context: OpenCodeContext) -> Pack:
+def _as_loaded(context: OpenCodeContext) -> Pack:
     """The pack with the agents that OpenCode lists, in the place of those that its files declare."""
 
     def agent_of(real: replies.Agent) -> Agent:

@@ -72,7 +72,6 @@ def never_matching(rules: Sequence[Rule], whole: Sequence[Rule], actions: Action
             yield report(f"this rule never applies: {problem}", rule.file, rule.line)
         else:
             yield from suspect_patterns.suspect(rule, whole, actions)
-            yield from suspect_patterns.chained(rule, whole, actions)
 
 
 def unprovided(rules: Sequence[Rule], release: Release) -> Iterator[Finding]:

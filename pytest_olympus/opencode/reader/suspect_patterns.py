@@ -49,6 +49,7 @@ def suspect(rule: Rule, whole: Sequence[Rule], actions: Actions) -> Iterator[Fin
     """A warning if `whole`, the agent's list, would decide otherwise with the rule as it seems to be meant."""
     guess = _other_syntax(rule, actions) or _command(rule, actions) or _path(rule)
     if guess is None:
+        yield from _chained(rule, whole, actions)
         return
     meant = rule._replace(action=guess.action, resource=guess.resource)
     as_meant = [meant if each == rule else each for each in whole]
@@ -99,7 +100,7 @@ def _command(rule: Rule, actions: Actions) -> _Guess | None:
     return None
 
 
-def chained(rule: Rule, whole: Sequence[Rule], actions: Actions) -> Iterator[Finding]:
+def _chained(rule: Rule, whole: Sequence[Rule], actions: Actions) -> Iterator[Finding]:
     """A limit on a pipeline or a list of commands, each of which is allowed."""
     if rule.action != actions.shell or rule.effect == "allow" or not _CHAINED.fullmatch(rule.resource):
         return

@@ -1,4 +1,4 @@
-"""Finds where two rule lists decide differently, and all that one decides under a pattern, by search over all text.
+"""Finds where two rule lists differ, and all that one decides under a pattern, by search over all text.
 
 The patterns run side by side as one automaton. Texts that leave it in the same state cannot be told apart, so one
 text for each state is a complete test.
