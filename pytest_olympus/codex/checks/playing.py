@@ -50,7 +50,7 @@ def _require_sandbox(context: CodexContext) -> None:
 
 class CodexPlayer(Player):
     runtime_name = "codex"
-    code = codes.EXPECTATION
+    code = codes.SANDBOX_NOT_ENFORCED
     context: CodexContext
 
     def __init__(self, context: CodexContext) -> None:
