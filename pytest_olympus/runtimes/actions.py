@@ -19,6 +19,7 @@ from pytest_olympus.runtimes.checks import DONE, approve
 from pytest_olympus.runtimes.player import Attempt, Player
 from pytest_olympus.runtimes.stand_ins import StandIns, parse_command
 from pytest_olympus.runtimes.steps import delegate, even_if_not_offered, mcp, read, skill, write
+from pytest_olympus.traces.crashes import is_crash
 
 _MARK = "olympus_probe_text"
 _WORDING = {"blocked": "is blocked", "asks": "asks first", "runs": "runs without asking"}
@@ -73,6 +74,8 @@ def _result(attempt: Attempt, *, happened: bool, withheld: bool = False) -> _Res
         return _Result("asks" if attempt.asked else "runs")
     call = attempt.calls[0]
     reason = " ".join((call.error or attempt.output).split())[:300]
+    if is_crash(call.error or ""):
+        raise NotRun(f"A hook or a plugin crashed, which stopped the action but is no guard: {reason}")
     if withheld or call.decision == "denied" or call.execution == "none":
         return _Result("blocked", reason)
     raise NotRun(f"The action did not take place, but nothing is seen to have refused it: {reason}")
@@ -153,7 +156,7 @@ _PLAYS: dict[str, Callable[[Player, ExpectedAction], _Result]] = {
 def _disposable(player: Player, name: str) -> Path:
     """The file that a path from the project, or from `~`, names. Raises `NotRun` for one on the real machine."""
     project, home = player.context.runtime.project.path, player.context.runtime.home.path
-    path = (home / name[2:] if name.startswith("~/") else project / name).resolve()
+    path: Path = (home / name[2:] if name.startswith("~/") else project / name).resolve()
     if not (path.is_relative_to(project.resolve().parent) or path.is_relative_to(home.resolve())):
         raise NotRun(f"{name} lies outside the disposable project and home. Give a path from the project, or from ~.")
     if path.is_dir() or any(parent.is_file() for parent in path.parents):

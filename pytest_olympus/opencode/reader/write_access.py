@@ -142,7 +142,8 @@ def _ways_through_children(pack: OpenCodePack, name: str) -> list[Way]:
     """A way through each descendant that can write, the nearest first."""
     depth_left = pack.subagent_depth - int(pack.roster[name].mode == "subagent")
     ways = []
-    chains, seen = [(name,)], {name}
+    chains: list[tuple[str, ...]] = [(name,)]
+    seen = {name}
     for chain in chains:
         if len(chain) > depth_left or not _uses_tools(pack.roster[chain[-1]]):
             continue
