@@ -9,16 +9,19 @@ from collections.abc import Iterator
 
 from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.external import external_parts
-from pytest_olympus.adoption.proposal import Proposal
+from pytest_olympus.adoption.proposal import Proposal, settings_of
+from pytest_olympus.installers.parts import parts_of
 from pytest_olympus.pack.config.accept import Accept
 from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.model import Pack
 
 _INSTALLED = "No pack lies in the checkout, so it is what the installer leaves. Nothing runs until that is set."
+_LEFT_BY_INSTALLER = "The pack is what the installer leaves, so FULL judges it and FAST does not."
+_TRIED = "This installed the pack in a disposable project and home. Check that it is how your users call it."
 _GUESSES = {
     "render": "A guess at the renderer. FAST runs `check` in the checkout, and FULL runs `write` in a copy.",
-    "installer": "A guess at the installer, which FULL and RUNTIME would run with your rights. Check its arguments.",
+    "installer": "A guess at the installer, which FULL and RUNTIME would run. Check its arguments and its scope.",
     "checks": "Scripts that may be checks. Each would run in the checkout, and must not write to it.",
 }
 _PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)(?:-{0,2}|\.)[A-Za-z_][\w./-]*", re.ASCII)
@@ -41,6 +44,8 @@ def contents(pack: Pack) -> str:
         counts.update(adapter.adoption.counts(pack))
     counts["skill"] = len({skill.file for skill in pack.skills.values()})
     named = [f"{count} {kind}{'s' * (count != 1)}" for kind, count in counts.items() if count]
+    if named and any(key.kind == "instructions" and key.name == "AGENTS.md" for key in parts_of(pack)):
+        named.append("AGENTS.md")
     return ", ".join(named) or "no agent, command or skill that loads as it stands"
 
 
@@ -69,7 +74,7 @@ def flow(value: object) -> str:
 
 def _about_placement(config: Config) -> str:
     if config.layout == "installed":
-        return _INSTALLED
+        return _LEFT_BY_INSTALLER if config.installer else _INSTALLED
     for adapter in adapters():
         if config.layout == adapter.home_layout:
             return f"The pack is a global config folder: ~/{adapter.home_folder}."
@@ -96,6 +101,8 @@ def _rest(proposal: Proposal) -> Iterator[str]:
     if parts := external_parts(pack):
         about = f"{len(parts)} part(s) need the network, and are NOT RUN until this is `skip` or `run`."
         yield _section(about, {"external": "skip"}, is_guess=True)
+    for installer in listed(pack.setup.config.installer):
+        yield _section(_TRIED, {"installer": settings_of(installer)})
     for key, value in proposal.guesses.items():
         yield _section(_GUESSES[key], {key: value}, is_guess=True)
     if agent := next(iter(pack.agents.values()), None):

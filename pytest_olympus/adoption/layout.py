@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.checkout import Checkout
+from pytest_olympus.installers.parts import parts_of
 from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.model import Pack
@@ -22,6 +23,8 @@ MAX_PLACES = 20
 _ASIDE = r"(?i:tests?|__tests__|testdata|fixtures?|examples?|docs?|evals?|vendor|(?:archive|backup|deprecated)[^/]*)"
 FOLDER = rf"(?:(?!\.|{_ASIDE}/)[^/]+/)"
 _PART = rf"{FOLDER}*(?:(?:sub-?)?agents?/{FOLDER}*(?!README)[^/]+\.md|SKILL\.md|[^/]+\.toml)"
+_GENERATOR = rf"{FOLDER}*(?![^/]*(?:test|spec|valid|verif|check|lint))[^/]+\.(?:py|sh|[cm]?js|ts|j2|tmpl)"
+_MOST_SCRIPTS = 300
 
 
 @dataclass(frozen=True)
@@ -51,17 +54,38 @@ def find_places(checkout: Checkout) -> list[Place]:
     kept: list[Place] = []
     seen: set[str] = set()
     for place in sorted(places, key=lambda place: place.size, reverse=True):
-        if not kept or not seen.issuperset(place.pack.declared):
+        if not kept or not (seen.issuperset(place.pack.declared) or _is_echo(place.pack, kept[0].pack)):
             kept.append(place)
             seen.update(place.pack.declared)
     return kept
 
 
-def unplaced(checkout: Checkout, packs: Iterable[Pack]) -> list[str]:
-    """Files that look like agents, roles or skills, and are in none of the packs."""
+def _is_echo(other: Pack, taken: Pack) -> bool:
+    """Whether it has no agent, command or skill but those of `taken`, as a config that only sets their models."""
+    return _part_names(other) <= _part_names(taken)
+
+
+def _part_names(pack: Pack) -> set[str]:
+    return {part.key.name for part in parts_of(pack).values() if not part.shared}
+
+
+def unplaced(checkout: Checkout, packs: list[Pack]) -> list[str]:
+    """Files that look like agents, roles or skills, and are in none of the packs, not even as another copy."""
     placed = {file.name for pack in packs for file in pack.files}
     names = (match[0] for match in checkout.matching(_PART) if match[0] not in placed)
-    return [name for name in names if _may_be_part(checkout, name)]
+    taken = {name for pack in packs for name in _part_names(pack)}
+    return [name for name in names if _name_of_part(name) not in taken and _may_be_part(checkout, name)]
+
+
+def _name_of_part(file: str) -> str:
+    return posixpath.splitext(posixpath.basename(file.removesuffix("/SKILL.md")))[0]
+
+
+def generators(checkout: Checkout) -> list[str]:
+    """Scripts and templates that write agents, so that no file of the checkout need be one."""
+    marks = [mark for adapter in adapters() for mark in adapter.adoption.agent_marks]
+    names = [match[0] for match in checkout.matching(_GENERATOR)][:_MOST_SCRIPTS]
+    return [name for name in names if any(mark in checkout.text(name) for mark in marks)]
 
 
 def _may_be_part(checkout: Checkout, name: str) -> bool:
@@ -106,6 +130,7 @@ def _loose(checkout: Checkout, at_root: Place | None) -> dict[str, str]:
     files: dict[str, str] = {}
     for adapter in adapters():
         files |= adapter.adoption.loose_agents(checkout, pack)
+    files |= _instructions(checkout, files)
     if published := _published_skills(checkout):
         files |= published
     elif "SKILL.md" in checkout.names:
@@ -113,6 +138,15 @@ def _loose(checkout: Checkout, at_root: Place | None) -> dict[str, str]:
     elif not pack.skills and not any(dest.endswith("/skills") for dest in files.values()):
         files |= dict.fromkeys(_skills(checkout), ".agents/skills")
     return files
+
+
+def _instructions(checkout: Checkout, agents: dict[str, str]) -> dict[str, str]:
+    """The AGENTS.md beside a folder of loose agents. One in the checkout's root is read where it lies."""
+    for pattern in agents:
+        beside = re.match(r"(.+)/agents?/", pattern)
+        if beside and f"{beside[1]}/AGENTS.md" in checkout.names:
+            return {f"{beside[1]}/AGENTS.md": "AGENTS.md"}
+    return {}
 
 
 def _skills(checkout: Checkout) -> list[str]:

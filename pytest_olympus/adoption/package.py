@@ -19,6 +19,12 @@ class Package:
     def command(self, script: str) -> list[str]:
         return [self.runner, "run", script]
 
+    def expanded(self, script: str) -> str:
+        """The script's text, with that of each script that it runs by name."""
+        scripts = self.table("scripts")
+        words = str(scripts[script]).split()
+        return " ".join([*words, *(str(scripts[word]) for word in words if word in scripts)])
+
     @property
     def build(self) -> list[list[str]]:
         """For a copy of the source, which has no node_modules."""

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.checkout import Checkout
-from pytest_olympus.adoption.layout import find_places, unplaced
+from pytest_olympus.adoption.installer import guess_installer
+from pytest_olympus.adoption.layout import find_places, generators, unplaced
 from pytest_olympus.adoption.package import Package
+from pytest_olympus.adoption.programs import installer_programs
 from pytest_olympus.adoption.runtime import MeantFor
-from pytest_olympus.adoption.scripts import guess_checks, guess_installer, guess_render
+from pytest_olympus.adoption.scripts import guess_checks, guess_render
+from pytest_olympus.adoption.trial import Attempt, try_installers
 from pytest_olympus.adoption.versions import version_sources
 from pytest_olympus.errors import InputError
+from pytest_olympus.installers.parts import counterpart, parts_of
+from pytest_olympus.pack.config.installer import Installer
 from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.config.release import Release
 from pytest_olympus.pack.config.setup import Setup
@@ -27,7 +34,7 @@ class Proposal:
     """`pack` is read under the settings that are sure. `guesses` has more keys.
 
     `others` are the packs that were passed over. `omissions` are sentences on the files that may be parts and are
-    in no pack, and on each manifest that could not be parsed.
+    in no pack, and on each manifest that could not be parsed. `trial` is what `--try` saw.
     """
 
     pack: Pack
@@ -35,17 +42,18 @@ class Proposal:
     others: list[Pack]
     omissions: list[str]
     meant_for: dict[str, MeantFor]
+    trial: Attempt | None = None
 
 
-def propose(source: Path) -> Proposal:
+def propose(source: Path, *, tries: bool = False) -> Proposal:
     checkout = Checkout(source)
     package, places = Package(checkout), find_places(checkout)
     config = places[0].config if places else Config()
-    installer = guess_installer(checkout, config.root)
+    programs = installer_programs(checkout, config.root)
     others = [place.pack for place in places[1:]]
     if config.layout == "project" and (with_plugin := _as_plugin(checkout, package, config)):
         config = with_plugin
-    elif not places and installer:
+    elif not places and programs:
         config = Config(layout="installed")
     elif not places:
         owners = " or ".join(f"{adapter.title}'s" for adapter in adapters())
@@ -56,15 +64,63 @@ def propose(source: Path) -> Proposal:
         raise InputError("\n".join([refusal, *_omissions(checkout, unplaced(checkout, []))]))
     if sources := version_sources(checkout, config.root):
         config = replace(config, release=Release(sources))
-    guesses = {"render": guess_render(checkout), "installer": installer, "checks": guess_checks(checkout, package)}
     pack = read_unbuilt(Setup(source, config))
     meant_for = _meant_for(pack, package)
     if sure := {name: each.lines for name, each in meant_for.items() if each.is_sure}:
         pack = read_unbuilt(Setup(source, replace(config, runtimes=sure)))
-    left = [] if config.layout == "installed" else unplaced(checkout, [pack, *others])
-    return Proposal(
-        pack, {key: value for key, value in guesses.items() if value}, others, _omissions(checkout, left), meant_for
-    )
+    guesses: dict[str, object] = {"render": guess_render(checkout)}
+    trial = try_installers(checkout, programs, pack) if tries and programs else None
+    if trial and trial.parts:
+        pack = _with_installer(pack, trial)
+    elif programs:
+        guesses["installer"] = settings_of(guess_installer(checkout, programs[0]))
+    guesses["checks"] = guess_checks(checkout, package)
+    if pack.setup.config.layout == "installed":
+        omissions = _omissions(checkout, [])
+    else:
+        omissions = _omissions(checkout, unplaced(checkout, [pack, *others])) + _generated(checkout, pack)
+    guesses = {key: value for key, value in guesses.items() if value}
+    return Proposal(pack, guesses, others, omissions, meant_for, trial)
+
+
+def settings_of(installer: Installer) -> dict[str, object]:
+    """Its scope, and the other keys that differ from their defaults."""
+    defaults = msgspec.to_builtins(Installer(installer.install))
+    settings: dict[str, Any] = {"scope": installer.scope, "install": installer.install}
+    for key, value in msgspec.to_builtins(installer).items():
+        if value != defaults[key]:
+            settings[key] = value
+    if installer.mocks:
+        settings["mocks"] = {name: [_said(each) for each in answers] for name, answers in settings["mocks"].items()}
+    return settings
+
+
+def _said(answer: dict[str, object]) -> dict[str, object]:
+    return {key: value for key, value in answer.items() if value}
+
+
+def _with_installer(pack: Pack, trial: Attempt) -> Pack:
+    """If the installer makes the agents, or installs none of what was found, the pack is what it leaves."""
+    config = replace(pack.setup.config, installer=trial.entry)
+    declared = parts_of(pack)
+    makes_agents = not _agent_files(pack) and any(key.kind in ("agent", "role") for key in trial.parts)
+    if makes_agents or not any(counterpart(key, trial.parts) for key in declared):
+        config = replace(config, layout="installed", root=".", files={})
+    return read_unbuilt(Setup(pack.source, config))
+
+
+def _agent_files(pack: Pack) -> int:
+    return sum(adapter.adoption.agent_files(pack) for adapter in adapters())
+
+
+def _generated(checkout: Checkout, pack: Pack) -> list[str]:
+    scripts = [] if _agent_files(pack) or pack.setup.config.prepare else generators(checkout)
+    if not scripts:
+        return []
+    return [
+        f"Left out: the agents or roles that {scripts[0]} seems to generate. If an installer makes them, "
+        "`init --try` finds them. If a build does, give it as `prepare`, and map its output with `files`."
+    ]
 
 
 def _meant_for(pack: Pack, package: Package) -> dict[str, MeantFor]:

@@ -25,6 +25,8 @@ class Adoption:
 
     version_files: Mapping[str, str] = {}
     """Its manifests that state a pack's version, each with the key."""
+    agent_marks: tuple[str, ...] = ()
+    """Words that a script must write to make one of its agents."""
     home_mentions: tuple[str, ...] = ()
     """Patterns for the words with which a script refers to its home folder."""
 
@@ -46,6 +48,10 @@ class Adoption:
 
     def meant_for(self, pack: Pack, package: Package) -> MeantFor | None:
         return None
+
+    def version_reply(self, version: str) -> str:
+        """What that release prints for `--version`."""
+        return f"{version}\n"
 
     def may_be_agent(self, checkout: Checkout, name: str) -> bool:
         return False

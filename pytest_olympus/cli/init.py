@@ -1,10 +1,11 @@
-"""`pytest-olympus init [--ci] [--accept-findings]`"""
+"""`pytest-olympus init [--try] [--ci] [--accept-findings]`"""
 
 from __future__ import annotations
 
 import argparse
 import os
 import shlex
+from collections import Counter
 from pathlib import Path
 
 from pytest_olympus.adoption import workflow
@@ -14,6 +15,7 @@ from pytest_olympus.adoption.proposal import Proposal, propose
 from pytest_olympus.adoption.requirement import own_requirement
 from pytest_olympus.cli.output import show
 from pytest_olympus.errors import InputError
+from pytest_olympus.evidence.views.wording import count, first_few
 from pytest_olympus.pack.config.load import FILE_NAME, find_setup
 from pytest_olympus.pack.config.setup import relative_name
 from pytest_olympus.pack.model import Pack
@@ -25,6 +27,12 @@ _OTHERS_SHOWN = 5
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--source", type=Path, metavar="DIR", help="the pack's checkout (default: the current folder)")
+    parser.add_argument(
+        "--try",
+        dest="tries",
+        action="store_true",
+        help="run the likely installer, confined, and note what it does",
+    )
     parser.add_argument("--accept-findings", action="store_true", help="accept today's findings, so only new ones fail")
     parser.add_argument("--ci", action="store_true", help=f"also write {workflow.FILE_NAME}")
     parser.add_argument("--requirement", metavar="URL", help="from where that workflow installs pytest-olympus")
@@ -35,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--requirement is for the workflow; give --ci too")
     source = (args.source or Path()).resolve()
     setup = find_setup(Path.cwd(), source)
-    if setup.file and not (args.ci or args.accept_findings):
+    if setup.file and (args.tries or not (args.ci or args.accept_findings)):
         raise InputError("it exists, and is left as it is", _shown(setup.file))
     files: dict[Path, str] = {}
     if setup.file:
@@ -44,11 +52,13 @@ def run(args: argparse.Namespace) -> int:
         if args.accept_findings:
             said += _to_paste(pack).split("\n")
     else:
-        proposal = propose(source)
+        proposal = propose(source, tries=args.tries)
         pack = proposal.pack
         entries = accept_entries(pack) if args.accept_findings else []
         files[source / FILE_NAME] = draft(proposal, entries)
-        said = _findings(proposal) + [f"Accepted {len(entries)} finding(s), by code and file."] * args.accept_findings
+        said = [*_findings(proposal), *_about_installer(proposal, tried=args.tries)]
+        if args.accept_findings:
+            said.append(f"Accepted {len(entries)} finding(s), by code and file.")
     if args.ci:
         said += _add_workflow(files, pack, source, args.requirement or own_requirement())
     # olympus.yaml goes last, so that after a failure the same command can be given again.
@@ -56,7 +66,8 @@ def run(args: argparse.Namespace) -> int:
         _create(path, text)
         said.append(f"Wrote {_shown(path)}")
     option = f" {shlex.quote(f'--olympus-source={args.source}')}" if args.source else ""
-    show([*said, f"Next: pytest --olympus-profile=FAST{option}"])
+    profile = "FULL" if args.tries and pack.setup.config.installer else "FAST"
+    show([*said, f"Next: pytest --olympus-profile={profile}{option}"])
     return 0
 
 
@@ -72,6 +83,8 @@ def _to_paste(pack: Pack) -> str:
 def _findings(proposal: Proposal) -> list[str]:
     pack, config = proposal.pack, proposal.pack.setup.config
     lines = [f"Found {contents(pack)}{_where(pack)}."]
+    if config.layout == "installed":
+        lines = ["The pack is what its installer leaves, so it has {layout: installed}."]
     lines += [f"Left out: {contents(other)}{_where(other)}." for other in proposal.others[:_OTHERS_SHOWN]]
     lines += proposal.omissions
     lines += [f"Set `runtimes`. {each.why}" for each in proposal.meant_for.values() if each.is_sure]
@@ -79,6 +92,25 @@ def _findings(proposal: Proposal) -> list[str]:
         lines.append(f"FULL and RUNTIME will build the plugin in a copy, with {flow(config.prepare)}.")
     if proposal.guesses:
         lines.append(f"Guessed, and written as comments for you to check: {', '.join(proposal.guesses)}.")
+    if "installer" in proposal.guesses and not proposal.trial:
+        lines.append("To have the installer tried instead, remove olympus.yaml and run `init --try`.")
+    return lines
+
+
+def _about_installer(proposal: Proposal, *, tried: bool) -> list[str]:
+    trial = proposal.trial
+    if trial is None and tried:
+        return ["Found no installer to try. If a build makes it, set `prepare` and `installer` yourself."]
+    if trial is None:
+        return []
+    if not trial.parts:
+        return [f"No way of calling the installer installed a pack. `{trial.command}` {trial.failure}"]
+    kinds = Counter(key.kind for key, part in trial.parts.items() if not part.shared)
+    installed = ", ".join(count(number, kind) for kind, number in kinds.items()) or "settings"
+    lines = [f"`{trial.command}` installed {installed}, in the {trial.entry.scope} scope."]
+    if trial.entry.also_writes:
+        written = first_few(trial.entry.also_writes, 8)
+        lines.append(f"It also wrote {written}. If it should not, take that out of `also_writes`.")
     return lines
 
 

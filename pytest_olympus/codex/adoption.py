@@ -25,7 +25,8 @@ _KINDS = {"mcp_servers": "mcp", "plugins": "plugin"}
 
 class CodexAdoption(Adoption):
     version_files = {".codex-plugin/plugin.json": "version"}
-    home_mentions = ("CODEX_HOME", "--codex-home", r"HOME\W+\.codex")
+    agent_marks = ("developer_instructions",)
+    home_mentions = ("CODEX_HOME", "--codex-home", r"(?i:home\w*)\W+\.codex")
 
     def home_folders(self, checkout: Checkout) -> list[str]:
         configs = checkout.matching(rf"({FOLDER}*)config\.toml")
@@ -37,6 +38,9 @@ class CodexAdoption(Adoption):
     def published_skills(self, checkout: Checkout) -> dict[str, str]:
         folder = _plugin_skills(checkout)
         return {f"{glob.escape(folder)}/*": ".codex/skills"} if folder else {}
+
+    def version_reply(self, version: str) -> str:
+        return f"codex-cli {version}\n"
 
     def may_be_agent(self, checkout: Checkout, name: str) -> bool:
         return _ROLE.search(checkout.text(name)) is not None

@@ -28,7 +28,8 @@ _PLUGIN_APIS = {"@opencode-ai/plugin", "@opencode/plugin"}
 
 
 class OpenCodeAdoption(Adoption):
-    home_mentions = (r"\.config/opencode", "XDG_CONFIG_HOME")
+    agent_marks = ("mode: subagent",)
+    home_mentions = (r"\.config\W{1,6}opencode", "XDG_CONFIG_HOME")
 
     def home_folders(self, checkout: Checkout) -> Iterator[str]:
         found = [(match[1], match[0]) for match in checkout.matching(_HOME)]

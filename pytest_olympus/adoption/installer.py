@@ -1,0 +1,114 @@
+"""Guesses from its text, and from the README, how an installer is called and where it installs."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from pytest_olympus.adapters import adapters
+from pytest_olympus.adoption.checkout import Checkout
+from pytest_olympus.adoption.downloads import guess_downloads
+from pytest_olympus.adoption.programs import Program
+from pytest_olympus.adoption.scripts import needed_tools
+from pytest_olympus.pack.config.installer import Installer, InstallScope
+
+_SOURCE_OPTIONS = ("--from", "--source")
+_PATH_ARGUMENT = re.compile(r" (?:--from|--source|--target)[ =]\S+")
+_INSTALL_COMMAND = re.compile(r"""(?:add_parser|\.command)\(\s*["']install["']|^\s*install\)""", re.MULTILINE)
+_USUAL_OPTIONS = ("--all", "--yes", "--local", "--project", "--global")
+_NOT_AN_INSTALL = re.compile(
+    r"-*(?:h|help|list|status|update|upgrade|uninstall|remove|dry-run|check|verify|doctor|version|link|force|ref|tag)"
+)
+_PLAIN_WORD = re.compile(r"-{0,2}\w[\w,=-]*")
+_LATER_COMMANDS = {"dry_run": "dry-run", "verify": "verify", "update": "update", "uninstall": "uninstall"}
+
+
+def guess_installer(checkout: Checkout, program: Program) -> Installer:
+    entry = entry_for(checkout, program, argument_lists(checkout, program)[0])
+    guessed = {key: commands[0] for key, commands in later_commands(checkout, program, entry.install).items()}
+    return replace(entry, **guessed)
+
+
+def entry_for(checkout: Checkout, program: Program, arguments: list[str]) -> Installer:
+    return Installer(
+        install=[*program.command, *arguments],
+        scope=_scope(program, arguments),
+        env=program.env,
+        downloads=[*guess_downloads(checkout, program.file)],
+        requires=needed_tools(program.command),
+    )
+
+
+def argument_lists(checkout: Checkout, program: Program) -> list[list[str]]:
+    """Each way in which it may be told to install: as its documents show, then bare, then with a usual option."""
+    documented = list(_documented(checkout, program))
+    bare = []
+    if _INSTALL_COMMAND.search(program.text) or any(words[:1] == ["install"] for words in documented):
+        bare = ["install"]
+    documented = [words for words in documented if words[: len(bare)] == bare]
+    options = [*_USUAL_OPTIONS, *(f"--{adapter.name}" for adapter in adapters())]
+    usual = [[*bare, option] for option in options if program.mentions(option)]
+    source = [word for option in _SOURCE_OPTIONS if program.mentions(option) for word in (option, "{source}")][:2]
+    # `--target` may be the project, or else a config folder whose default is the right one.
+    targets = [["--target", "{target}"], []] if program.mentions("--target") else [[]]
+    lists = []
+    for words in [*documented, bare, *usual]:
+        for target in targets:
+            if (whole := [*words, *source, *target]) not in lists:
+                lists.append(whole)
+    return lists
+
+
+def later_commands(checkout: Checkout, program: Program, install: list[str]) -> dict[str, list[list[str]]]:
+    """The commands that may serve as `dry_run`, `verify`, `update` and `uninstall`, the likeliest first."""
+    found: dict[str, list[list[str]]] = {}
+    arguments = install[len(program.command) :]
+    for key, word in _LATER_COMMANDS.items():
+        if arguments[:1] == ["install"] and program.has_subcommand(word):
+            found[key] = [[*program.command, word, *arguments[1:]], [*program.command, word]]
+        elif program.mentions(f"--{word}"):
+            found[key] = [[*install, f"--{word}"], [*program.command, f"--{word}"]]
+    # Where a second install does nothing, only a forced one shows what becomes of a user's edit.
+    if program.mentions("--force") and "already installed" in program.text.lower():
+        found.setdefault("update", [[*install, "--force"]])
+    folder, slash, name = program.file.rpartition("/")
+    if (sibling := f"{folder}{slash}un{name}") in checkout.names:
+        found.setdefault("uninstall", [[*program.command[:-1], f"{{source}}/{sibling}"]])
+    return found
+
+
+def _documented(checkout: Checkout, program: Program) -> Iterator[list[str]]:
+    """The words after its name where the README runs it, or pipes it into an interpreter."""
+    call = re.compile(
+        rf"(?<![\w-]){re.escape(program.name)}(?:@latest)?(?: +\| *\w+(?: +-s)?(?: +--?(?= |$))?)?(?P<rest> [^#`|&]*|$)"
+    )
+    text = re.sub(r"\\\r?\n\s*", "", checkout.text("README.md"))
+    for block in text.split("```")[1::2]:
+        for line in block.splitlines():
+            match = call.search(line)
+            try:
+                words = shlex.split(_PATH_ARGUMENT.sub("", match["rest"])) if match else []
+            except ValueError:
+                continue
+            is_plain = all(_PLAIN_WORD.fullmatch(word) and not _NOT_AN_INSTALL.fullmatch(word) for word in words)
+            if match and is_plain:
+                yield words
+
+
+def _scope(program: Program, arguments: list[str]) -> InstallScope:
+    told = " ".join([program.file.rpartition("/")[2], *arguments])
+    if "global" in told or program.file == "Makefile":
+        return "global"
+    # An installer that has an option to go global does not do so without it.
+    if re.search("project|local|--target", told) or program.mentions("--global"):
+        return "project"
+    # Nor does one whose default folder is a relative one, as in `${DIR:-.folder}`.
+    if re.search(r"\$\{\w+:-\.\w+\}", program.text):
+        return "project"
+    for adapter in adapters():
+        if any(re.search(pattern, program.text) for pattern in adapter.adoption.home_mentions):
+            return "global"
+    return "project"

@@ -1,0 +1,85 @@
+"""Finds the programs of a checkout that may install its pack."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import tomli
+
+from pytest_olympus.adoption.checkout import Checkout
+from pytest_olympus.adoption.package import Package
+from pytest_olympus.adoption.scripts import RUNNERS, command_for, scripts_named
+
+
+@dataclass(frozen=True)
+class Program:
+    """`name` is what its documents call it. `text` is that of `file`, and of the scripts that it hands over to."""
+
+    name: str
+    file: str
+    command: list[str]
+    text: str
+    env: dict[str, str] = field(default_factory=dict)
+
+    def mentions(self, word: str) -> bool:
+        return re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", self.text) is not None
+
+    def has_subcommand(self, word: str) -> bool:
+        """As a parser's string, or as a shell's `case`."""
+        return re.search(rf"""["']{word}["']|^\s*{word}\)""", self.text, re.MULTILINE) is not None
+
+
+def installer_programs(checkout: Checkout, root: str) -> list[Program]:
+    """The likeliest first."""
+    folders = "scripts?|bin|install|tools"
+    folders += f"|{re.escape(root)}(?:/(?:{folders}))?"
+    scripts = scripts_named(checkout, folders, r"install|setup(?!\.py)|bootstrap")
+    found = [_script(checkout, name) for name in [*scripts, *_told_to_install(checkout)]]
+    package = Package(checkout, root)
+    for file in package.programs:
+        if posixpath.splitext(file)[1] in RUNNERS:
+            found.append(_script(checkout, file, str(package.data.get("name") or "")))
+    found += _python_programs(checkout)
+    if re.search(r"^install *:", checkout.text("Makefile"), re.MULTILINE):
+        found.append(Program("make install", "Makefile", ["make", "-C", "{source}", "install"], ""))
+    by_file: dict[str, Program] = {}
+    for program in found:
+        by_file.setdefault(program.file, program)
+    return list(by_file.values())
+
+
+def _script(checkout: Checkout, file: str, name: str = "") -> Program:
+    text = checkout.text(file)
+    stem = posixpath.splitext(file)[0]
+    # A one-liner's shell script often only starts its namesake in another language.
+    for ending in RUNNERS:
+        if stem + ending != file and posixpath.basename(stem) + ending in text:
+            text += checkout.text(stem + ending)
+    return Program(name or posixpath.basename(file), file, command_for(file), text)
+
+
+def _told_to_install(checkout: Checkout) -> Iterator[str]:
+    """Scripts of any name that the README runs with `install`."""
+    for match in re.finditer(r"(?:\./)?([\w./-]{1,200}\.\w{2,3}) install\b", checkout.text("README.md")):
+        if match[1] in checkout.names and posixpath.splitext(match[1])[1] in RUNNERS:
+            yield match[1]
+
+
+def _python_programs(checkout: Checkout) -> Iterator[Program]:
+    """The console scripts of pyproject.toml that have an `install` command, and that run as a module."""
+    try:
+        scripts = dict(tomli.loads(checkout.text("pyproject.toml"))["project"]["scripts"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return
+    for name, entry in scripts.items():
+        module = str(entry).partition(":")[0]
+        package = module.partition(".")[0]
+        for folder in ("", "src/"):
+            file = f"{folder}{module.replace('.', '/')}.py"
+            env = {"PYTHONPATH": f"{{source}}/{folder}".rstrip("/")}
+            program = Program(name, file, ["{python}", "-m", package], checkout.text(file), env)
+            if f"{folder}{package}/__main__.py" in checkout.names and program.has_subcommand("install"):
+                yield program

@@ -1,0 +1,213 @@
+"""`init --try`: runs the likely installer in disposable folders, and keeps the call that installed most."""
+
+from __future__ import annotations
+
+import re
+import shlex
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from pytest_olympus.adapters import adapters
+from pytest_olympus.adoption.checkout import Checkout
+from pytest_olympus.adoption.installer import argument_lists, entry_for, later_commands
+from pytest_olympus.adoption.programs import Program
+from pytest_olympus.errors import InputError, PackFault
+from pytest_olympus.evidence.views.wording import last_words, without_temporary_paths
+from pytest_olympus.installers.commands import Job, changes_the_machine
+from pytest_olympus.installers.copies import written_in
+from pytest_olympus.installers.parts import Parts, counterpart, parts_of
+from pytest_olympus.installers.stage import Stage, Step, staged
+from pytest_olympus.pack.config.installer import Installer, InstallScope, MockAnswer
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.sandbox.confinement.system import can_confine
+from pytest_olympus.sandbox.folders import disposable_folder
+
+MAX_PROGRAMS = 4
+MAX_ARGUMENT_LISTS = 8
+_MOST_ANSWERS = 10
+_ASKS = re.compile(r"\bread +-\w*p|\bread +(?:-r +)?\w+\s*$|\binput\(|readline|Read-Host", re.MULTILINE)
+# The first file or folder in a path that is not one of the folders which many programs share.
+_OWN_PLACE = re.compile(r"(?:\.config/|\.local/(?:share|state|bin)/|AppData/\w+/|Library/[^/]+/)?[^/]+")
+
+
+@dataclass
+class Attempt:
+    """One install. `parts` are what loads after it, and are empty if it failed. `failure` then says why."""
+
+    program: Program
+    entry: Installer
+    parts: Parts = field(default_factory=dict)
+    failure: str = ""
+    output: str = ""
+    refused_calls: list[list[str]] = field(default_factory=list)
+    timed_out: bool = False
+
+    @property
+    def command(self) -> str:
+        return without_temporary_paths(shlex.join(self.entry.install).replace("'", ""))
+
+
+def try_installers(checkout: Checkout, programs: list[Program], pack: Pack) -> Attempt:
+    """The attempt that installed most of `pack`, with all that was seen in its entry. Otherwise the first failure."""
+    if not can_confine():
+        raise InputError("--try needs confinement, which takes Linux 5.19 with Landlock, or macOS; leave it out")
+    with disposable_folder("try") as scratch, _no_downloads() as env:
+        return _Trial(checkout, pack, scratch, env).best_of(programs[:MAX_PROGRAMS])
+
+
+@contextmanager
+def _no_downloads() -> Iterator[dict[str, str]]:
+    """Variables that name a proxy which refuses all. An installer that fetched a release would not test the source."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        proxy = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        yield {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": "127.0.0.1,localhost", "NODE_USE_ENV_PROXY": "1"}
+
+
+class _Trial:
+    def __init__(self, checkout: Checkout, pack: Pack, scratch: Path, env: dict[str, str]) -> None:
+        self._checkout, self._pack, self._scratch, self._env = checkout, pack, scratch, env
+        self._wanted = [key for key, part in parts_of(pack).items() if not part.shared]
+
+    def best_of(self, programs: list[Program]) -> Attempt:
+        attempts = []
+        for attempt in self._attempts(programs):
+            attempts.append(attempt)
+            if attempt.parts and self._covered(attempt) == len(self._wanted):
+                break
+        best = max(attempts, key=lambda attempt: (self._covered(attempt), len(attempt.parts)))
+        if best.parts:
+            best.entry = self._with_later_commands(best)
+        return best
+
+    def _covered(self, attempt: Attempt) -> int:
+        return sum(counterpart(key, attempt.parts) is not None for key in self._wanted)
+
+    def _attempts(self, programs: list[Program]) -> Iterator[Attempt]:
+        for program in programs:
+            for arguments in argument_lists(self._checkout, program)[:MAX_ARGUMENT_LISTS]:
+                attempt = self._install(program, entry_for(self._checkout, program, arguments))
+                if attempt.timed_out:  # it would most likely do so again
+                    yield attempt
+                    break
+                yield self._helped(attempt)
+
+    def _helped(self, attempt: Attempt) -> Attempt:
+        """Give an install that left nothing the mocks and the answers that it may have lacked."""
+        if not attempt.parts and (mocks := self._wanted_mocks(attempt)):
+            attempt = self._install(attempt.program, replace(attempt.entry, mocks=mocks))
+        if attempt.parts or not (_ASKS.search(attempt.program.text) or "EOFError" in attempt.output):
+            return attempt
+        for answer in ("\n", "y\n", "1\n"):
+            answered = self._install(attempt.program, replace(attempt.entry, stdin=answer * _MOST_ANSWERS))
+            if answered.timed_out:
+                break
+            if answered.parts:
+                return self._with_fewest_answers(answered, answer)
+        return attempt
+
+    def _with_fewest_answers(self, answered: Attempt, answer: str) -> Attempt:
+        """A spare `y` would agree to overwrite a user's file in the checks."""
+        for number in range(1, _MOST_ANSWERS):
+            attempt = self._install(answered.program, replace(answered.entry, stdin=answer * number))
+            if len(attempt.parts) == len(answered.parts):
+                return attempt
+        return answered
+
+    def _wanted_mocks(self, attempt: Attempt) -> dict[str, list[MockAnswer]]:
+        """For an install of dependencies, and for the release of a runtime that the README names."""
+        mocks = {}
+        for call in attempt.refused_calls:
+            if call[1:2] in (["install"], ["ci"]) and not changes_the_machine(call):
+                mocks[call[0]] = [MockAnswer(call[1:2])]
+        if "version" not in attempt.output.lower():
+            return mocks
+        for adapter in adapters():
+            named = re.search(rf"{adapter.title}[^\n\d]{{1,30}}(\d+\.\d+\.\d+)", self._checkout.text("README.md"))
+            if named:
+                mocks[adapter.program] = [MockAnswer(["--version"], adapter.adoption.version_reply(named[1]))]
+        return mocks
+
+    @contextmanager
+    def _stage(self, entry: Installer) -> Iterator[Stage]:
+        job = Job(self._pack, replace(entry, env=entry.env | self._env), self._scratch)
+        with disposable_folder("try") as folder, staged(job, folder) as stage:
+            yield stage
+
+    def _install(self, program: Program, entry: Installer) -> Attempt:
+        attempt = Attempt(program, entry)
+        with self._stage(entry) as stage:
+            before = stage.snapshot()
+            try:
+                result = stage.commands.run(entry.install)
+                attempt.output, attempt.timed_out = result.output, result.timed_out
+                step = stage.step_since(before, result)
+            except PackFault as fault:
+                attempt.failure = "did not end in time" if attempt.timed_out else f"did not start: {fault}"
+                return attempt
+            attempt.refused_calls = step.refused_calls
+            if step.ok:
+                attempt.parts = parts_of(stage.read())
+            if attempt.parts:
+                scope = _scope_of(attempt.parts)
+                attempt.entry = replace(entry, scope=scope, also_writes=_also_written(stage, step, scope))
+            else:
+                attempt.failure = _why_nothing(step)
+        return attempt
+
+    def _with_later_commands(self, attempt: Attempt) -> Installer:
+        """Only those that succeed after an install. Whether they do the right thing is for FULL to say."""
+        entry = attempt.entry
+        for key, commands in later_commands(self._checkout, attempt.program, entry.install).items():
+            for command in commands:
+                if self._works(entry, command, must_remove=key == "uninstall"):
+                    entry = replace(entry, **{key: command})
+                    break
+        return entry
+
+    def _works(self, entry: Installer, command: list[str], *, must_remove: bool) -> bool:
+        with self._stage(entry) as stage:
+            try:
+                stage.install()
+                step = stage.run(command)
+            except PackFault:
+                return False
+        return step.ok and (not must_remove or any(change.after is None for change in step.changes))
+
+
+def _scope_of(parts: Parts) -> InstallScope:
+    in_project = sum(part.file.scope == "project" for part in parts.values())
+    return "project" if 2 * in_project >= len(parts) else "global"
+
+
+def _also_written(stage: Stage, step: Step, scope: InstallScope) -> list[str]:
+    """Globs for what it wrote in the other scope, and in its own source."""
+    folder, placeholder = ("home/", "{home}") if scope == "project" else ("project/", "{target}")
+    written = [each.path.removeprefix(folder) for each in step.changes if each.path.startswith(folder)]
+    parents = {parent.as_posix() for name in written for parent in Path(name).parents}
+    globs = set()
+    for name in set(written) - parents:
+        own = _OWN_PLACE.match(name)
+        if own and own[0] != name:
+            globs.add(f"{placeholder}/{own[0]}/**")
+        else:
+            globs.add(f"{placeholder}/{name}")
+    in_source = set(written_in(stage.source))
+    for name in in_source:
+        if name.rpartition("/")[0] not in in_source:
+            globs.add(f"{{source}}/{name}")
+            if (stage.source.folder / name).is_dir():
+                globs.add(f"{{source}}/{name}/**")
+    return sorted(globs)
+
+
+def _why_nothing(step: Step) -> str:
+    if step.ok:
+        return "left nothing that a runtime loads"
+    said = last_words((step.result.stderr.strip() or step.result.stdout).splitlines())
+    return without_temporary_paths(f"exited with {step.result.exit}: {said}".rstrip(": "))
