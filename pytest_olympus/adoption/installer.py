@@ -20,7 +20,8 @@ _PATH_ARGUMENT = re.compile(r" (?:--from|--source|--target)[ =]\S+")
 _INSTALL_COMMAND = re.compile(r"""(?:add_parser|\.command)\(\s*["']install["']|^\s*install\)""", re.MULTILINE)
 _USUAL_OPTIONS = ("--all", "--yes", "--local", "--project", "--global")
 _NOT_AN_INSTALL = re.compile(
-    r"-*(?:h|help|list|status|update|upgrade|uninstall|remove|dry-run|check|verify|doctor|version|link|force|ref|tag)"
+    r"-*(?:h|help|list|status|check|verify|doctor|version|dry-run|link|force|ref|tag"
+    r"|update|upgrade|uninstall|remove|rollback|restore)"
 )
 _PLAIN_WORD = re.compile(r"-{0,2}\w[\w,=-]*")
 _LATER_COMMANDS = {"dry_run": "dry-run", "verify": "verify", "update": "update", "uninstall": "uninstall"}

@@ -21,7 +21,8 @@ from pytest_olympus.evidence.views.wording import last_words, without_temporary_
 from pytest_olympus.installers.commands import Job, changes_the_machine
 from pytest_olympus.installers.copies import written_in
 from pytest_olympus.installers.parts import Parts, counterpart, parts_of
-from pytest_olympus.installers.stage import Stage, Step, staged
+from pytest_olympus.installers.stage import Stage, staged
+from pytest_olympus.installers.step import Step
 from pytest_olympus.pack.config.installer import Installer, InstallScope, MockAnswer
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.sandbox.confinement.system import can_confine

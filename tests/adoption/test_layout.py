@@ -104,8 +104,13 @@ def test_a_pack_that_was_passed_over_is_named(author, init):
 
 
 def test_parts_that_are_in_no_pack_are_counted(author, init):
-    left = {"data/agents/a.md": "Work.", "more/t/SKILL.md": SKILL, "x/r.toml": role("r")}
-    others = {"data/agents/README.md": "Read.", "pyproject.toml": "", "tests/u/SKILL.md": SKILL}
+    left = {"data/agents/b.md": "Work.", "more/t/SKILL.md": SKILL, "x/r.toml": role("r")}
+    others = {
+        "data/agents/README.md": "Read.",
+        "data/agents/a.md": "Work.",
+        "pyproject.toml": "",
+        "tests/u/SKILL.md": SKILL,
+    }
     author.write({".agents/skills/s/SKILL.md": SKILL, ".codex/agents/a.toml": role("a")} | left | others)
     assert "Left out: 3 file(s) that may be agents, roles or skills, such as x/r.toml." in init()[1]
 
