@@ -7,14 +7,16 @@ from contextlib import closing
 
 import pytest
 
-from pytest_olympus.codex.checks import additions, limits, loading, parts, profiles, routes, rules
+from pytest_olympus.codex.checks import additions, limits, loading, marketplace, parts, profiles, routes, rules
 from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.installations import CodexInstallations
 from pytest_olympus.codex.reader import subjects
+from pytest_olympus.codex.reader.marketplace import Entry
 from pytest_olympus.codex.reader.scoping import owed_in
 from pytest_olympus.codex.reader.subjects import Subjects
 from pytest_olympus.codex.root import root_budget
 from pytest_olympus.errors import NotRun
+from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.deploy import scopes
 from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
@@ -22,6 +24,8 @@ from pytest_olympus.qualification.results.evidence import Evidence
 from pytest_olympus.qualification.subject import subject_of
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.server import ModelServer
+from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.project import GitProject
 
 pytestmark = [pytest.mark.runtime, pytest.mark.olympus_requires("codex")]
 
@@ -166,6 +170,25 @@ def test_mcp(name: str, context: CodexContext, evidence: Evidence) -> None:
 @_each("scope,name", lambda pack: subjects.plugins(pack.setup.config.external))
 def test_plugin(name: str, context: CodexContext, evidence: Evidence) -> None:
     evidence.judge(parts.judge_plugin(context, name))
+
+
+@pytest.mark.olympus_each("entry", marketplace.plugins_on_offer)
+def test_marketplace(
+    entry: Entry,
+    pack: Pack,
+    pytestconfig: pytest.Config,
+    git_project: GitProject,
+    xdg_home: Home,
+    olympus_model_server: ModelServer,
+    scripted_model: ScriptedModel,
+    evidence: Evidence,
+) -> None:
+    evidence.rests_on("RUNTIME")
+    with (
+        source_copy(pack.setup, subject_of(pytestconfig).scratch) as copy,
+        marketplace.PluginService(git_project, xdg_home, olympus_model_server, pack.setup.config) as service,
+    ):
+        evidence.judge(marketplace.judge_plugin(pack, entry, copy.folder, service, scripted_model, evidence.attach))
 
 
 @pytest.mark.olympus_when.with_args(lambda pack: pack.setup.config.installer)

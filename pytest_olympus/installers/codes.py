@@ -1,4 +1,4 @@
-"""What the `installer` and `render` suites can find."""
+"""What the `installer`, `render` and `package` suites can find."""
 
 from __future__ import annotations
 
@@ -13,6 +13,12 @@ def _render(name: str, cause: str, fix: str) -> Code:
     return Code(f"render-{name}", "render", cause, fix)
 
 
+PACKAGE_INCOMPLETE = Code(
+    "package-incomplete",
+    "package",
+    "The pack works from the checkout, but `npm pack` fails or leaves out a file that it needs.",
+    "Add the file to `files` in package.json, or take it out of .npmignore. If a build makes it, set `prepare`.",
+)
 FAILED = _installer(
     "failed",
     "A command of the installer failed or ran out of time where nothing stood in its way.",

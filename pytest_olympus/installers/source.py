@@ -11,6 +11,7 @@ from pytest_olympus.installers.commands import Job
 from pytest_olympus.installers.copies import kept_copy, prepared_copy
 from pytest_olympus.installers.deploy import covering
 from pytest_olympus.installers.footprint import footprint_of
+from pytest_olympus.installers.npm_package import as_published
 from pytest_olympus.installers.stage import Stage
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.config.setup import Setup
@@ -22,6 +23,11 @@ def declared_pack(setup: Setup, scratch: Path) -> Pack:
     """The pack after `prepare`; with `layout: installed`, what the installer leaves. Its files last with `scratch`."""
     if setup.config.layout == "installed":
         return replace(_installed(setup, scratch), setup=setup)
+    pack = _prepared(setup, scratch)
+    return as_published(pack, scratch) if setup.config.package else pack
+
+
+def _prepared(setup: Setup, scratch: Path) -> Pack:
     if not setup.config.prepare:
         return read_pack(setup)
     built = prepared_copy(setup, scratch)

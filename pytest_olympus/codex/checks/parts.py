@@ -100,7 +100,7 @@ def judge_mcp_server(context: CodexContext, name: str) -> Iterator[Finding]:
     if is_external(settings) and context.service.external != "run":
         raise _switched_off("mcp_servers", name)
     run = context.session()
-    state = _final_state(context, run.session, name)
+    state = final_state(context, run.session, name)
     if state.status != "ready":
         context.service.require_machine_for(name, settings)
         cause = context.shortened(state.error or state.status)
@@ -124,7 +124,7 @@ def judge_mcp_server(context: CodexContext, name: str) -> Iterator[Finding]:
         yield codes.MCP_FAILED.error(f"no tool of the MCP server {name!r} reached the model", *place)
 
 
-def _final_state(context: CodexContext, session: str, name: str) -> replies.McpEvent:
+def final_state(context: CodexContext, session: str, name: str) -> replies.McpEvent:
     """Wait until the thread's own connection to a server is up, or has failed. Codex's first turn would not."""
     states = context.service.events.threads[session].mcp
 

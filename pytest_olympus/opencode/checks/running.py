@@ -13,6 +13,7 @@ from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.context import OpenCodeContext, why_not
 from pytest_olympus.opencode.checks.cost import weigh
 from pytest_olympus.opencode.checks.loading import not_loaded
+from pytest_olympus.opencode.checks.shell_parts import judge_shell_parts
 from pytest_olympus.opencode.reader.model import route_name
 from pytest_olympus.opencode.reader.permissions import Decision
 from pytest_olympus.opencode.reader.wildcard import is_literal
@@ -148,6 +149,7 @@ def command(context: OpenCodeContext, name: str) -> Iterator[Finding]:
     except PackFault as fault:
         yield codes.NOT_SENT.error(str(fault).partition("\nThe ")[0], *place)
         return
+    yield from judge_shell_parts(context, source)
     sent = [request for request in context.requests(family, agent) if (request.parent is not None) == in_child]
     if not sent:
         where = "a child" if in_child else "the root session"

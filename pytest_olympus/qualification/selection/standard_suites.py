@@ -44,6 +44,7 @@ def standard_suites() -> list[StandardSuite]:
         StandardSuite("release", "pytest_olympus.standard.release", ("fast",), keys=("release",)),
         StandardSuite("checks", "pytest_olympus.standard.checks", MARKERS, keys=("checks",)),
         StandardSuite("installer", "pytest_olympus.standard.installer", ("full",), keys=("installer",)),
+        StandardSuite("package", "pytest_olympus.standard.package", ("full",), keys=("package",)),
         StandardSuite("traces", "pytest_olympus.standard.traces", ("full",), keys=("rules", "traces")),
         *(StandardSuite(adapter.name, adapter.suite_module, ("runtime",)) for adapter in adapters()),
         StandardSuite("live", "pytest_olympus.standard.live", ("live",), keys=("live",)),

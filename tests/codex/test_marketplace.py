@@ -1,0 +1,60 @@
+import json
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.olympus_requires("codex>=0.177")
+
+SKILL = "---\ndescription: Sorts imports\n---\nSort them.\n"
+SERVER = """
+import json, sys
+for asked in map(json.loads, sys.stdin):
+    if "id" in asked:
+        greeting = {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": {"name": "n", "version": "1"}}
+        result = {"initialize": greeting, "tools/list": {"tools": []}}.get(asked["method"])
+        answer = {"result": result} if result else {"error": {"code": -32601, "message": "no such method"}}
+        print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], **answer}), flush=True)
+"""
+
+
+def plugin(name, *, skill=SKILL, hook="", server=SERVER, **manifest):
+    handler = {"type": "command", "command": f'"{sys.executable}" "${{PLUGIN_ROOT}}/hook.py"'}
+    servers = {
+        "notes": {"command": sys.executable, "args": ["server.py"], "cwd": "."},
+        "remote": {"url": "http://127.0.0.1:9/mcp"},
+    }
+    files = {
+        ".codex-plugin/plugin.json": json.dumps({"name": name, "version": "1.0.0", **manifest}),
+        "skills/sort/SKILL.md": skill,
+        "hooks/hooks.json": json.dumps({"hooks": {"SessionStart": [{"hooks": [handler]}]}}),
+        "hook.py": hook,
+        ".mcp.json": json.dumps({"mcpServers": servers}),
+        "server.py": server,
+    }
+    return {f"plugins/{name}/{path}": content for path, content in files.items()}
+
+
+def faults(run, name):
+    findings = run.check(f"codex::marketplace[{name}]")["findings"]
+    return {(finding["code"], finding["file"]) for finding in findings if finding["code"] != "codex-not-exercised"}
+
+
+def test_each_plugin_of_a_marketplace_is_installed_and_its_parts_are_judged(author):
+    paths = {"sound": "./plugins/sound", "broken": "./plugins/broken", "skipped": "plugins/sound"}
+    offers = [{"name": name, "source": {"source": "local", "path": path}} for name, path in paths.items()]
+    author.write(plugin("sound") | plugin("broken", skill="Sort.", hook="1 / 0", server="", apps="./apps.json"))
+    author.write({".agents/plugins/marketplace.json": json.dumps({"name": "shop", "plugins": offers})})
+    assert author.command("init").exit == 0
+    with (author.path / "olympus.yaml").open("a") as config:
+        config.write("external: skip\n")
+
+    run = author.qualify("RUNTIME", "-k", "marketplace")
+
+    assert run.statuses["codex::marketplace[sound]"] == "PASS", run
+    assert faults(run, "skipped") == {("codex-plugin-not-installed", ".agents/plugins/marketplace.json")}
+    assert faults(run, "broken") == {
+        ("codex-plugin-not-installed", "plugins/broken/.codex-plugin/plugin.json"),
+        ("codex-skill-not-sent", "plugins/broken/skills/sort/SKILL.md"),
+        ("codex-hook-not-loaded", "plugins/broken/hooks/hooks.json"),
+        ("codex-mcp-failed", "plugins/broken/.mcp.json"),
+    }
