@@ -89,6 +89,10 @@ def _places(proposal: Proposal) -> Iterator[str]:
     if config.prepare:
         about = "Builds the plugin in a copy of the checkout, before FULL and RUNTIME."
         yield _section(about, {"prepare": config.prepare})
+    if config.package:
+        yield _section("FULL and RUNTIME judge what `npm pack` holds of this folder.", {"package": config.package})
+    if config.marketplace:
+        yield _section("RUNTIME installs each plugin from here, as a user does.", {"marketplace": config.marketplace})
 
 
 def _rest(proposal: Proposal) -> Iterator[str]:

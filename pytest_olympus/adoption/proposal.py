@@ -51,11 +51,12 @@ def propose(source: Path, *, tries: bool = False) -> Proposal:
     config = places[0].config if places else Config()
     programs = installer_programs(checkout, config.root)
     others = [place.pack for place in places[1:]]
+    config = replace(config, marketplace=_marketplace(checkout))
     if config.layout == "project" and (with_plugin := _as_plugin(checkout, package, config)):
         config = with_plugin
     elif not places and programs:
         config = Config(layout="installed")
-    elif not places:
+    elif not places and not config.marketplace:
         owners = " or ".join(f"{adapter.title}'s" for adapter in adapters())
         refusal = (
             f"No pack in {source}: it has no installer, and nothing that is plainly {owners}. "
@@ -126,6 +127,10 @@ def _generated(checkout: Checkout, pack: Pack) -> list[str]:
 def _meant_for(pack: Pack, package: Package) -> dict[str, MeantFor]:
     answers = {adapter.name: adapter.adoption.meant_for(pack, package) for adapter in adapters()}
     return {name: answer for name, answer in answers.items() if answer}
+
+
+def _marketplace(checkout: Checkout) -> str | None:
+    return next(filter(None, (adapter.adoption.marketplace(checkout) for adapter in adapters())), None)
 
 
 def _as_plugin(checkout: Checkout, package: Package, config: Config) -> Config | None:

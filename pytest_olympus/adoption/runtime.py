@@ -46,6 +46,10 @@ class Adoption:
         """The config with the package mapped in, if the package is itself one of its plugins."""
         return None
 
+    def marketplace(self, checkout: Checkout) -> str | None:
+        """The folder from which users would install plugins with its own commands."""
+        return None
+
     def meant_for(self, pack: Pack, package: Package) -> MeantFor | None:
         return None
 

@@ -12,6 +12,7 @@ from pytest_olympus.adoption.layout import FOLDER, are_variants, first_places
 from pytest_olympus.adoption.runtime import Adoption
 from pytest_olympus.codex.reader import subjects
 from pytest_olympus.codex.reader.config import layered
+from pytest_olympus.codex.reader.marketplace import MANIFEST, MARKETPLACE
 from pytest_olympus.codex.reader.model import CodexPack
 from pytest_olympus.pack.model import Pack
 
@@ -36,11 +37,16 @@ class CodexAdoption(Adoption):
         return {} if at_root.codex and at_root.codex.roles else _roles(checkout)
 
     def published_skills(self, checkout: Checkout) -> dict[str, str]:
-        folder = _plugin_skills(checkout)
-        return {f"{glob.escape(folder)}/*": ".codex/skills"} if folder else {}
+        return {f"{glob.escape(folder)}/*": ".codex/skills" for folder in _plugin_skills(checkout)}
 
     def version_reply(self, version: str) -> str:
         return f"codex-cli {version}\n"
+
+    def marketplace(self, checkout: Checkout) -> str | None:
+        for name in (MARKETPLACE, MANIFEST):
+            for match in checkout.matching(rf"({FOLDER}*){re.escape(name)}"):
+                return match[1].rstrip("/") or "."
+        return None
 
     def may_be_agent(self, checkout: Checkout, name: str) -> bool:
         return _ROLE.search(checkout.text(name)) is not None
@@ -81,11 +87,14 @@ def _roles(checkout: Checkout) -> dict[str, str]:
     return {f"{glob.escape(folders.most_common(1)[0][0])}/*.toml": ".codex/agents"}
 
 
-def _plugin_skills(checkout: Checkout) -> str | None:
-    """The folder of skills that a Codex plugin's manifest names."""
-    for match in checkout.matching(rf"({FOLDER}*)\.codex-plugin/plugin\.json"):
-        if isinstance(named := checkout.json(match[0]).get("skills"), str):
-            folder = posixpath.normpath(match[1] + named)
-            if any(checkout.matching(rf"{re.escape(folder)}/.+/SKILL\.md")):
-                return folder
-    return None
+def _plugin_skills(checkout: Checkout) -> list[str]:
+    """The skills folder of each Codex plugin, unless it repeats a name: all are mapped to one place."""
+    folders = []
+    taken: set[str] = set()
+    for match in checkout.matching(rf"({FOLDER}*){re.escape(MANIFEST)}"):
+        folder = posixpath.normpath(match[1] + str(checkout.json(match[0]).get("skills", "skills")))
+        names = {skill[1] for skill in checkout.matching(rf"{re.escape(folder)}/([^/]+)/(?:.+/)?SKILL\.md")}
+        if names and taken.isdisjoint(names):
+            folders.append(folder)
+            taken |= names
+    return folders

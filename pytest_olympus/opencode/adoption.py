@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from pytest_olympus.adoption.checkout import Checkout
 from pytest_olympus.adoption.layout import FOLDER, first_places
 from pytest_olympus.adoption.package import Package
 from pytest_olympus.adoption.runtime import Adoption, MeantFor
+from pytest_olympus.formats.node_modules import import_closure
 from pytest_olympus.opencode import versions
 from pytest_olympus.opencode.reader.model import OpenCodePack
 from pytest_olympus.pack.config.model import Config
@@ -52,8 +54,9 @@ class OpenCodeAdoption(Adoption):
         if entry is None or (entry not in checkout.names and "build" not in package.scripts):
             return None
         name = re.sub(r"[^\w-]", "-", str(package.data.get("name") or "plugin").rpartition("/")[2])
-        files = dict.fromkeys(("package.json", glob.escape(entry.partition("/")[0])), f".opencode/plugins/{name}")
-        return replace(config, files=files | config.files, prepare=None if entry in checkout.names else package.build)
+        files = dict.fromkeys(map(glob.escape, _shipped(checkout, package, entry)), f".opencode/plugins/{name}")
+        prepare = None if entry in checkout.names else package.build
+        return replace(config, files=files | config.files, prepare=prepare, package=".")
 
     def meant_for(self, pack: Pack, package: Package) -> MeantFor | None:
         if not pack.opencode:
@@ -113,6 +116,18 @@ def _plugin_entry(package: Package) -> str | None:
     if not isinstance(entry, str) or not re.fullmatch(r"(?:\./)?(?!plugins?/)\w[\w.-]*(?:/\w[\w.-]*)*", entry):
         return None
     return entry.removeprefix("./")
+
+
+def _shipped(checkout: Checkout, package: Package, entry: str) -> list[str]:
+    """The top files and folders that the plugin may need: those that it imports, and those listed to be packed."""
+    needed = ["package.json", entry]
+    for each in import_closure([entry], checkout.names, lambda name: checkout.text(name).encode()):
+        needed += filter(None, [each.found])
+    listed = package.data.get("files")
+    for pattern in listed if isinstance(listed, list) else ():
+        top = posixpath.normpath(str(pattern)).lstrip("/").partition("/")[0]
+        needed += [name for name in checkout.names if fnmatchcase(name.partition("/")[0], top)]
+    return list(dict.fromkeys(name.partition("/")[0] for name in needed))
 
 
 def _loose_parts(checkout: Checkout) -> dict[str, str]:
