@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from pytest_olympus.codex.reader.limits import SANDBOX_KEYS, promised_writes
 from pytest_olympus.codex.reader.model import CodexPack, Config, Role
+from pytest_olympus.codex.root import root_budget, root_name
 from pytest_olympus.pack.config.expect import ExpectedAgent, ExpectedPermission
 from pytest_olympus.pack.expectations import Difference, expected_route, unequal
 from pytest_olympus.pack.model import Pack
@@ -13,7 +14,12 @@ from pytest_olympus.pack.sections import missing_sections
 
 
 def agent_names(pack: Pack) -> Collection[str]:
-    return pack.codex.roles if pack.codex else ()
+    """The root is no role, but `expect` may name it to give it a `max_context` and nothing else."""
+    names = list(pack.codex.roles) if pack.codex else []
+    root, budget = root_name(pack.setup), root_budget(pack.setup)
+    if budget and pack.setup.config.expect.agents[root] == ExpectedAgent(max_context=budget):
+        names.append(root)
+    return names
 
 
 def own_agents(pack: Pack) -> Mapping[str, str | None]:

@@ -7,8 +7,5 @@ from pytest_olympus.pack.config.setup import Setup
 
 def context_budgets(setup: Setup) -> dict[str, int]:
     """By agent, for those that have one."""
-    budgets = {}
-    for name, expected in setup.config.expect.agents.items():
-        if budget := getattr(expected, "max_context", None):
-            budgets[name] = budget
-    return budgets
+    agents = setup.config.expect.agents
+    return {name: expected.max_context for name, expected in agents.items() if expected.max_context}
