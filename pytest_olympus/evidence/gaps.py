@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.evidence.source import Survey, survey
-from pytest_olympus.pack.config.section import listed
+from pytest_olympus.pack.config.section import fill, listed
 from pytest_olympus.pack.config.setup import Setup, real_path
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_unbuilt
@@ -28,6 +29,7 @@ Kind = Literal["submodule", "sparse", "link", "lfs"]
 
 _LINK = "120000"
 _MOST_NAMED = 3
+_LONGEST_SCRIPT = 1024 * 1024
 _CAUSES: dict[Kind, tuple[str, str]] = {
     "submodule": ("Submodules that are not checked out", "Run `git submodule update --init --recursive`."),
     "sparse": ("Files that a sparse checkout leaves out", "Run `git sparse-checkout disable`."),
@@ -62,7 +64,10 @@ def gaps_in(taken: Survey) -> list[Gap]:
 
 
 def gaps_of_pack(gaps: list[Gap], pack: Pack, *, builds: bool) -> list[Gap]:
-    """Those that lie where the pack, as saved, is read. If the run `builds` the pack, that is all of the source."""
+    """Those that lie where the pack, as saved, is read, and those that its commands name.
+
+    If the run `builds` the pack, that is all of the source.
+    """
     if not gaps:
         return []
     setup = pack.setup
@@ -70,7 +75,13 @@ def gaps_of_pack(gaps: list[Gap], pack: Pack, *, builds: bool) -> list[Gap]:
     if setup.config.is_generated and (builds or not pack.files):
         sought.add(setup.source)
     patterns = {path.parts for path in sought} | {real_path(path).parts for path in sought}
-    return [gap for gap in gaps if any(_overlaps(gap, gap.path.parts, pattern) for pattern in patterns)]
+    words = _words_of_commands(setup, builds=builds)
+    needed = []
+    for gap in gaps:
+        is_named = words.issuperset(setup.relative(gap.path).split("/"))
+        if is_named or any(_overlaps(gap, gap.path.parts, pattern) for pattern in patterns):
+            needed.append(gap)
+    return needed
 
 
 def require_none(gaps: list[Gap], setup: Setup) -> None:
@@ -154,6 +165,27 @@ def _named_in_config(setup: Setup) -> Iterator[Path]:
     if setup.config.release:
         for glob in listed(setup.config.release.docs):
             yield setup.source / glob
+
+
+def _words_of_commands(setup: Setup, *, builds: bool) -> set[str]:
+    """Also those of the scripts that they run. One that takes a library from a submodule fails without it."""
+    config = setup.config
+    arguments = [argument for check in config.checks for argument in check.run]
+    if config.render:
+        arguments += config.render.check or []
+    if config.render and builds:
+        arguments += config.render.write or []
+    if builds:
+        for installer in listed(config.installer):
+            arguments += installer.install
+    texts = list(arguments)
+    for name in fill(arguments, source=setup.source):
+        with suppress(OSError, ValueError):
+            script = setup.source / name
+            if script.is_relative_to(setup.source) and script.is_file():
+                with script.open("rb") as file:
+                    texts.append(file.read(_LONGEST_SCRIPT).decode(errors="replace"))
+    return set(re.findall(r"[\w.@+-]+", "\n".join(texts)))
 
 
 def _overlaps(gap: Gap, parts: tuple[str, ...], pattern: tuple[str, ...]) -> bool:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 
 import pytest
 
@@ -94,3 +95,11 @@ def test_no_name_forges_a_line(author):
     shown = re.sub(r"^::\w+ .*?::", "", run.output + refused.output, flags=re.MULTILINE).replace("%0A", "\n")
     assert (run.exit, refused.exit, forged in run.output) == (1, 4, True)
     assert [line for line in shown.splitlines() if line.startswith(forged)] == []
+
+
+def test_init_and_doctor_print_no_secret_of_the_pack(author):
+    author.write({".env": "SERVICE_SECRET=leak-of-dotenv", ".opencode/agents/leak-of-dotenv.md": "---\nmode: x\n---\n"})
+    author.write({"olympus.yaml": "checks: [{name: c, run: [x], requires: [leak-of-dotenv]}]"})
+    for words in (["init", "--accept-findings"], ["doctor"]):
+        run = author.command(*words, env={"PATH": os.path.dirname(shutil.which("git"))})
+        assert ("[redacted]" in run.output, "leak-" in run.output) == (True, False), run

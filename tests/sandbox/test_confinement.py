@@ -40,6 +40,7 @@ def shell(script, folder, confinement):
         ("ln -s draft ../user/link", "link"),
         ("ln -s ../user/agent.md link && echo x > link", "agent.md"),
         ("chmod 777 ../user/agent.md", "agent.md"),
+        ("touch -c ../user/agent.md", "agent.md"),
         ("setsid -w sh -c ': > ../user/agent.md'", "agent.md"),
     ],
 )
@@ -55,7 +56,7 @@ def test_a_write_outside_is_refused_and_named_though_the_command_hides_it(own, s
 def test_ordinary_work_and_calls_that_change_nothing_are_not_refused(own):
     script = """set -e
     mkdir -p "$PWD/a/é b" ../user/empty; cp ../user/agent.md a; mv a/agent.md "a/é b"; chmod -R u+x a; rm -r a
-    ln -s ../user/agent.md link; rm link; rm -f ../user/absent
+    ln -s ../user/agent.md link; touch -h link; touch new; cp -p new old; rm link; rm -f ../user/absent
     echo gone > /dev/null; echo said > /dev/stdout; rm "$(mktemp /tmp/hard-coded.XXXXXX)"
     """
     result = shell(script, own, confined_to(own))

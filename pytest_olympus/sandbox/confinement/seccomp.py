@@ -51,6 +51,7 @@ _CALLS = {
     "fchmodat2": _Call(452, 452, [Operand("alters", 1, 0, flags=3)]),
     "chown": _Call(92, None, [Operand("alters", 0)]),
     "fchownat": _Call(260, 54, [Operand("alters", 1, 0, flags=4)]),
+    "utimensat": _Call(280, 88, [Operand("alters", 1, 0, flags=3)]),
 }
 # io_uring_setup and openat2 would write unseen. Programs fall back to the calls above on a kernel that lacks them.
 _WITHHELD = (425, 437)
