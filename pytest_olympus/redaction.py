@@ -36,11 +36,8 @@ _AFTER_PREFIX = (
 )
 _VARIABLE_ENDS = ("TOKEN", "SECRET", "PASSWORD", "_KEY")
 # In JSON text the value's quotes are escaped, and a bare quote ends the string.
-_VARIABLE = re.compile(
-    rf"""(?<![A-Z0-9_])[A-Z0-9_]{{0,64}}(?:{"|".join(_VARIABLE_ENDS)})[ ]?=[ ]?
-    (?:\\?"[^\s"\\,:}}\]][^"\\\n]*\\?" | '[^'"\\\n]+' | [^\s"'\\]+)""",
-    re.VERBOSE,
-)
+_VARIABLE = rf"""(?x)(?<![A-Z0-9_])[A-Z0-9_]{{0,64}}(?:{"|".join(_VARIABLE_ENDS)})[ ]?=[ ]?
+    (?:\\?"[^\s"\\,:}}\]][^"\\\n]*\\?" | '[^'"\\\n]+' | [^\s"'\\]+)"""
 # A check may unset a variable, or move HOME, and still write the old value.
 _FIRST_ENVIRONMENT, _FIRST_HOME = tuple(os.environ.items()), os.path.expanduser("~")
 _LEARNT: set[Secret] = set()
@@ -78,7 +75,7 @@ def _without_assigned(text: str) -> str:
     """A traceback or `set -x` can quote `DB_PASSWORD=...` from a script that we never read."""
     if not any(word in text for word in _VARIABLE_ENDS):
         return text
-    return _VARIABLE.sub(_cleared, text)
+    return re.sub(_VARIABLE, _cleared, text)
 
 
 def _cleared(assignment: re.Match[str]) -> str:

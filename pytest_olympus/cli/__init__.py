@@ -90,4 +90,6 @@ def add_pack_options(parser: argparse.ArgumentParser) -> None:
 def setup_from(args: argparse.Namespace) -> Setup:
     from pytest_olympus.pack.config.load import find_setup
 
-    return find_setup(Path.cwd(), args.source, args.config)
+    setup = find_setup(Path.cwd(), args.source, args.config)
+    setup.learn_dotenv_secrets()
+    return setup

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,7 +41,7 @@ class Subject:
 
     @cached_property
     def pack(self) -> Pack:
-        _learn_dotenv_secrets(self.setup)
+        self.setup.learn_dotenv_secrets()
         if self.is_generated and self.builds:
             from pytest_olympus.installers.source import declared_pack
 
@@ -68,16 +67,6 @@ class Subject:
     def is_unbuilt(self) -> bool:
         """There is nothing to read until a command of the pack's has run, and this run may not run it."""
         return self.is_generated and not self.builds and not self.pack.files
-
-
-def _learn_dotenv_secrets(setup: Setup) -> None:
-    """No reader opens these files, but the pack's scripts do, and may print what they hold."""
-    from pytest_olympus.formats.documents import read_bytes
-
-    for folder in {setup.source, setup.base}:
-        for file in folder.glob(".env*"):
-            with suppress(InputError):
-                read_bytes(file)
 
 
 def subject_of(config: pytest.Config) -> Subject:

@@ -94,6 +94,17 @@ def test_all_of_the_source_counts_when_a_command_builds_the_pack(project):
     assert (missing_from_pack(plain), missing_from_pack(plain, builds=False)) == ({"tools": "submodule"}, {})
 
 
+def test_a_submodule_that_a_command_or_its_script_names_counts(project):
+    for path in ("vendor/shell", "linter", "website"):
+        add_submodule(project.path, path, {"lib.sh": ""})
+    project.write("install.sh", '. "$(dirname "$0")/vendor/shell/lib.sh"\n')
+    config = 'installer: {install: [sh, "{source}/install.sh"]}\nchecks: [{name: lint, run: [sh, linter/lib.sh]}]'
+    project.write("olympus.yaml", config)
+    plain = cloned(project)
+    assert set(missing_from_pack(plain)) == {"vendor/shell", "linter"}
+    assert set(missing_from_pack(plain, builds=False)) == {"linter"}
+
+
 def test_a_sparse_checkout_that_leaves_out_agents_or_tests(project):
     for name in (".opencode/agents/more/b.md", "suites/more/test_b.py", "suites/test_a.py"):
         project.write(name, "")

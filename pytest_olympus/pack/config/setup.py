@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Place
+from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.formats.lines import Lines, line_of
 from pytest_olympus.pack.config.accept import Acceptance
 from pytest_olympus.pack.config.digest import config_digest
@@ -37,6 +40,13 @@ class Setup:
     def accepted(self) -> Acceptance:
         """`finding in setup.accepted` says whether an `accept` entry matches it."""
         return Acceptance(self.config.accept)
+
+    def learn_dotenv_secrets(self) -> None:
+        """No reader opens these files, but the pack's scripts do, and may print what they hold."""
+        for folder in {self.source, self.base}:
+            for file in folder.glob(".env*"):
+                with suppress(InputError):
+                    read_bytes(file)
 
     def relative(self, path: Path) -> str:
         """`path` as findings name it: relative to the source, also when it lies outside."""
