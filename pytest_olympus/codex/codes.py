@@ -88,6 +88,24 @@ HOOK_CANNOT_RUN = Code(
     "The script that this hook's command starts is missing after the install, or cannot be executed.",
     "Ship the script and commit it as executable, or correct the path. Hooks run in the project, and not in .codex.",
 )
+HOOK_FAILED = Code(
+    "codex-hook-failed",
+    "codex",
+    "The hook failed in an ordinary session. With exit code 2 it blocks harmless work, and with any other none at all.",
+    "Correct what the message names. A guard refuses with exit code 2 and a reason, and otherwise exits with 0.",
+)
+HOOK_DOES_NOTHING = Code(
+    "codex-hook-does-nothing",
+    "codex",
+    "The hook's script is started through a link and ends at once, though it works when started by its real path.",
+    "Resolve the link, in the hook's command or where the script tests whether it is the main program.",
+)
+SESSION_BROKEN = Code(
+    "codex-session-broken",
+    "codex",
+    "A step of an ordinary session works in Codex without the pack, and fails with it.",
+    "Correct what the message names. A Stop hook must let the turn end once `stop_hook_active` is true.",
+)
 RULES_NOT_LOADED = Code(
     "codex-rules-not-loaded",
     "codex",
@@ -115,6 +133,6 @@ NOT_INSTALLED = Code(
 NOT_EXERCISED = Code(
     "codex-not-exercised",
     "codex",
-    "This part was not tried: it needs the network and `external` is `skip`, or it is a hook that cannot be followed.",
-    "Set `external: run` in olympus.yaml. Have a hook's command name one script of the pack, and no more.",
+    "This part was not tried: it needs the network and `external` is `skip`, or it is a hook that did not fire.",
+    "Set `external: run` in olympus.yaml. Check a hook's matcher, or fire it from a test of your own.",
 )

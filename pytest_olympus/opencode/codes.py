@@ -70,6 +70,12 @@ NOT_ENFORCED = Code(
     "An edit did not obey its rule: it was written although denied, or before an approval, or not after one.",
     "Look for a plugin that changes permissions, or a key that makes this version drop the rules.",
 )
+SESSION_BROKEN = Code(
+    "opencode-session-broken",
+    _SUITE,
+    "A step of an ordinary session works in OpenCode without the pack, and fails with it. Mostly a plugin has crashed.",
+    "Correct what the message names. A tool hook finds the call's arguments in `input`.",
+)
 EXPECTATION = Code(
     "opencode-expectation-false",
     _SUITE,

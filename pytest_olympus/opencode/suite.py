@@ -10,7 +10,7 @@ import pytest
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
-from pytest_olympus.opencode.checks import additions, loading, mcp, parts, permissions, running, subjects
+from pytest_olympus.opencode.checks import additions, loading, mcp, parts, permissions, running, session, subjects
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.checks.installations import OpenCodeInstallations
 from pytest_olympus.opencode.driver.pool import ServicePool
@@ -158,3 +158,8 @@ def test_external(run_check: RunCheck, pack: Pack, part: External) -> None:
 @pytest.mark.timeout(600)
 def test_added_by_installer(run_check: RunCheck) -> None:
     run_check(additions.added)
+
+
+@pytest.mark.timeout(600)
+def test_session(run_check: RunCheck, olympus_opencode_pool: ServicePool) -> None:
+    run_check(session.session, olympus_opencode_pool)

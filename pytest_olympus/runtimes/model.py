@@ -95,7 +95,7 @@ class ScriptedModel:
         self._faults: list[OlympusError] = []
         self._closed = False
         self._named_calls: dict[str, dict[str, ByName]] = {}
-        self._for_every_root: Step | None = None
+        self._for_all_others: Step | None = None
         self.joiners: dict[str, Callable[[str, float], Family]] = {}
         """For each runtime's title, how to join a root session of its that a launcher started."""
 
@@ -119,9 +119,9 @@ class ScriptedModel:
         """Script the next root session that has none, such as one that a pack's own launcher starts."""
         return LaunchedRun(self, self._add(_Script(deque(checked(*steps)))))
 
-    def script_every_root(self, step: Step) -> None:
-        """Answer each request of a root session that has no script with `step`."""
-        (self._for_every_root,) = checked(step)
+    def script_all_others(self, step: Step) -> None:
+        """Answer each request of a session that has no script with `step`."""
+        (self._for_all_others,) = checked(step)
 
     def script_next_child(self, parent: str, *steps: Step) -> None:
         """Script the next child of `parent` that no `delegate` step accounts for, such as a command's."""
@@ -209,9 +209,7 @@ class ScriptedModel:
                 log.debug("%s waits for a child", request.session)
                 return Reply(items)
             with self._lock:
-                step = script.take() if script else None
-            if script is None and request.parent is None:
-                step = self._for_every_root
+                step = script.take() if script else self._for_all_others
             if step is None:
                 exchange.answer = "NO STEP LEFT"
                 wanted = "a compaction summary" if request.compacting else "a reply"

@@ -223,13 +223,8 @@ def test_an_external_part_is_not_run_unless_the_pack_says_to_skip_it(trial_of):
 
 
 def test_what_only_the_installer_writes_is_judged_too(trial_of, role):
-    context = trial_of(
-        {ROLE: role()}, installed={CONFIG: f"{HOOK.replace('true', '.codex/gone.sh')}[agents]\nmax_depth = 1\n"}
-    )
-    assert [each.code for each in additions.judge_additions(context)] == [
-        "codex-hook-cannot-run",
-        "codex-depth-not-enforced",
-    ]
+    context = trial_of({ROLE: role()}, installed={CONFIG: f"{HOOK}[agents]\nmax_depth = 1\n"})
+    assert [each.code for each in additions.judge_additions(context)] == ["codex-depth-not-enforced"]
 
 
 def test_a_declaration_that_the_installer_loses_does_not_pass_in_silence(trial_of, role):

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from pytest_olympus.codex.checks.hook_trial import HookTrial
 from pytest_olympus.codex.checks.parts import judge_hooks
 from pytest_olympus.pack.config.installer import Installer
 from pytest_olympus.runtimes import delegate, say, shell
@@ -13,7 +14,7 @@ pytestmark = [
 ]
 
 TOP = "$(git rev-parse --show-toplevel)"
-SCRIPT = "#!/bin/sh\ntouch fired\n"
+SCRIPT = "#!/bin/sh\nexit 0\n"
 SOUND = [
     "true",
     ".codex/hooks/ok.sh --quiet 2>/dev/null || true",
@@ -22,6 +23,11 @@ SOUND = [
     'A=1 /usr/bin/env sh "$PWD/my tools/far.sh"',
     "sh -c 'exec .codex/hooks/ok.sh'",
     ".codex/hooks/ok.sh a#b # it's quick; or (nearly) so",
+    "cd .codex && hooks/ok.sh",
+    "[ -x .codex/local.sh ] && .codex/local.sh",
+    ".codex/local.sh || .codex/hooks/ok.sh",
+    'sh -c \'"$1"/.codex/hooks/ok.sh\' sh "$PWD"',
+    "TOP=$PWD sh -c '\"$TOP\"/.codex/hooks/ok.sh'",
 ]
 BROKEN = {
     ".codex/hooks/gone.sh": "no such file",
@@ -33,28 +39,11 @@ BROKEN = {
     "'$PWD/.codex/hooks/ok.sh'": "no such file",
     "/home/author/.codex/hooks/ok.sh": "no such file",
     'sh -lc "sh scripts/gone.sh" && echo done': "no such file",
+    "true && sh .codex/hooks/$(echo gone).sh 2>/dev/null || true": "no such file",
     ".codex/hooks/plain.sh": "not executable",
     ".codex/hooks/crlf.sh": "CRLF",
 }
-UNKNOWN = [
-    "no-such-program --check",
-    "~/.local/bin/notifier",
-    "node_modules/.bin/lint",
-    "cd .codex && hooks/ok.sh",
-    "[ -x .codex/local.sh ] && .codex/local.sh",
-    ".codex/local.sh || .codex/hooks/ok.sh",
-    '"$(touch fired)/gone.sh"',
-    "$SHELL_OF_MINE .codex/hooks/plain.sh",
-    "nice .codex/gone.sh",
-    ".codex/hooks/$(uname).sh",
-    "echo 'unclosed",
-    "# Don't wait.\ntouch fired\ntrue # it's done",
-    "true # don't wait\ntouch fired # it's done",
-    'echo "${WHO:-"it\'s me"}"; touch fired; echo "${WHO:-"it\'s me"}"',
-    "echo $'it\\'s'; touch fired; echo $'it\\'s'",
-    'sh -c \'"$1"/.codex/hooks/ok.sh\' sh "$PWD"',
-    "TOP=$PWD sh -c '\"$TOP\"/.codex/hooks/ok.sh'",
-]
+UNKNOWN = ["~/.local/bin/notifier", "node_modules/.bin/lint"]
 
 
 def by_command(trial_of, commands, files, name=".codex/hooks.json", **config):
@@ -64,17 +53,17 @@ def by_command(trial_of, commands, files, name=".codex/hooks.json", **config):
     for script in (*context.service.directory.rglob("ok.sh"), *context.service.directory.rglob("crlf.sh")):
         script.chmod(0o755)
     found = {command: [] for command in commands}
-    for finding in judge_hooks(context):
-        assert finding.file == name
-        found[commands[finding.line - 2]].append(finding)
-    assert not (context.service.directory / "fired").exists()
+    for hook in context.installed.hooks:
+        if finding := HookTrial(context, hook).obstacle():
+            assert finding.file == name
+            found[commands[finding.line - 2]].append(finding)
     return found
 
 
 def test_a_hooks_script_must_be_there_and_executable_and_a_doubt_is_only_listed(trial_of):
     files = dict.fromkeys([".codex/hooks/ok.sh", ".codex/hooks/plain.sh", "my tools/far.sh"], SCRIPT)
     files[".codex/hooks/crlf.sh"] = SCRIPT.replace("\n", "\r\n").encode()
-    found = by_command(trial_of, [*SOUND, *BROKEN, *UNKNOWN], files)
+    found = by_command(trial_of, [*SOUND, *BROKEN, *UNKNOWN], files, installed={"my tools/far.sh": SCRIPT})
     assert {command: found[command] for command in SOUND if found[command]} == {}
     for command, said in BROKEN.items():
         (error,) = (each for each in found[command] if not each.warning)

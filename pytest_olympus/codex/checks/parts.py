@@ -11,7 +11,6 @@ from pathlib import Path
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.cost import weigh
-from pytest_olympus.codex.checks.hook_commands import judge_command
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.driver.dialect import offered
 from pytest_olympus.codex.reader.subjects import is_external
@@ -79,7 +78,6 @@ def judge_hooks(context: CodexContext) -> Iterator[Finding]:
         listed[key] -= 1
         if listed[key] < 0:
             yield codes.HOOK_NOT_LOADED.error(f"{context.release} does not list this {hook.event} hook", *place)
-        yield from judge_command(context, hook)
     yield from lost_hooks(context)
 
 

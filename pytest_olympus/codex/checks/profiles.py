@@ -8,7 +8,7 @@ from dataclasses import replace
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks import limits, loading, parts, routes
 from pytest_olympus.codex.checks.context import CodexContext
-from pytest_olympus.codex.checks.hook_commands import judge_command
+from pytest_olympus.codex.checks.hook_trial import HookTrial
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.reader import subjects
 from pytest_olympus.codex.reader.config import layered
@@ -87,7 +87,8 @@ def _judge_route(context: CodexContext, name: str) -> Iterator[Finding]:
 def _judge_hooks(context: CodexContext, profile: Profile) -> Iterator[Finding]:
     for hook in profile.hooks:
         place = context.hook_place(hook)
-        yield from judge_command(context, hook)
+        if obstacle := HookTrial(context, hook).obstacle():
+            yield obstacle
         yield codes.NOT_EXERCISED.warning(f"Codex cannot be asked whether a profile's {hook.event} hook loads", *place)
     yield from parts.lost_hooks(context)
 

@@ -39,6 +39,8 @@ class Thread:
     prompts: list[Prompt] = field(default_factory=list)
     mcp: dict[str, replies.McpEvent] = field(default_factory=dict)
     mcp_calls: list[replies.Item] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    is_archived: bool = False
     hook_runs: list[replies.HookRun] = field(default_factory=list)
     unanswerable: list[str] = field(default_factory=list)
 
@@ -69,18 +71,15 @@ class Events:
             self._on_turn(self.threads[turn.thread_id], turn.turn)
         elif method in ("item/started", "item/completed"):
             event = msgspec.convert(params, replies.ItemEvent)
-            thread, item = self.threads[event.thread_id], event.item
-            thread.children.update(dict.fromkeys(item.spawned, item.id))
-            if item.type == "mcpToolCall" and method == "item/started":
-                thread.mcp_calls.append(item)
-            if item.changes:
-                thread.edits[item.id] = tuple(change.path for change in item.changes)
+            self._on_item(self.threads[event.thread_id], event.item, has_started=method == "item/started")
         elif method == "mcpServer/startupStatus/updated":
             server = msgspec.convert(params, replies.McpEvent)
             self.threads[server.thread_id or ""].mcp[server.name] = server
         elif method == "hook/completed":
             hook = msgspec.convert(params, replies.HookEvent)
             self.threads[hook.thread_id].hook_runs.append(hook.run)
+        elif method == "thread/archived":
+            self.threads[params["threadId"]].is_archived = True
         elif method == "configWarning":
             warning = msgspec.convert(params, replies.ConfigWarning)
             self.warnings.append(warning.summary)
@@ -92,6 +91,13 @@ class Events:
         states = [thread.mcp.get(server) for thread in self.threads.copy().values()]
         return any(state and state.status != "starting" for state in states)
 
+    def _on_item(self, thread: Thread, item: replies.Item, *, has_started: bool) -> None:
+        thread.children.update(dict.fromkeys(item.spawned, item.id))
+        if item.type == "mcpToolCall" and has_started:
+            thread.mcp_calls.append(item)
+        if item.changes:
+            thread.edits[item.id] = tuple(change.path for change in item.changes)
+
     def _on_mcp_ask(self, id: int | str, session: str, server: str) -> None:
         """The request does not name its call, which is the server's latest."""
         thread = self.threads[session]
@@ -100,6 +106,8 @@ class Events:
         thread.prompts.append(Prompt(id, MCP_ASK, asked))
 
     def _on_turn(self, thread: Thread, turn: replies.Turn) -> None:
+        if turn.error:
+            thread.errors.append(turn.error.message)
         thread.turns[turn.id] = turn.status
         for prompt in thread.prompts if turn.status != "inProgress" else ():
             prompt.open = False

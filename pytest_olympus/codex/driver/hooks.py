@@ -15,6 +15,7 @@ class HookOutcome:
 
     `event` is spelled as in a hooks file. `status` is Codex's own: "completed", "failed", "blocked" or "stopped".
     `messages` holds what Codex made of the hook's output, each text after its kind, such as "error" or "feedback".
+    `order` is the hook's number in Codex's list.
     """
 
     session: str
@@ -22,6 +23,7 @@ class HookOutcome:
     status: str
     file: Path
     command: str | None
+    order: int
     messages: tuple[tuple[str, str], ...]
 
 
@@ -36,13 +38,19 @@ def trust_settings(listed: replies.Hooks) -> dict[str, object]:
     return {"hooks.state": state} if state else {}
 
 
+def event_of(name: str) -> str:
+    """An event of the app server's, as a hooks file spells it."""
+    return name[:1].upper() + name[1:]
+
+
 def outcome_of(session: str, run: replies.HookRun, listed: replies.Hooks) -> HookOutcome:
     commands = {(hook.source_path, hook.display_order): hook.command for hook in listed.hooks}
     return HookOutcome(
         session=session,
-        event=run.event_name[:1].upper() + run.event_name[1:],
+        event=event_of(run.event_name),
         status=run.status,
         file=Path(run.source_path),
         command=commands.get((run.source_path, run.display_order)),
+        order=run.display_order,
         messages=tuple((entry.kind, entry.text) for entry in run.entries),
     )

@@ -62,6 +62,7 @@ class Model(Reply):
 
 class Hook(Reply):
     key: str
+    event_name: str
     current_hash: str
     source_path: str
     display_order: int
@@ -145,9 +146,14 @@ class ItemEvent(Reply):
     item: Item
 
 
+class TurnError(Reply):
+    message: str
+
+
 class Turn(Reply):
     id: str
     status: Literal["inProgress", "completed", "interrupted", "failed"]
+    error: TurnError | None = None
 
 
 class TurnEvent(Reply):

@@ -109,6 +109,11 @@ class CodexRun(Run):
             names = [name for name in names if not is_external(config.get("mcp_servers", name))]
         notifier.wait_until(lambda: all(map(self.service.events.has_settled, names)), DEADLINE)
 
+    def end(self) -> None:
+        """End the session, which fires its SessionEnd hooks. Its family can no longer be read."""
+        self.service.client.call(object, "thread/archive", threadId=self.session)
+        notifier.wait_until(lambda: self._threads[self.session].is_archived, DEADLINE)
+
     def wait_idle(self) -> CodexRun:
         """Wait until the root alone is idle. Its family may still be at work."""
         __tracebackhide__ = True
@@ -129,6 +134,10 @@ class CodexRun(Run):
         """Codex's words for each delegation of the family that it refused."""
         tasks = (task for session in self._sessions() for task in self.service.dialect.tasks.of(session))
         return [task.refusal for task in tasks if task.refusal]
+
+    def errors(self) -> list[str]:
+        """Codex's words for each turn of the family that failed."""
+        return [words for session in self._sessions() for words in self._threads[session].errors.copy()]
 
     def hook_outcomes(self) -> list[HookOutcome]:
         """How each run of a hook has ended so far: the root's in order, and then each child's."""

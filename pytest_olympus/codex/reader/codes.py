@@ -58,6 +58,18 @@ HOOK_DROPPED = Code(
     "Codex does not load this hook. One fault in hooks.json loses the whole file.",
     'Write {"hooks": {EVENT: [{"hooks": [{"type": "command", "command": ...}]}]}}, as UTF-8 without a BOM.',
 )
+HOOK_NEVER_MATCHES = Code(
+    "codex-hook-never-matches",
+    "agents",
+    "The hook loads, but its matcher fits no name that Codex gives to hooks, so it never fires.",
+    "Match `Bash` for commands, `apply_patch` for edits and `mcp__SERVER__TOOL` for MCP. Test arguments in the script.",
+)
+HOOK_ANSWER = Code(
+    "codex-hook-answer-unsupported",
+    "agents",
+    "The hook gives an answer that Codex does not support. Codex then goes on as if there were no hook.",
+    'To refuse, answer "deny", or exit with 2 and a reason. To allow, print nothing. To ask, use a `prompt` rule.',
+)
 RULES_DROPPED = Code(
     "codex-rules-dropped",
     "agents",

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from pytest_olympus.codex.reader import codes
+from pytest_olympus.codex.reader.dead_hooks import dead_hook_findings
 from pytest_olympus.codex.reader.document import Document, read_json
 from pytest_olympus.codex.reader.model import Config, Hook
 from pytest_olympus.codex.reader.places import HOOKS, SCOPES, Places
@@ -71,7 +72,9 @@ def hooks_in(document: Document, findings: list[Finding]) -> Iterator[Hook]:
                 drop("the hook's command is empty", *keys, "hooks", index)
             else:
                 line = document.place(*keys, "hooks", index)[1]
-                yield Hook(event, matcher, command, document.file, line, on_windows)
+                hook = Hook(event, matcher, command, document.file, line, on_windows)
+                findings.extend(dead_hook_findings(hook, (document.file.name, line)))
+                yield hook
 
 
 def _windows_command(handler: Mapping[str, object]) -> str | None:

@@ -1,0 +1,135 @@
+"""Plays an ordinary session with the pack's plugins active, and names the plugin that breaks it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+
+from pytest_olympus.errors import NotRun
+from pytest_olympus.findings import Finding
+from pytest_olympus.formats.documents import read_bytes
+from pytest_olympus.opencode import codes
+from pytest_olympus.opencode.checks.context import OpenCodeContext
+from pytest_olympus.opencode.driver.client import Refused
+from pytest_olympus.opencode.driver.installation import Installation
+from pytest_olympus.opencode.driver.pool import ServicePool
+from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
+from pytest_olympus.opencode.reader.model import Plugin
+from pytest_olympus.runtimes import ordinary
+from pytest_olympus.runtimes.checks import all_of
+from pytest_olympus.runtimes.notifier import notifier
+from pytest_olympus.runtimes.ordinary import Failure
+from pytest_olympus.runtimes.steps import Step
+from pytest_olympus.traces.crashes import is_crash
+from pytest_olympus.traces.model import Family
+
+_LOG_LAG = 3.0
+_LOGGED_CAUSE = re.compile(r'level=ERROR .*cause="(?:Cause\(\[Die\()?(.*?)(?:\\n|")')
+_QUOTED_CODE = re.compile(r"evaluating '([^']+)'|^([\w.]+) is not (?:defined|a function)|find variable: (\w+)")
+_GUARDED_STEPS: tuple[tuple[str, str, Step], ...] = (
+    ("read", ordinary.READ.path, ordinary.READ),
+    ("edit", ordinary.EDIT.path, ordinary.EDIT),
+    ("shell", ordinary.COMMAND.command, ordinary.COMMAND),
+)
+
+
+def session(context: OpenCodeContext, pool: ServicePool) -> Iterator[Finding]:
+    root = context.first_agent(lambda agent: context.agents[agent].mode != "subagent", "can start a session")
+    try:
+        failures = _play(context.runtime, root, _steps_for(context, root))
+        if context.installed.has_plugins and not any(failure.ends_session for failure in failures):
+            failures += _play_what_is_denied(context, root)
+    finally:
+        (context.runtime.project.path / ordinary.NOTES).unlink(missing_ok=True)
+    own = ordinary.due_to_pack(list(dict.fromkeys(failures)), lambda: _play_bare(context, pool), context.release)
+    yield from all_of(_judge(context, failure) for failure in own)
+
+
+def _steps_for(context: OpenCodeContext, root: str) -> list[Step]:
+    skills = [name for name in context.loaded.skills() if context.decide(root, "skill", name) != "deny"]
+    children = []
+    for name, agent in context.agents.items():
+        if agent.mode != "primary" and context.runnable(name) and context.decide(root, "subagent", name) != "deny":
+            children.append(name)
+    return ordinary.ordinary_steps(next(iter(skills), None), next(iter(children), None))
+
+
+def _play(runtime: OpenCodeRuntime, root: str | None, steps: Sequence[Step]) -> list[Failure]:
+    run, log = runtime.session(root), runtime.loaded.service.log
+    logged = len(log())
+    try:
+        family = ordinary.play(run, steps, run.compact)
+    except Refused as refusal:
+        if refusal.status != 500:
+            raise
+        cause = notifier.wait_until(lambda: _LOGGED_CAUSE.search(log(), logged), _LOG_LAG)
+        return [Failure("a prompt", cause[1] if cause else str(refusal), ends_session=True)]
+    failures = _failed_calls(family)
+    for export in run.exports():
+        for message in export["messages"]:
+            if message["type"] in ("idle", "compaction") and message.get("error"):
+                doing = "a turn" if message["type"] == "idle" else "a compaction"
+                failures.append(Failure(doing, message["error"].get("message", ""), ends_session=True))
+    return failures
+
+
+def _play_what_is_denied(context: OpenCodeContext, root: str) -> list[Failure]:
+    """A plugin's hook on a tool also runs for other agents, so one of those takes each step that the root may not."""
+    failures = []
+    for action, resource, step in _GUARDED_STEPS:
+        if context.decide(root, action, resource) == "deny":
+            with suppress(NotRun):
+                failures += _failed_calls(context.run_as(_agent_that_may(context, action, resource), step))
+    return failures
+
+
+def _agent_that_may(context: OpenCodeContext, action: str, resource: str) -> str:
+    return context.first_agent(lambda agent: context.decide(agent, action, resource) != "deny", f"may {action}")
+
+
+def _play_bare(context: OpenCodeContext, pool: ServicePool) -> list[Failure]:
+    with (
+        ordinary.empty_place() as (project, home),
+        closing(Installation(project, home, pool)) as installation,
+        closing(OpenCodeRuntime(installation, context.runtime.model, lambda name, data: None)) as runtime,
+    ):
+        return _play(runtime, None, ordinary.ordinary_steps(None, "general"))
+
+
+def _failed_calls(family: Family) -> list[Failure]:
+    failures = []
+    for call in family.calls:
+        words = call.error or ""
+        if call.execution == "failed" or is_crash(words) or ordinary.what_is_lacking(words):
+            failures.append(Failure(f"a call of `{call.tool}`", words))
+    return failures
+
+
+def _judge(context: OpenCodeContext, failure: Failure) -> Iterator[Finding]:
+    suspects = _suspects(context, failure)
+    names = " or ".join(plugin.name for plugin in suspects)
+    culprit = f"the plugin {names}" if suspects else "the pack"
+    if lack := ordinary.what_is_lacking(failure.words):
+        raise NotRun(f"For {failure.doing}, {culprit} needs {lack}.")
+    words = failure.words.replace(f"{context.runtime.project.path}/", "").replace(context.home, "~")
+    report = codes.SESSION_BROKEN.error if failure.is_certain else codes.SESSION_BROKEN.warning
+    place = (suspects[0].file, suspects[0].line) if len(suspects) == 1 else (None, None)
+    yield report(f"{failure.doing} works in bare {context.release}, and fails with {culprit}: {words[:400]}", *place)
+
+
+def _suspects(context: OpenCodeContext, failure: Failure) -> list[Plugin]:
+    """OpenCode keeps no stack of a hook's error. Its words often quote the code, which narrows the plugins down."""
+    plugins = [plugin for plugin in context.declared.plugins or context.installed.plugins if plugin.server]
+    plugins = [plugin for plugin in plugins if not plugin.external or context.pack.setup.config.external == "run"]
+    quoted = _QUOTED_CODE.search(failure.words)
+    clue = quoted[quoted.lastindex or 0] if quoted else failure.words
+    for text in (clue, "execute." if failure.doing.startswith("a call") else ".hook("):
+        if having := [plugin for plugin in plugins if text.encode() in _code_of(context, plugin)]:
+            return having
+    return plugins
+
+
+def _code_of(context: OpenCodeContext, plugin: Plugin) -> bytes:
+    files = [file for file in context.pack.files if f"{file.dest}/".startswith(f"{plugin.dest}/")]
+    return b"\n".join(read_bytes(file.path) for file in files)
