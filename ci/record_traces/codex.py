@@ -6,8 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ci.record_traces.scenario import DONE, OK, Scenario, script, writer
-from pytest_olympus.pack.config.rules import Rules
-from pytest_olympus.runtimes import delegate, follow_up, hold, say, write
+from pytest_olympus.pack.config.rules import Budget, Role, Rules
+from pytest_olympus.runtimes import delegate, follow_up, hold, say, usage, write
 from pytest_olympus.traces.model import Family
 
 if TYPE_CHECKING:
@@ -26,7 +26,25 @@ def _answer_before_child(runtime: CodexRuntime) -> Family:
     return run.join()
 
 
+def _review_from_a_fast_root(runtime: CodexRuntime) -> Family:
+    return runtime.session(config={"service_tier": "fast"}).prompt(delegate("vera", _APPROVE), DONE).join()
+
+
 SCENARIOS = [
+    _on_codex(
+        "models/codex-inherited-tier",
+        "Kael runs on the fast tier, and Vera inherits it.",
+        _review_from_a_fast_root,
+        ["ran-on-other-tier"],
+        Rules(roles={"vera": Role(tier="standard")}),
+    ),
+    _on_codex(
+        "budget/codex-childs-tokens",
+        "Vera, on the standard tier, takes Kael's request over its budget of tokens.",
+        script(delegate("vera", usage(_APPROVE, input_tokens=5000))),
+        ["over-budget"],
+        Rules(roles={"vera": Role(tier="standard")}, budget=Budget(tokens=5000)),
+    ),
     _on_codex(
         "dispatch/codex-typed-spawns",
         "Each spawn names its role and passes no history.",

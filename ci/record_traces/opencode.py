@@ -216,6 +216,6 @@ SCENARIOS = [
         "dispatch/model-override",
         "Kael picks Veyra's model.",
         script(delegate("veyra", OK, model="openai/gpt-6.1-sol")),
-        ["spawn-overrides-role"],
+        ["spawn-overrides-role", "ran-on-other-model", "ran-on-other-effort"],
     ),
 ]

@@ -6,14 +6,18 @@ findings:
 family:
   runtime: opencode
   members:
-    - {id: xc53c38ab63, agent: kael, state: succeeded, model: gpt-6.1-sol, effort: high}
-    - {id: xeab2deccf7, agent: veyra, state: succeeded, parent: xc53c38ab63, model: gpt-6.1-sol, effort: default, entry: delegation}
+    - {id: xd658feae5f, agent: kael, state: succeeded, model: gpt-6.1-sol, effort: high, settings: [{agent: kael, model: gpt-6.1-sol, effort: high, tier: default, provider: openai}]}
+    - {id: xd0abad3bd0, agent: veyra, state: succeeded, parent: xd658feae5f, model: gpt-6.1-sol, effort: default, entry: delegation, settings: [{agent: veyra, model: gpt-6.1-sol, effort: default, tier: default, provider: openai}]}
   events:
-    - {kind: prompt, member: xc53c38ab63, at: 0}
-    - {kind: call, member: xc53c38ab63, at: 400, id: x2a0a724e50, tool: subagent, action: delegate, execution: completed, decision: allowed, agent: kael, ended: 736, delegation: {agent: veyra, child: xeab2deccf7, overrides: [model]}}
-    - {kind: prompt, member: xeab2deccf7, at: 500, text: Scripted task 1.}
-    - {kind: answer, member: xeab2deccf7, at: 706, text: 'STATUS: SUCCESS'}
-    - {kind: end, member: xeab2deccf7, at: 719, outcome: succeeded}
-    - {kind: result, member: xc53c38ab63, at: 802, child: xeab2deccf7, text: 'STATUS: SUCCESS'}
-    - {kind: answer, member: xc53c38ab63, at: 975, text: Done.}
-    - {kind: end, member: xc53c38ab63, at: 982, outcome: succeeded}
+    - {kind: prompt, member: xd658feae5f, at: 0}
+    - {kind: call, member: xd658feae5f, at: 359, id: xcc1d41baa8, tool: subagent, action: delegate, execution: completed, decision: allowed, agent: kael, ended: 976, delegation: {agent: veyra, child: xd0abad3bd0, overrides: [model]}}
+    - {kind: prompt, member: xd0abad3bd0, at: 540, text: Scripted task 1.}
+    - {kind: answer, member: xd0abad3bd0, at: 918, text: 'STATUS: SUCCESS'}
+    - {kind: end, member: xd0abad3bd0, at: 944, outcome: succeeded}
+    - {kind: result, member: xd658feae5f, at: 1055, child: xd0abad3bd0, text: 'STATUS: SUCCESS'}
+    - {kind: answer, member: xd658feae5f, at: 1396, text: Done.}
+    - {kind: end, member: xd658feae5f, at: 1417, outcome: succeeded}
+  usage:
+    - {member: xd658feae5f, at: 63, tokens: 2}
+    - {member: xd658feae5f, at: 1168, tokens: 2}
+    - {member: xd0abad3bd0, at: 587, tokens: 2}
