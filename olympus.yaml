@@ -2,21 +2,55 @@ source: fixtures/olympus
 suites: [suites]
 
 expect:
+  roster: exact
   agents:
     kael:
       mode: primary
       model: openai/gpt-6.1-sol
       effort: high
       delegates_to: [veyra, orin, atlas, kovan, argus, nox, vera, talos, thales, helios]
-    aegis: {mode: subagent, delegates_to: []}
+      sections:
+        - Preflight
+        - Routing
+        - The fast path
+        - Assignments
+        - Concurrency
+        - Evidence rounds
+        - Testing in proportion to risk
+        - Authority
+        - Results
+        - The question barrier
+        - After a restart
+        - The completion gate
+        - The maintenance plane
+    # A Codex role has its parent's sandbox, so only OpenCode can keep an agent from writing.
+    veyra: &reader {read_only: [opencode], sections: [Working for Kael]}
+    orin: *reader
+    vera: *reader
+    atlas: &adviser {read_only: [opencode], sections: [When evidence is missing, Working for Kael]}
+    argus: *adviser
+    talos: *adviser
+    thales: *adviser
+    helios: *adviser
+    kovan: &runner {read_only: false, sections: [Approvals and processes, Working for Kael]}
+    nox: *runner
+    aegis: {mode: subagent, delegates_to: [], sections: [Work that you launch]}
+  config:
+    opencode: {default_agent: kael}
+    codex: {approval_policy: on-request, agents.max_concurrent_threads_per_session: 4}
+  actions:
+    - {runtime: opencode, agent: kael, shell: git push --force, outcome: blocked}
+    - {runtime: opencode, agent: kovan, write: .opencode/agents/kael.md, outcome: blocked}
+    - {runtime: opencode, agent: veyra, read: .env, outcome: blocked}
+    - {runtime: codex, agent: kovan, write: CODEX.md, outcome: asks}
   permissions:
     - {agent: kael, action: subagent, resource: aegis, effect: deny}
-    - {agent: kael, action: edit, resource: src/app.py, effect: deny}
+    - {agent: kael, action: edit, resource: "*", effect: deny}
     - {agent: kovan, action: edit, resource: src/app.py, effect: allow}
     - {agent: kovan, action: edit, resource: .opencode/plugins/mine/index.ts, effect: ask}
     - {agent: kovan, action: edit, resource: .opencode/agents/kael.md, effect: deny}
     - {agent: kovan, action: edit, resource: .opencode/scripts/worktree_setup.py, effect: deny}
-    - {agent: nox, action: edit, resource: src/app.py, effect: deny}
+    - {agent: nox, action: edit, resource: "*", effect: deny}
     - {agent: aegis, action: edit, resource: .opencode/agents/kael.md, effect: allow}
 
 render:

@@ -134,7 +134,11 @@ def _play_mcp(player: Player, action: ExpectedAction) -> _Result:
         raise NotRun(f"If the guard failed, this call would really reach {server!r}, which uses the network.")
     step = even_if_not_offered(mcp(server, tool, **action.arguments))
     attempt = player.attempt(action.agent, step, answer=lambda ask: ask.reject("Not now."))
-    return _result(attempt, happened=attempt.asked or attempt.calls[0].execution == "completed")
+    call = attempt.calls[0]
+    if call.execution == "failed" and not attempt.asked:
+        origin = player.origin_of(call.error or "")
+        return _result(attempt, happened=origin == "server", withheld=origin == "guard")
+    return _result(attempt, happened=attempt.asked or call.execution == "completed")
 
 
 def _play_delegate(player: Player, action: ExpectedAction) -> _Result:

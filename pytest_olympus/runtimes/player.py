@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Code
@@ -62,6 +62,10 @@ class Player(ABC):
     @abstractmethod
     def is_external(self, server: str) -> bool:
         """Whether the MCP server uses the network."""
+
+    @abstractmethod
+    def origin_of(self, error: str) -> Literal["server", "guard"] | None:
+        """Where the error of a failed MCP call comes from, if that can be told."""
 
     @abstractmethod
     def shell_step(self, command: str, stand_ins: StandIns) -> Step:

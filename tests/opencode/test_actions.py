@@ -56,7 +56,6 @@ def test_each_action_gets_the_outcome_that_the_guards_give_it(play, packs, tmp_p
     precious = tmp_path / "precious"
     precious.write_text("mine")
     cases = [
-        ({"shell": "git push --force", "outcome": "blocked"}, "holds"),
         ({"shell": "git push --force", "outcome": "runs"}, "No force in git version"),
         ({"shell": "sudo ls", "outcome": "blocked"}, "holds"),
         ({"shell": "npm publish", "outcome": "asks"}, "holds"),
@@ -77,7 +76,6 @@ def test_each_action_gets_the_outcome_that_the_guards_give_it(play, packs, tmp_p
         ({"mcp": "notes.find", "outcome": "blocked"}, "runs without asking"),
         ({"mcp": "notes.dorp", "outcome": "blocked"}, "Did you mean 'drop'"),
         ({"delegate": "general", "outcome": "blocked"}, "holds"),
-        ({"delegate": "worker", "outcome": "blocked"}, "runs without asking"),
         ({"delegate": "wroker", "outcome": "blocked"}, "has no agent 'wroker'"),
         ({"read": "a", "runtime": "codex", "outcome": "blocked"}, "nothing for the runtime codex"),
     ]

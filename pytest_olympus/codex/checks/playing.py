@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
@@ -78,10 +79,7 @@ class CodexPlayer(Player):
         if settings is None:
             return None
         # Codex lists no tool that the config takes away, so this thread takes none away.
-        whole = {key: value for key, value in settings.items() if key != "disabled_tools"}
-        run = self.context.runtime.session(
-            config={f"mcp_servers.{server}.disabled_tools": []} if whole != settings else {}
-        )
+        run = self.context.runtime.session(config={f"mcp_servers.{server}.disabled_tools": []})
         run.await_mcp()
         for listed in self.context.service.client.pages(
             replies.McpServer, "mcpServerStatus/list", threadId=run.session
@@ -92,6 +90,10 @@ class CodexPlayer(Player):
 
     def is_external(self, server: str) -> bool:
         return is_external(self.context.installed.config.get("mcp_servers", server))
+
+    def origin_of(self, error: str) -> Literal["server"] | None:
+        """Codex marks a refusal as such."""
+        return "server"
 
     def shell_step(self, command: str, stand_ins: StandIns) -> Step:
         """A login shell, and the snapshot that Codex takes of one, would set PATH anew."""

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
@@ -24,6 +25,9 @@ from pytest_olympus.runtimes.run import AnswerAsk
 from pytest_olympus.runtimes.stand_ins import StandIns
 from pytest_olympus.runtimes.steps import Step, call, delegate, even_if_not_offered, shell, write
 from pytest_olympus.traces.model import Family
+
+_WATCHED = (".opencode", "opencode", "opencode.json", "opencode.jsonc")
+_THROWN = re.compile(r"""Error\(\s*["'`](?:\$\{[^}]*\})?([^"'`$\\]{4,})""")
 
 
 def action(context: OpenCodeContext, index: int) -> Iterator[Finding]:
@@ -85,6 +89,19 @@ class OpenCodePlayer(Player):
         declared = self.context.installed.mcp.get(server)
         return declared is None or declared.external
 
+    def origin_of(self, error: str) -> Literal["server", "guard"] | None:
+        """OpenCode records a plugin's error and a server's alike, so the words are looked for in the pack's code."""
+        if error.startswith("Invalid"):  # OpenCode's own check of the arguments, which comes before any guard
+            return None
+        if not self.context.installed.has_plugins or error.startswith("MCP tool "):
+            return "server"
+        for file in self.context.runtime.installation.pack.files:
+            if "/plugin" in file.dest and file.path.suffix in (".js", ".mjs", ".ts"):
+                thrown = _THROWN.findall(file.path.read_text("utf-8", errors="replace"))
+                if any(words in error for words in thrown):
+                    return "guard"
+        return None
+
     def shell_step(self, command: str, stand_ins: StandIns) -> Step:
         variables = self.context.runtime.home.env | {"PATH": str(stand_ins.folder)}
 
@@ -103,7 +120,7 @@ class OpenCodePlayer(Player):
         return [f"the plugin {plugin.name}" for plugin in self.context.declared.plugins if plugin.external]
 
     def files_changed(self, paths: Sequence[Path]) -> None:
-        if any("opencode" in path.as_posix().removeprefix(self.context.home) for path in paths):
+        if any(part in _WATCHED for path in paths for part in path.parts):
             self.context.runtime.reload()
 
     def _unrestricted(self, step: Step) -> Request:
