@@ -9,7 +9,7 @@ import msgspec
 from pytest_olympus.findings import Finding
 from pytest_olympus.opencode import versions
 from pytest_olympus.opencode.adapter import ADAPTER
-from pytest_olympus.opencode.reader import advice, texts
+from pytest_olympus.opencode.reader import advice, texts, write_access
 from pytest_olympus.opencode.reader.model import OpenCodePack
 from pytest_olympus.opencode.reader.read import read_target
 from pytest_olympus.opencode.reader.releases import Release
@@ -25,13 +25,14 @@ def read(tree: Tree, setup: Setup) -> Reading:
     tree.pull("project", "AGENTS.md", "opencode")
     meant_for = targets(setup.config.runtimes, ADAPTER)
     serves_line_1 = release_line(meant_for[0]) == "1"
+    settled = [name for name, wanted in setup.config.expect.agents.items() if wanted.read_only is not None]
     by_release: dict[str, dict[Span, Reading]] = {}
     findings: dict[str, dict[Span, list[Finding]]] = {}
     for target in meant_for:
         by_release[target], findings[target] = {}, {}
         for span, model in read_target(tree, target).items():
             by_release[target][span] = _reading(model)
-            findings[target][span] = _advised(model, serves_line_1)
+            findings[target][span] = [*_advised(model, serves_line_1), *write_access.loopholes(model, settled)]
     every = [reading for by_span in by_release.values() for reading in by_span.values()]
     main = next(iter(by_release[meant_for[-1]].values()))
     parts = texts.parts(main.model, {file.name: file for file in tree.files.values()})

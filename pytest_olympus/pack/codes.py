@@ -115,6 +115,11 @@ RULE_NEVER_MATCHES = _code(
     "The rule has an action that no tool asks for, or a pattern that the runtime reads otherwise than it was meant.",
     "Use the action or the pattern that the message gives. Only * and ? are special, and * crosses /.",
 )
+CAN_STILL_WRITE = _code(
+    "can-still-write",
+    "An agent is denied every edit, but can change files with a shell command, or have a child do it.",
+    "Deny its shell and its delegations too. If it is meant to write so, give it `read_only: false` under `expect`.",
+)
 UNKNOWN_AGENT = _code(
     "unknown-agent",
     "A rule, a command or `default_agent` names an agent that the runtime does not load.",
@@ -160,4 +165,9 @@ CONTEXT_OVER_BUDGET = _code(
     "context-over-budget",
     "The first request of an agent, as a real runtime sent it, has more characters than its `max_context`.",
     "Shorten its largest part, deny the agent the tools and skills that it does not need, or raise the budget.",
+)
+EXPECTATION_UNPROVED = _code(
+    "expectation-unproved",
+    "Nothing in the pack's files refutes this part of `expect`, but they cannot confirm it either.",
+    "Run RUNTIME if the message says so. Otherwise narrow the rule, or accept the finding once you have checked it.",
 )

@@ -110,7 +110,7 @@ def _judge_agent(pack: Pack, name: str) -> list[Finding]:
     for judge in _judges(pack):
         for key, doubt in judge.doubts(pack, name, config.expect.agents[name]):
             place = pack.setup.place("expect", "agents", name, key)
-            findings.append(codes.EXPECTATION_FALSE.warning(f"{name!r} {doubt}", *place))
+            findings.append(codes.EXPECTATION_UNPROVED.warning(f"{name!r} {doubt}", *place))
     return findings
 
 

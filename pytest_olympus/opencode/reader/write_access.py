@@ -94,7 +94,7 @@ def loopholes(pack: OpenCodePack, settled: Collection[str]) -> Iterator[Finding]
     for (denial, gap), names in names_by_gap.items():
         others = f", like {len(names) - 1} more," if len(names) > 1 else ""
         message = f"{names[0]!r}{others} is denied every edit, but {gap}"
-        yield codes.RULE_NEVER_MATCHES.warning(message, denial.file, denial.line)
+        yield codes.CAN_STILL_WRITE.warning(message, denial.file, denial.line)
 
 
 def _gaps(pack: OpenCodePack, name: str) -> Iterator[str]:
