@@ -86,7 +86,7 @@ def loopholes(pack: OpenCodePack, settled: Collection[str]) -> Iterator[Finding]
         if name is None or name in settled:
             continue
         effect, denial = pack.decide(name, "edit", PROBE)
-        if effect != "deny" or denial.file is None:
+        if effect != "deny" or denial.file is None or _is_meant_to_edit(pack, name):
             continue
         with suppress(TooIntricate):
             for gap in _gaps(pack, name):
@@ -95,6 +95,13 @@ def loopholes(pack: OpenCodePack, settled: Collection[str]) -> Iterator[Finding]
         others = f", like {len(names) - 1} more," if len(names) > 1 else ""
         message = f"{names[0]!r}{others} is denied every edit, but {gap}"
         yield codes.CAN_STILL_WRITE.warning(message, denial.file, denial.line)
+
+
+def _is_meant_to_edit(pack: OpenCodePack, name: str) -> bool:
+    """Whether a rule would let it edit, but is shadowed. That is a finding already."""
+    shadowed = {finding.place for finding in pack.findings if finding.code == codes.RULE_SHADOWED.name}
+    rules = pack.roster[name].permissions
+    return any(rule.action == "edit" and rule.effect != "deny" and rule.place in shadowed for rule in rules)
 
 
 def _gaps(pack: OpenCodePack, name: str) -> Iterator[str]:
