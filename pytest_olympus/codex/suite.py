@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from pytest_olympus.codex.checks import additions, limits, loading, marketplace, parts, profiles, routes, rules
+from pytest_olympus.codex.checks import additions, limits, loading, marketplace, parts, playing, profiles, routes, rules
 from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.installations import CodexInstallations
 from pytest_olympus.codex.reader import subjects
@@ -19,6 +19,7 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.deploy import scopes
 from pytest_olympus.pack.config.installer import InstallScope
+from pytest_olympus.pack.expected_actions import actions_for, read_only_agents
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.qualification.results.evidence import Evidence
 from pytest_olympus.qualification.subject import subject_of
@@ -120,6 +121,16 @@ def test_role_sandbox(name: str, context: CodexContext, evidence: Evidence) -> N
 @each_name(subjects.role_settings)
 def test_role_settings(name: str, context: CodexContext, evidence: Evidence) -> None:
     evidence.judge(routes.judge_settings(context, name))
+
+
+@_each("scope,name", lambda pack: lambda _: [(name,) for name in read_only_agents(pack, "codex")])
+def test_read_only(name: str, context: CodexContext, evidence: Evidence) -> None:
+    evidence.judge(playing.read_only(context, name))
+
+
+@_each("scope,name", lambda pack: lambda _: [(name,) for name in actions_for(pack, "codex")])
+def test_action(name: str, context: CodexContext, evidence: Evidence) -> None:
+    evidence.judge(playing.action(context, actions_for(context.pack, "codex")[name]))
 
 
 @each_scope(subjects.sandbox)
