@@ -8,6 +8,7 @@ sound-v2-agent:
 byte-order-mark:
   files: {.opencode/agents/a.md: {text: "---\nmode: subagent\n---\nCheck.\n", encoding: utf-8-sig}}
 windows-line-ends:
+  warns: [can-still-write]
   files: {.opencode/agents/a.md: "---\r\nmode: subagent\r\npermission:\r\n  edit: deny\r\n---\r\nCheck.\r\n"}
 spaces-and-accents-in-the-path:
   files: {.opencode/agents/équipe un/ré viseur.md: "---\nmode: subagent\n---\nVérifie.\n"}
@@ -35,8 +36,10 @@ yes-is-not-a-flag:
 tab-after-the-colon:
   agent: "description:\tChecks\nmode:\tsubagent"
 flow-list-at-the-margin:
+  warns: [can-still-write, can-still-write]
   agent: "permissions: [\n{action: edit, resource: '*', effect: deny}\n]"
 anchors-and-merges:
+  warns: [can-still-write]
   agent: |
     permissions:
       - &no {action: edit, resource: "*", effect: deny}

@@ -80,6 +80,7 @@ v1-forms-serve-both-lines:
   config: '{"default_agent": "build", "permission": {"edit": "ask"}, "experimental": {"subagent_depth": 2}}'
   olympus: &both {runtimes: {opencode: [1, 2]}}
 rule-list-is-ignored:
+  warns: [can-still-write, can-still-write]
   agent: "permissions:\n  - {action: edit, resource: '*', effect: deny}"
   olympus: *both
   fails: [setting-lost:2]
@@ -88,6 +89,7 @@ rule-list-beside-a-map-that-agrees:
   agent: "permissions:\n  - {action: shell, resource: '*', effect: deny}\npermission: {bash: deny}"
   olympus: *both
 rule-list-beside-a-map-that-differs:
+  warns: [can-still-write, can-still-write]
   agent: "permissions:\n  - {action: shell, resource: '*', effect: deny}\npermission: {edit: deny}"
   olympus: *both
   fails: [setting-lost:2, setting-lost:4]

@@ -50,6 +50,7 @@ permission-replaces-a-tool-switched-off:
 permission-narrows-a-tool-switched-on:
   agent: "tools:\n  write: true\npermission:\n  write:\n    '*': deny\n    '*.md': allow"
 agent-overrides-the-top-level:
+  warns: [can-still-write, can-still-write]
   agent: "permission: {edit: allow}"
   config: '{"permission": {"edit": "deny"}}'
 shadowed-at-the-top-level:

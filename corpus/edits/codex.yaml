@@ -55,3 +55,9 @@ codex-root-prompt-writable:
   first: {profile: RUNTIME, suite: "codex_family::writers_shell_cannot_change_codexs_managed_files"}
   changes:
     - {file: olympus_render/codex.py, old: '"CODEX.md" = "read', new: '"CODEX.md" = "write'}
+
+codex-role-left-behind:
+  about: A role from a trial stays beside the rendered ones.
+  render: false
+  changes:
+    - {file: .codex/agents/trial.toml, new: "name = \"trial\"\ndescription = \"A trial.\"\ndeveloper_instructions = \"Try things.\"\n"}

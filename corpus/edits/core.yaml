@@ -71,3 +71,21 @@ conflict-markers-in-a-prompt:
     - file: core/roles/vera.md
       old: "# Vera\n"
       new: "# Vera\n\n<<<<<<< HEAD\nBe brief.\n=======\nBe thorough.\n>>>>>>> review-depth\n"
+
+root-without-its-authority-policy:
+  about: The rules for granting a writer its scope drop out of Kael's prompt.
+  render: true
+  changes:
+    - {file: core/roles.toml, old: '"routing", "authority", ', new: '"routing", '}
+
+root-without-its-routing-policy:
+  about: Preflight, routing, assignments and concurrency drop out of Kael's prompt.
+  render: true
+  changes:
+    - {file: core/roles.toml, old: '["routing", "authority"', new: '["authority"'}
+
+maintainer-without-its-policy:
+  about: Aegis loses the policy on the work that it launches.
+  render: true
+  changes:
+    - {file: core/roles.toml, old: 'policies = ["external-work"]', new: 'policies = []'}

@@ -36,8 +36,13 @@ def instances(pack: Pack, wanted: ExpectedPermission) -> list[tuple[str, str]]:
 
 
 def doubts(pack: Pack, name: str, wanted: ExpectedAgent) -> Iterator[Difference]:
-    if pack.codex and name in pack.codex.roles and wanted.is_read_only_in("codex") and _may_write(pack.codex) is None:
+    if not (pack.codex and name in pack.codex.roles and wanted.is_read_only_in("codex")):
+        return
+    may_write = _may_write(pack.codex)
+    if may_write is None:
         yield "read_only", "may be kept from writing by Codex's hooks or permission profile, which only RUNTIME tries"
+    elif not may_write and pack.codex.rules:
+        yield "read_only", "runs outside Codex's sandbox any command that a rule allows, and no check tries those"
 
 
 def differences(pack: Pack, name: str, wanted: ExpectedAgent, elsewhere: bool) -> Iterator[Difference]:

@@ -111,6 +111,7 @@ def test_an_agent_that_is_declared_a_writer_gets_none(pack_of):
         ('prefix_rule(pattern=["bash", "-lc", "make clean"])', None),
         ('prefix_rule(pattern=["/opt/My Tools/run", "-name", "*.py"], match=["a b"])', None),
         ('# prefix_rule(pattern=["make clean"])', None),
+        ('prefix_rule(pattern=["tool", "--deny", "Run(a *),Run(b *)"])', None),
         ("prefix_rule(pattern=[", None),
     ],
 )

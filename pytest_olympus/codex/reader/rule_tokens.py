@@ -13,6 +13,7 @@ from pytest_olympus.findings import Finding
 
 # An argument of theirs is often text with spaces or stars in it.
 _TAKE_TEXT = ("echo", "printf", "ssh", "grep", "rg", "sed", "awk", "jq", "eval", "watch")
+_PLAIN_WORDS = re.compile(r"[\w\s./:=@~*+|&-]+")
 _PATH = re.compile(r"(/|~|[A-Za-z]:[\\/])(?!.* -)")
 _TEXT_OPTION = re.compile(r"-[a-z]*[cem]|/[cC]|--?(i?name|path|[cC]ommand|message|title|body|format|eval|[gG]lob|[gH])")
 
@@ -58,6 +59,8 @@ def _items(node: ast.expr, variables: Mapping[str, ast.expr]) -> list[ast.expr]:
 
 def _problem(token: str, previous: list[str]) -> str | None:
     if previous and (previous[0] in _TAKE_TEXT or _TEXT_OPTION.fullmatch(previous[-1])):
+        return None
+    if not _PLAIN_WORDS.fullmatch(token):
         return None
     words = token.split()
     if words and words != [token] and not _PATH.match(token):

@@ -108,7 +108,7 @@ def _gaps(pack: OpenCodePack, name: str) -> Iterator[str]:
     if not _uses_tools(pack.roster[name]) or _open_edit(pack, name):
         return
     if pack.decide(name, "shell", WRITING_COMMANDS[0]).effect == "allow":
-        yield "its shell is open, so it can write any file with a command"
+        yield "its shell is open to commands that write, such as `echo x > FILE`"
     by_default = [way for way in _ways_through_children(pack, name) if way.decision.rule.file is None]
     unasked = [way for way in by_default if way.decision.effect == "allow"]
     if unasked:
