@@ -161,26 +161,44 @@ def bookkeeping(stage: Stage, step: Step) -> list[str]:
     return [place for place in others if not originals.of(stage.folder / place)]
 
 
+def plain_copies(stage: Stage) -> list[str]:
+    """The places at which a fresh install adds a file of the source as it is."""
+    originals = _Originals(stage.source)
+    places = []
+    for change in trial_install(stage.job)[1].changes:
+        if (
+            change.before is None
+            and change.after
+            and change.after.value in originals.named(posixpath.basename(change.path))
+        ):
+            places.append(change.path)
+    return places
+
+
 class _Originals:
     """Finds the file of the source of which an installed file is a plain copy."""
 
     def __init__(self, source: Mirror) -> None:
         self._folder = source.folder
         self._by_name: dict[str, list[str]] = defaultdict(list)
-        self._by_content: dict[str, dict[bytes, str]] = {}
+        self._by_content: dict[str, dict[str, str]] = {}
         for name, original in source.plan.items():
             if original.kind == "file":
                 self._by_name[name.rpartition("/")[2]].append(name)
 
     def of(self, path: Path) -> str | None:
-        # Every skill of a pack has files of the same names, so they are told apart by digest and not pair by pair.
-        if path.name not in self._by_content:
-            names = (name for name in reversed(self._by_name.get(path.name, ())) if (self._folder / name).is_file())
-            self._by_content[path.name] = {_digest(self._folder / name): name for name in names}
-        known = self._by_content[path.name]
+        known = self.named(path.name)
         return known.get(_digest(path)) if known else None
 
+    def named(self, file_name: str) -> dict[str, str]:
+        """The source's files of that name, by their digest."""
+        # Every skill of a pack has files of the same names, so they are told apart by digest and not pair by pair.
+        if file_name not in self._by_content:
+            names = (name for name in reversed(self._by_name.get(file_name, ())) if (self._folder / name).is_file())
+            self._by_content[file_name] = {_digest(self._folder / name): name for name in names}
+        return self._by_content[file_name]
 
-def _digest(path: Path) -> bytes:
+
+def _digest(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -8,14 +8,13 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from pytest_olympus.adapters import adapters
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes, user
-from pytest_olympus.installers.belongings import MARK, OF_ANY_USER, Belonging, Need
-from pytest_olympus.installers.footprint import Footprint, footprint_of
+from pytest_olympus.installers.belongings import MARK, OF_ANY_USER, Belonging, Need, json_text
+from pytest_olympus.installers.footprint import Footprint, footprint_of, plain_copies
 from pytest_olympus.installers.parts import parts_of
 from pytest_olympus.installers.stage import Stage, name_of
 from pytest_olympus.installers.step import Step
@@ -34,12 +33,25 @@ def belongings(stage: Stage) -> list[Belonging]:
         found.append(Belonging(place, f"{MARK}\n"))
     for place in (*user.neighbours(stage, footprint), *user.shared_places(stage, footprint)):
         found.append(Belonging(place, user.own_content(Work(place)).decode(), Need.READ))
+    # A script or a workflow that the installer copies into one of the user's folders may have a namesake there.
+    users_folders = {posixpath.dirname(each.place) for each in OF_ANY_USER if each.place.startswith("project/")}
+    for place in plain_copies(stage):
+        if posixpath.dirname(place) in users_folders:
+            found.append(Belonging(place, _text_for(place)))
     by_place: dict[str, Belonging] = {}
     for each in found:
         piece = footprint.pieces.get(each.place)
         if piece is None or piece.shared:
             by_place.setdefault(each.place, each)
     return list(by_place.values())
+
+
+def _text_for(place: str) -> str:
+    if place.endswith(".toml"):
+        return f'note = "{MARK}"\n'
+    if holds_settings(place):
+        return json_text({"note": MARK})
+    return f"# {MARK}\n"
 
 
 def move_in(stage: Stage, things: Iterable[Belonging]) -> list[Belonging]:
@@ -109,9 +121,9 @@ def _harm(thing: Belonging, path: Path, footprint: Footprint) -> str | None:
         return "removed this file of the user's"
     content = path.read_bytes()
     if not holds_settings(thing.place):
-        lines = set(content.decode(errors="replace").split("\n"))
+        lines = {line.strip() for line in content.decode(errors="replace").splitlines()}
         own = [line.strip() for line in content_of(thing).decode().splitlines() if line.strip()]
-        gone = [line for line in own if not any(line in each for each in lines)]
+        gone = [line for line in own if line not in lines]
         if not gone:
             return None
         if len(gone) < len(own):
@@ -161,10 +173,9 @@ def _is_read_elsewhere(stage: Stage, thing: Belonging) -> bool:
 
 
 def _parses(path: Path) -> bool:
-    if holds_settings(posixpath.basename(path)):
+    if holds_settings(path.name) and path.is_file():
         try:
-            with suppress(OSError):
-                read_settings(path.name, path.read_bytes())
+            read_settings(path.name, path.read_bytes())
         except ValueError:
             return False
     return True

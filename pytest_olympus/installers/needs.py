@@ -47,9 +47,14 @@ class Arrivals:
         self.source, self.pack = stage.source.folder, stage.read()
         self.parts = parts_of(self.pack).values()
         self.paths = []
+        self._link_targets = []
         for change in step.changes:
-            if change.after and change.after.kind == "file" and "/.git/" not in change.path:
+            if change.after is None or "/.git/" in change.path:
+                continue
+            if change.after.kind == "file":
                 self.paths.append(stage.folder / change.path)
+            elif change.after.kind == "link":
+                self._link_targets.append(os.path.realpath(stage.folder / change.path))
         self.in_source: dict[str, list[Path]] = defaultdict(list)
         for name, planned in stage.source.plan.items():
             if planned.kind == "file" and not name.startswith(".git/"):
@@ -61,6 +66,10 @@ class Arrivals:
 
     def name_of(self, original: Path) -> str:
         return original.relative_to(self.source).as_posix()
+
+    def is_linked(self, original: Path) -> bool:
+        """Whether the install made a link to it, or to a folder that holds it."""
+        return any(original.resolve().is_relative_to(target) for target in self._link_targets)
 
     def is_in_a_part(self, path: Path) -> bool:
         return any(file.path == path for part in self.parts for file in part.beside)
@@ -111,7 +120,9 @@ def _of_a_hook(command: str, arrivals: Arrivals, pending: list[Path]) -> Iterato
             continue
         if arrived := arrivals.named(name):
             pending.append(arrived)
-        elif namesakes := arrivals.in_source.get(Path(name).name):
+            continue
+        namesakes = arrivals.in_source.get(Path(name).name, [])
+        if namesakes and not any(map(arrivals.is_linked, namesakes)):
             original = max(namesakes, key=lambda each: _common_ending(each, Path(name)))
             message = "a hook runs this script, but the install leaves it out. Install it too"
             yield codes.INCOMPLETE.error(message, arrivals.name_of(original))

@@ -61,6 +61,13 @@ def test_all_that_the_user_had_is_there_added_to_or_backed_up(toy, scope, extra,
     assert outcome(toy.play(lived_in.keeps_other_work, job_for(toy, extra, scope))) == expected
 
 
+@pytest.mark.parametrize(("guard", "expected"), [("", {("scripts/lint.sh", "error")}), ("[ -e $s ] || ", set())])
+def test_a_script_that_is_copied_among_the_users_may_not_replace_a_namesake(toy, guard, expected):
+    toy.write({"scripts/lint.sh": "true\n"})
+    job = job_for(toy, f's=scripts/lint.sh; mkdir -p scripts; {guard}cp "$1/$s" $s')
+    assert outcome(toy.play(lived_in.keeps_other_work, job)) == expected
+
+
 def test_giving_up_over_one_file_hides_no_harm_to_the_others(toy):
     script = "[ ! -e AGENTS.md ] || exit 0\necho Ask. > AGENTS.md; rm -rf docs\n" + COPY.format(to=".opencode")
     [job] = toy.jobs({"install": shell(script)})
@@ -168,6 +175,12 @@ def test_what_a_hook_plugin_or_skill_needs_comes_with_it(toy, left_out):
     toy.write(WITH_NEEDS)
     errors = toy.errors(fresh.loads_the_pack, job_for(toy, f'cp -R "$1/.codex" .; rm -f {left_out}'))
     assert {error.file for error in errors if error.code == "installer-incomplete"} == set(left_out.split())
+
+
+def test_a_hooks_script_may_arrive_behind_a_link(toy):
+    toy.write(WITH_NEEDS)
+    job = job_for(toy, 'mkdir .codex; cp "$1/.codex/hooks.json" .codex; ln -s "$1/.codex/hooks" .codex/hooks')
+    assert toy.errors(fresh.loads_the_pack, job) == []
 
 
 def test_this_machines_path_is_a_warning_only_in_a_file_that_will_be_committed(toy):

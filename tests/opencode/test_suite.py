@@ -158,7 +158,7 @@ installer:
     run = author.qualify("RUNTIME", "-k", "roster or agent_ or added")
     assert run.statuses["opencode::agent_runs[first]"] == "PASS", run.output
     assert run.statuses["opencode::agent_runs[second]"] == "NOT RUN"
-    assert "opencode-not-loaded: in the global scope" in found(run, "agent_loads[second]")
+    assert "opencode-not-loaded: in the global scope, the installer leaves out" in found(run, "agent_loads[second]")
     assert "opencode-not-in-catalogue: in the global scope" in found(run, "added_by_installer")
     assert "opencode::instructions" not in run.statuses
     assert "opencode-not-exercised: the mcp far needs the network" in found(run, "roster")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding, Place
+from pytest_olympus.installers.parts import counterpart, parts_of
 from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.driver import replies
@@ -28,9 +29,19 @@ _SKILL = re.compile(r".*/([^/]+)/SKILL\.md")
 def not_loaded(context: OpenCodeContext, what: str, place: Place) -> Finding:
     """With the reader's reason, where it has one."""
     reasons = [f for f in context.pack.findings if f.file == place[0] and f.code.endswith(("-dropped", "-refused"))]
+    if not reasons and _is_left_out(context, place[0]):
+        message = f"the installer leaves out {what}. Install it where {context.release} reads it"
+        return codes.NOT_LOADED.error(message, *place)
     because = f": {reasons[0].message}" if reasons else ""
     line = reasons[0].line if reasons else place[1]
     return codes.NOT_LOADED.error(f"{context.release} did not load {what}{because}", place[0], line)
+
+
+def _is_left_out(context: OpenCodeContext, file: str | None) -> bool:
+    """Whether the file declares a part that is not among the installed ones."""
+    installed = parts_of(context.runtime.installation.pack)
+    declared = [key for key, part in parts_of(context.pack).items() if part.file.name == file]
+    return any(counterpart(key, installed) is None for key in declared)
 
 
 def roster(context: OpenCodeContext) -> Iterator[Finding]:
