@@ -55,7 +55,7 @@ def propose(source: Path, *, tries: bool = False) -> Proposal:
     if config.layout == "project" and (with_plugin := _as_plugin(checkout, package, config)):
         config = with_plugin
     elif not places and programs:
-        config = Config(layout="installed")
+        config = Config(layout="installed", marketplace=config.marketplace)
     elif not places and not config.marketplace:
         owners = " or ".join(f"{adapter.title}'s" for adapter in adapters())
         refusal = (

@@ -8,6 +8,8 @@ from pathlib import Path
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.driver.client import Client
 
+_TRUST_KEYS = ("trusted_hash", "trusted_content_hash")
+
 
 @dataclass(frozen=True, kw_only=True)
 class HookOutcome:
@@ -34,7 +36,10 @@ def list_hooks(client: Client, directory: Path) -> replies.Hooks:
 
 def trust_settings(listed: replies.Hooks) -> dict[str, object]:
     """The settings that record a review of each hook. Codex takes them from a thread or from `-c`, as from a user."""
-    state = {hook.key: {"trusted_hash": hook.current_hash} for hook in listed.hooks}
+    state = {}
+    for hook in listed.hooks:
+        # After a slash, Codex 0.177 adds a hash of the files of the hook's plugin, which it wants under its own key.
+        state[hook.key] = dict(zip(_TRUST_KEYS, hook.current_hash.split("/"), strict=False))
     return {"hooks.state": state} if state else {}
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from pytest_olympus.findings import Finding
 from pytest_olympus.opencode.reader.model import OpenCodePack
@@ -16,6 +17,7 @@ SHELL_PART = re.compile(r"!`([^`]+)`")
 ARGUMENT = re.compile(r"\$(?:ARGUMENTS|[1-9]\d*)")
 
 _BUILT_IN_SKILLS = ("opencode", "report", "browser")
+_MAX_ARGUMENTS = 1000
 _INPUT = r"(?i:arg(?:ument)?s?\d?|(?:user_?)?input|\d)"
 _MEANT_AS_ARGUMENT = re.compile(
     rf"\{{\{{ ?{_INPUT} ?\}}\}}|\$?\{{(?!\d){_INPUT}\}}|\$(?i:arg(?:ument)?s?)\b|<(?i:arguments?)>"
@@ -80,7 +82,7 @@ def _unfilled(part: Part) -> Iterator[Finding]:
 
 def _eaten(part: Part) -> Iterator[Finding]:
     """OpenCode replaces each $ and number in a command, also in code and in prices."""
-    for match in ARGUMENT.finditer(part.text):
+    for match in islice(ARGUMENT.finditer(part.text), _MAX_ARGUMENTS):
         before, after = part.line_around(match.start())
         if match[0] != "$ARGUMENTS" and (_AMOUNT.match(after) or _OWN_PARAMETERS.search(before)):
             message = f"OpenCode replaces {match[0]} with an argument of the command, or with nothing. Reword it"

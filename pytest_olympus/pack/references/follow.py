@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.reading import Reading
-from pytest_olympus.pack.references.model import MAX_WARNINGS, Part, Reference
+from pytest_olympus.pack.references.model import MAX_WARNINGS, Part, Reference, matches_near
 from pytest_olympus.pack.references.paths import Paths, paths_in
 
 _NAME = r"([A-Za-z][\w/-]{1,80}+)"
@@ -27,12 +27,13 @@ _NAMED = {
         rf"|{_USE} (?:the )?(?:{_MARK}@?{_NAME}`?(?:\*\*)? (?:sub-?)?agent\b|`?@([a-z][\w-]++)(?![/(]|\.\w))"
     ),
 }
+_CLUES = {"skill": re.compile(r"skill|\$"), "agent": re.compile(r"agent|@")}
 _FENCE = re.compile(r"^[ \t>]*+(`{3,}+|~{3,}+)([^`\n]*+)$", re.MULTILINE)
 _RUNS = re.compile(r"""(?:\b(?:bash|sh|python3?|node|bun|tsx|ts-node|run|source|cat) ++["']?|@|^ *+)$""")
 _SHELLS = ("bash", "sh", "shell", "console", "zsh")
 _NOT_A_PROMISE = re.compile(
     r"\b(?:creat|writ|sav|generat|output|append|stor|updat|record|log|extract|renam|mov|delet|remov)(?:e|es|ed|ing|s|ten)?\b"
-    r"|\b(?:if|example|examples|such as|like|optional|never|not|no|don't|touch|mkdir)\b|\be\.g\.|\s>>?\s|[❌→]",
+    r"|\b(?:if|example|examples|such as|like|optional|never|not|no|don't|touch|mkdir)\b|\be\.g\.|\s>>?\s|❌|\w→$",
     re.IGNORECASE,
 )
 _MAY_BE_ABSENT = re.compile(
@@ -114,7 +115,7 @@ def _names(
     part: Part, known: Mapping[str, Mapping[str, tuple[str, ...]]], fences: _Fences, is_open: bool
 ) -> Iterator[tuple[Reference, int]]:
     for kind in ("skill", "agent"):
-        for match in _NAMED[kind].finditer(part.text):
+        for match in matches_near(part.text, _CLUES[kind], _NAMED[kind]):
             group = match.lastindex or 0
             name, position = match[group], match.start(group)
             files = known[kind].get(name.lower())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -46,6 +47,16 @@ class Reference(NamedTuple):
     kind: Literal["file", "skill", "agent"]
     name: str
     files: tuple[str, ...]
+
+
+def matches_near(text: str, clue: re.Pattern[str], pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+    """The matches of a slow pattern, on only those lines that have a clue which is quick to find."""
+    end = 0
+    while found := clue.search(text, end):
+        start, end = text.rfind("\n", 0, found.start()) + 1, text.find("\n", found.end())
+        if end < 0:
+            end = len(text)
+        yield from pattern.finditer(text, start, end)
 
 
 def text_of(file: PackFile) -> str:

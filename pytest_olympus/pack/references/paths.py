@@ -9,12 +9,13 @@ from collections.abc import Iterator
 
 from pytest_olympus.adapters import adapters
 from pytest_olympus.pack.files import PackFile, Scope
-from pytest_olympus.pack.references.model import Part
+from pytest_olympus.pack.references.model import Part, matches_near
 from pytest_olympus.pack.tree import Tree
 
 Place = tuple[Scope, str]
 
 _PATH = re.compile(r"(?<![\w./~$}>*\\:-])(?:~/|\$\{?\w++\}?/|\{\w++\}/|<[\w -]{1,30}>/)?[\w.-]++(?:/[\w.-]++)*+")
+_ENDING = re.compile(r"\.[a-z]")
 _FILE_NAME = re.compile(r"\w\.[a-z][a-z0-9]{0,5}$")
 _HOME = re.compile(r"(?:~|\$\{?HOME\}?)/")
 _SKILL_FOLDER = re.compile(r"[$<{][^/]*(?:skill|basedir)[^/]*/", re.IGNORECASE)
@@ -30,7 +31,7 @@ def config_folders() -> list[Place]:
 
 def paths_in(text: str) -> Iterator[tuple[str, int]]:
     """Each word that has the form of a file's path, with its position. One that goes on as a pattern is left out."""
-    for match in _PATH.finditer(text):
+    for match in matches_near(text, _ENDING, _PATH):
         path = match[0].rstrip(".")
         if "." in path and _FILE_NAME.search(path) and not text.startswith(("{", "$", "*", "/"), match.end()):
             yield path, match.start()

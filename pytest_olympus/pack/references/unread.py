@@ -115,7 +115,8 @@ def _words_in(file: PackFile) -> set[str]:
     if "\0" in text:
         return set()
     words = set()
-    for word in set(_WORD.findall(text)):
+    pathlike = " ".join({chunk for chunk in text.split() if "/" in chunk or "." in chunk})
+    for word in set(_WORD.findall(pathlike)):
         name = word.rstrip("./").rpartition("/")[2]
         words.add(name)
         if "/" in word:
