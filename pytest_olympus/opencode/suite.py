@@ -10,13 +10,24 @@ import pytest
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
-from pytest_olympus.opencode.checks import additions, loading, mcp, parts, permissions, running, session, subjects
+from pytest_olympus.opencode.checks import (
+    additions,
+    loading,
+    mcp,
+    parts,
+    permissions,
+    playing,
+    running,
+    session,
+    subjects,
+)
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.checks.installations import OpenCodeInstallations
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.reader.model import External, Plugin
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.context_budgets import context_budgets
+from pytest_olympus.pack.expected_actions import actions_for, read_only_agents
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.qualification.results.evidence import Evidence
 from pytest_olympus.qualification.selection.requirements import require
@@ -120,6 +131,16 @@ def test_edits(run_check: RunCheck, agent: str) -> None:
 )
 def test_expectations(run_check: RunCheck) -> None:
     run_check(loading.expected)
+
+
+@_each("agent", lambda pack: read_only_agents(pack, "opencode"))
+def test_read_only(run_check: RunCheck, agent: str) -> None:
+    run_check(_for_agent, playing.read_only, agent)
+
+
+@_each("index", lambda pack: actions_for(pack, "opencode"))
+def test_action(run_check: RunCheck, index: int) -> None:
+    run_check(playing.action, index)
 
 
 @_each("command", lambda pack: list(pack.commands))
