@@ -130,6 +130,12 @@ NOT_INSTALLED = Code(
     "The source declares this, but the installer did not put it where Codex reads it, so nothing was tried.",
     "Have the installer install it, or remove it from the source.",
 )
+EXPECTATION = Code(
+    "codex-expectation-false",
+    "codex",
+    "Something under `expect` in olympus.yaml did not hold when it was played on real Codex.",
+    "Change the pack's hooks, rules or sandbox, or the expectation if that is what is wrong.",
+)
 NOT_EXERCISED = Code(
     "codex-not-exercised",
     "codex",

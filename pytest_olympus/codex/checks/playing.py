@@ -51,7 +51,7 @@ def _require_sandbox(context: CodexContext) -> None:
 
 class CodexPlayer(Player):
     runtime_name = "codex"
-    code = codes.SANDBOX_NOT_ENFORCED
+    code = codes.EXPECTATION
     context: CodexContext
 
     def __init__(self, context: CodexContext) -> None:
