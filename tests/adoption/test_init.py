@@ -164,3 +164,40 @@ def test_the_lines_that_the_pack_is_meant_for_are_proposed(author, init, files, 
     text = (author.path / "olympus.yaml").read_text()
     assert proposed in text
     assert "accept:" not in text
+
+
+@pytest.mark.parametrize(
+    ("files", "scope"),
+    [
+        ({"scripts/install-global.mjs": ""}, "global"),
+        ({"install.mjs": 'join(homeDirectory, ".codex")'}, "global"),
+        ({"install.sh": "exec python3 install.py", "install.py": "os.environ['CODEX_HOME']"}, "global"),
+        ({"install.sh": "[ $1 = --global ] && cd ~/.config/opencode"}, "project"),
+        ({"install.sh": "into=${INTO:-.opencode}  # or ~/.config/opencode"}, "project"),
+    ],
+)
+def test_the_scope_is_guessed_from_the_name_the_options_and_the_script_that_takes_over(author, init, files, scope):
+    author.write(SOUND | files)
+    init()
+    assert f"#   scope: {scope}\n" in (author.path / "olympus.yaml").read_text()
+
+
+def test_a_script_that_needs_a_key_or_a_runtime_is_not_offered_as_a_check(author, init):
+    scripts = {
+        "scripts/verify-dispatch.py": "parser.add_argument('--live')",
+        "scripts/verify-routing.mjs": 'spawn("codex", ["exec"])',
+        "scripts/check-model.sh": "echo $OPENAI_API_KEY",
+        "scripts/lint.sh": "grep -r TODO .opencode",
+        "package.json": '{"scripts": {"test": "npm run all", "all": "cd evals && node run.js"}}',
+    }
+    author.write(SOUND | scripts)
+    init()
+    assert re.findall(r"- \{name: ([\w-]+)", (author.path / "olympus.yaml").read_text()) == ["lint"]
+
+
+def test_instructions_go_with_loose_agents_and_what_was_taken_is_not_called_left_out(author, init):
+    config = '{"agent": {"a": {"model": "p/m"}}}'
+    agents = {"kit/agents/a.md": AGENT, "kit/agents/b.md": AGENT}
+    author.write(agents | {"kit/AGENTS.md": "Delegate.", "kit/package.json": "{}", "opencode.json": config})
+    output = init()[1]
+    assert ("Found 2 OpenCode agents, AGENTS.md with" in output, "Left out" in output) == (True, False)

@@ -139,3 +139,9 @@ def test_a_failed_test_of_the_packs_shows_its_assertion_once(author, options):
     run = author.write_suite("@pytest.mark.fast\ndef test_a():\n    left = 41\n    assert left == 42")
     output = run.qualify("FAST", *options).output
     assert (output.count("assert 41 == 42"), "FAIL own::a" in output) == (1, True)
+
+
+def test_a_quiet_run_still_says_what_it_cannot_vouch_for(author):
+    author.write({".opencode/agents/a.md": "---\nmode: all\n---\nWork.", ".gitignore": ".opencode/\n"}).commit()
+    output = author.qualify("FAST", "-q").output
+    assert ("Git ignores" in output, "live model" in output) == (True, False)

@@ -54,7 +54,7 @@ def test_fast_runs_the_packs_check_and_shows_what_it_said(author):
     author.write(RENDERED | {"roles.txt": "lead worker"})
     run = author.qualify("FAST", "--olympus-suite=render")
     assert run.statuses == {"render::check_passes": "FAIL"}
-    assert "stale: ['.opencode/agents/worker.md']" in run.output
+    assert "stale: ['.opencode/agents/worker.md']" in " ".join(run.output.split())
 
 
 @pytest.mark.parametrize(

@@ -28,11 +28,15 @@ _CHECK_NAME = re.compile(r"[\w-]+::\w+")
 
 @dataclass(eq=False)
 class Problem:
-    """One finding, or one reason, with the ids of the checks that gave it. A reason has no code and no place."""
+    """One finding, or one reason, with the ids of the checks that gave it. A reason has no code and no place.
+
+    `artifacts` are the paths of those of the first check.
+    """
 
     weight: Weight
     finding: Finding
     checks: list[str] = field(default_factory=list)
+    artifacts: list[str] = field(default_factory=list)
     consequences: list[Problem] = field(default_factory=list)
 
     @property
@@ -110,6 +114,7 @@ def _root_problems(record: Record) -> list[Problem]:
             key = (problem.weight, problem.finding.code, problem.finding.place, _wording(problem))
             if key not in known:
                 known[key] = problem
+                problem.artifacts = [artifact.path for artifact in check.artifacts]
                 if origin := failures.origin_of(problem, check):
                     origin.consequences.append(problem)
                 else:
@@ -126,7 +131,11 @@ def _problems_of(check: Check) -> Iterator[Problem]:
     accepted = set(check.accepted)
     for position, finding in enumerate(check.findings):
         weight: Weight = "warning" if finding.warning else "error"
-        message = without_temporary_paths(finding.message)
+        message = finding.message
+        # A fault that stopped the check has its last finding, and then what the command did, in the reason.
+        if position == len(check.findings) - 1 and (rest := (check.reason or "").partition(f"{finding}\n`")[2]):
+            message += f"\n`{rest}"
+        message = without_temporary_paths(message)
         file = finding.file and without_temporary_paths(finding.file)
         shown = msgspec.structs.replace(finding, message=message, file=file)
         yield Problem("accepted" if position in accepted else weight, shown)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 import textwrap
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -50,17 +50,25 @@ _ROOMS = (_Room(15, 3), _Room(5, 1), _Room(3, 1), _Room(3, 0), _Room(2, 0), _Roo
 
 
 @dataclass
-class Terminal:
-    """`rerun` is the command to which a check's id is added.
+class Notes:
+    """What a run knows for its own terminal, and does not record."""
 
-    `work_folders` are those that were kept, by check id. `printed` are the checks whose failure pytest has shown.
-    """
+    work_folders: dict[str, str] = field(default_factory=dict)
+    """Those that were kept, by check id."""
+    printed: set[str] = field(default_factory=set)
+    """The checks whose failure pytest has shown."""
+    gaps: list[str] = field(default_factory=list)
+    """The limits that say what this run left unjudged or unguarded. Even `-q` shows them."""
+
+
+@dataclass
+class Terminal:
+    """`rerun` is the command to which a check's id is added."""
 
     record: Record
     source: Path
     rerun: Sequence[str]
-    work_folders: Mapping[str, str]
-    printed: Collection[str]
+    notes: Notes
     width: int
     verbosity: int
     _files: dict[str, list[bytes]] = field(default_factory=dict)
@@ -81,7 +89,10 @@ class Terminal:
                 if record.verdict == "PASS"
                 else "No check is in this scope, so nothing was shown to hold."
             )
-        if self.verbosity >= 0:
+        if self.verbosity < 0:
+            for gap in self.notes.gaps:
+                yield from self._wrapped(gap)
+        else:
             if weights := summary(record):
                 yield from self._wrapped(weights)
             if record.scope.not_configured:
@@ -110,7 +121,10 @@ class Terminal:
             if len(lines) <= _MOST_LINES:
                 break
         if self.verbosity == 0 and any(map(_has_more, found)):
-            lines += [("", ()), ("-v, and the page, show every place, command and output.", ("light",))]
+            lines += [
+                ("", ()),
+                ("The page and -v have every place, and lead to each command and its output.", ("light",)),
+            ]
         return lines
 
     def _kind(self, kind: list[Cause], room: _Room) -> Iterator[Line]:
@@ -163,7 +177,7 @@ class Terminal:
         yield from ((f"{cause.weight} {check}", style) for check in listed)
         if len(checks) > len(listed):
             yield f"  and {len(checks) - len(listed):,} more", ("light",)
-        if all(check in self.printed for check in checks):
+        if all(check in self.notes.printed for check in checks):
             yield "    pytest has shown why, above.", ()
         else:
             lines = reason.splitlines() if self.verbosity > 0 else ends_of(reason)
@@ -190,8 +204,10 @@ class Terminal:
         ids = cause.checks
         if cause.reach and (cause.code or cause.consequences):
             yield f"  {cause.reach}", ()
-        if self.verbosity > 0 and (folder := self.work_folders.get(ids[0])):
+        if self.verbosity > 0 and (folder := self.notes.work_folders.get(ids[0])):
             yield f"  work folder: {folder.strip().splitlines()[0]}", ()
+        if self.verbosity > 0:
+            yield from ((f"  in the bundle: {path}", ()) for path in cause.first.artifacts)
         suite = ids[0].partition("::")[0]
         if suite == "run":
             return
@@ -227,4 +243,6 @@ class Terminal:
 
 
 def _has_more(cause: Cause) -> bool:
-    return len(cause.problems) > 1 or bool(cause.consequences) or has_details(cause.first.finding.message)
+    if len(cause.problems) > 1 or cause.consequences:
+        return True
+    return bool(cause.first.artifacts) or has_details(cause.first.finding.message)

@@ -11,15 +11,13 @@ from pathlib import Path
 from pytest_olympus.evidence import bundle
 from pytest_olympus.evidence.record import Record
 from pytest_olympus.evidence.views.annotations import render as annotate
-from pytest_olympus.evidence.views.terminal import Terminal
+from pytest_olympus.evidence.views.terminal import Notes, Terminal
 from pytest_olympus.pack.config.setup import Setup, relative_name
 from pytest_olympus.qualification import internals
 from pytest_olympus.qualification.startup.request import Request
 
 
-def announce(
-    record: Record, request: Request, setup: Setup, folder: Path, work_folders: dict[str, str], printed: set[str]
-) -> None:
+def announce(record: Record, request: Request, setup: Setup, folder: Path, notes: Notes) -> None:
     if os.environ.get("GITHUB_ACTIONS") == "true":
         # The runner reads UTF-8, but on Windows Python would write a pipe in the system's code page.
         sys.stdout.flush()
@@ -35,7 +33,7 @@ def announce(
         writer.hasmarkup = request.colour == "yes"
     rerun = _rerun(request, record.scope.profile, setup)
     width = shutil.get_terminal_size().columns
-    view = Terminal(record, setup.source, rerun, work_folders, printed, width, request.verbosity)
+    view = Terminal(record, setup.source, rerun, notes, width, request.verbosity)
     for text, style in view.lines(_shown(folder / bundle.PAGE, request.cwd)):
         writer.line(text, **dict.fromkeys(style, True))
     writer.flush()

@@ -74,7 +74,7 @@ def _qualify(request: Request, stack: ExitStack) -> int:
     )
     with internals.exit_is_not_success():
         run.execute(recorded)
-    announce(record, request, subject.setup, bundle.folder, run.work_folders, run.printed)
+    announce(record, request, subject.setup, bundle.folder, run.notes)
     return EXIT_CODES[record.verdict]
 
 

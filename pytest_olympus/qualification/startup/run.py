@@ -18,6 +18,7 @@ from pytest_olympus.evidence.authority import authority_of
 from pytest_olympus.evidence.fingerprint import Contents
 from pytest_olympus.evidence.record import Check, Platform, Record, Source, Times, status_of, verdict_of
 from pytest_olympus.evidence.views import html, markdown
+from pytest_olympus.evidence.views.terminal import Notes
 from pytest_olympus.qualification.messages import Plan, RunSpec
 from pytest_olympus.qualification.results.caveats import (
     confinement_limits,
@@ -49,8 +50,7 @@ class Run:
     def __init__(
         self, request: Request, subject: Subject, bundle: bundles.Bundle, record: Record, memo: Path | None
     ) -> None:
-        self.work_folders: dict[str, str] = {}
-        """Where a failed check's work folder is, by check id. It is for this terminal, not for the record."""
+        self.notes = Notes()
         self._request, self._subject, self._bundle, self._record = request, subject, bundle, record
         self._guard = WriteGuard(subject, request.outputs)
         self._contents = Contents(self._guard.before, memo)
@@ -58,11 +58,6 @@ class Run:
         self._keys = Keys(subject, self._contents, asks_runtimes=record.scope.profile not in ("FAST", "FULL"))
         self._ledger = Ledger(subject, bundle)
         self._plan = Plan(suites=request.suites or ([] if request.changed else None))
-
-    @property
-    def printed(self) -> set[str]:
-        """The checks whose failure pytest has shown in the terminal."""
-        return self._ledger.printed
 
     def execute(self, recorded: Recorded) -> None:
         record = self._record
@@ -128,11 +123,12 @@ class Run:
         )
         for planned, check in zip(plan.checks, checks, strict=False):
             if planned.node in ledger.kept_folders:
-                self.work_folders[check.id] = ledger.kept_folders[planned.node]
+                self.notes.work_folders[check.id] = ledger.kept_folders[planned.node]
             # What a remote worker has installed is not known here.
             if check.status != "NOT RUN" and not check.ran_on:
                 check.inputs = self._keys.inputs(planned.depends)
         self._record.tools |= ledger.tools
+        self.notes.printed = ledger.printed
         return checks
 
     def _spec(self, reusable: dict[str, list[str]]) -> RunSpec:
@@ -172,9 +168,9 @@ class Run:
     def _finish(self) -> None:
         record = self._record
         record.limits = release_limits(record.checks, record.tools, self._subject)
-        record.limits += limits_of(record.checks, record.tools) + self._completeness.limits()
-        record.limits += confinement_limits(self._subject)
-        record.limits += context_limits(record.checks, self._subject.setup)
+        self.notes.gaps = self._completeness.limits() + confinement_limits(self._subject)
+        self.notes.gaps += context_limits(record.checks, self._subject.setup)
+        record.limits += limits_of(record.checks, record.tools) + self.notes.gaps
         record.checks += self._guard.verdict(self._ledger.outcomes.values())
         if any(check.suite == "run" for check in record.checks):
             # Whatever went wrong with the run itself may have touched any result.

@@ -3,7 +3,7 @@ import pytest
 from pytest_olympus.evidence.record import Check, Record
 from pytest_olympus.evidence.views import annotations, html, markdown
 from pytest_olympus.evidence.views.causes import causes
-from pytest_olympus.evidence.views.terminal import Terminal
+from pytest_olympus.evidence.views.terminal import Notes, Terminal
 from pytest_olympus.findings import Finding
 
 REFUSED = "the config is refused, since `agents.max_depth` is no number"
@@ -15,7 +15,7 @@ def failed(name, *findings, reason=None, status="FAIL"):
 
 def terminal(record, tmp_path, verbosity=0):
     folders = {check.id: "/tmp/olympus-kept-abcd1234" for check in record.checks}
-    view = Terminal(record, tmp_path, ["pytest"], folders, set(), 80, verbosity)
+    view = Terminal(record, tmp_path, ["pytest"], Notes(folders), 80, verbosity)
     return "\n".join(text for text, _ in view.lines("report.html"))
 
 
@@ -94,3 +94,9 @@ def test_a_failed_script_shows_the_end_of_its_output(tmp_path):
     output = "\n".join(f"line {number}" for number in range(300))
     text = terminal(Record(checks=[failed("checks::lint", reason=f"`lint` exited with 1\n{output}")]), tmp_path)
     assert "`lint` exited with 1\n    [294 lines left out]\n    line 294" in text
+
+
+def test_what_a_stopped_check_ran_is_shown_only_with_v(tmp_path):
+    finding = Finding("installer-failed", "it failed")
+    record = Record(checks=[failed("installer::fresh", finding, reason=f"{finding}\n`sh i.sh` exited with 1")])
+    assert ["sh i.sh" in terminal(record, tmp_path, verbosity) for verbosity in (0, 1)] == [False, True]

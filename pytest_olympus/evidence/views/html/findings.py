@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from urllib.parse import quote
 
 from markupsafe import Markup
 
@@ -73,5 +74,6 @@ def _problem(problem: Problem, cause: Cause) -> Markup:
         "li",
         tag("code", finding.place, class_="place") if finding.place else None,
         None if is_said else tag("pre", finding.message, tabindex="0"),
+        (tag("div", tag("a", path.rpartition("/")[2], href=f"./{quote(path)}")) for path in problem.artifacts[:5]),
         tag("div", f"Reported by {first_few(problem.checks, 30)}", class_="note") if problem.checks else None,
     )

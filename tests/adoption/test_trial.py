@@ -1,0 +1,82 @@
+import pytest
+
+from pytest_olympus.adoption import trial
+from pytest_olympus.pack.config.load import find_setup
+
+AGENT = "---\ndescription: Works\nmode: subagent\n---\nWork.\n"
+PACK = {"agents/a.md": AGENT, "agents/b.md": AGENT}
+
+pytestmark = pytest.mark.skipif(not trial.can_confine(), reason="--try refuses to run unconfined")
+
+ASKING = """\
+here=$(dirname "$0") into="$HOME/.config"/opencode/agents
+[ "$1" = --all ] || [ "$1" = a ] || exit 2
+case $2 in --uninstall) rm "$into/a.md" "$into/b.md"; exit ;; --dry-run) exit 0 ;; --verify) exit 3 ;; esac
+read -p "Go on? " answer
+[ "$answer" = y ] || exit 0
+mkdir -p "$into" notes/deep
+cp "$here/agents/a.md" "$into"
+[ "$1" = a ] || cp "$here/agents/b.md" "$into"
+echo installed > notes/deep/log
+# or --global
+"""
+
+
+def test_what_the_installer_needed_and_did_is_written_down_and_holds_in_full(author, init):
+    author.write(PACK | {"install.sh": ASKING, "README.md": "```\n./install.sh a\n```\n"})
+    code, output = init("--try")
+    assert (code, "install.sh --all` installed 2 agents, in the global scope." in output) == (0, True)
+    entry = find_setup(author.path).config.installer
+    assert (entry.scope, entry.install[2:], entry.stdin) == ("global", ["--all"], "y\n")
+    assert entry.also_writes == ["{target}/notes/**"]
+    assert (entry.uninstall[2:], entry.dry_run[2:], entry.verify) == (
+        ["--all", "--uninstall"],
+        ["--all", "--dry-run"],
+        None,
+    )
+    assert not (author.path / "notes").exists()
+    checks = ["installer::fresh_install_loads_the_pack[global]", "installer::writes_stay_in_scope[global]"]
+    run = author.qualify("FULL", *(f"--olympus-suite={check}" for check in checks))
+    assert run.statuses == dict.fromkeys(checks, "PASS"), run
+
+
+def test_roles_that_the_installer_generates_are_the_pack_and_its_pinned_release_is_mocked(author, init):
+    script = """\
+[ "$(codex --version)" = "codex-cli 0.145.0" ] || { echo wrong version; exit 1; }
+mkdir -p .codex/agents
+printf 'name = "r"\\ndescription = "d"\\ndeveloper_instructions = "Work."\\n' > .codex/agents/r.toml
+"""
+    skill = "---\nname: s\ndescription: d\n---\nWork.\n"
+    author.write({"install.sh": script, "skills/s/SKILL.md": skill, "README.md": "It needs Codex CLI 0.145.0."})
+    assert "the agents or roles that install.sh seems to generate" in init()[1]
+    (author.path / "olympus.yaml").unlink()
+    assert "installed 1 role, in the project scope" in init("--try")[1]
+    config = find_setup(author.path).config
+    assert (config.layout, config.files) == ("installed", {})
+    assert config.installer.mocks["codex"][0].stdout == "codex-cli 0.145.0\n"
+
+
+@pytest.mark.olympus_requires("curl")
+def test_a_download_of_its_own_files_is_served(author, init):
+    url = "https://raw.githubusercontent.com/someone/pack/main"
+    script = f"# curl {url}/install.sh | sh\ncurl -fsS --create-dirs {url}/agents/a.md -o .opencode/agents/a.md\n"
+    author.write({"agents/a.md": AGENT, "install.sh": script})
+    assert "installed 1 agent, in the project scope" in init("--try")[1]
+    assert find_setup(author.path).config.installer.downloads == [url.replace("main", "*")]
+
+
+def test_an_installer_that_fails_stays_a_comment_and_cannot_write_to_the_checkout(author, init):
+    author.write(PACK | {"install.sh": f"echo x > '{author.path}/agents/a.md' || {{ echo no luck >&2; exit 7; }}"})
+    code, output = init("--try")
+    assert (code, "exited with 7: no luck" in output) == (0, True)
+    assert find_setup(author.path).config.installer in (None, [])
+    assert (author.path / "agents/a.md").read_text() == AGENT
+
+
+def test_nothing_is_tried_where_it_cannot_be_confined(author, init, monkeypatch):
+    monkeypatch.setattr(trial, "can_confine", lambda: False)
+    author.write(PACK | {"install.sh": f"touch '{author.path}/ran'"})
+    code, output = init("--try")
+    assert (code, "--try needs confinement" in output) == (4, True)
+    assert not (author.path / "ran").exists()
+    assert not (author.path / "olympus.yaml").exists()
