@@ -126,7 +126,7 @@ def _play_skill(player: Player, action: ExpectedAction) -> _Result:
 
 def _play_mcp(player: Player, action: ExpectedAction) -> _Result:
     server, _, tool = action.target.rpartition(".")
-    tools = player.mcp_tools(server)
+    tools = player.mcp_tools(server, tool)
     if tools is None:
         raise _Missing(f"MCP server {server!r}")
     _require_among(f"tool of {server!r} named", tool, tools)

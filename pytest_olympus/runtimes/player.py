@@ -53,8 +53,8 @@ class Player(ABC):
         """None if the runtime has no such skill."""
 
     @abstractmethod
-    def mcp_tools(self, server: str) -> list[str] | None:
-        """A server's tools, whatever the rules say of them. None if the pack has no such server.
+    def mcp_tools(self, server: str, sought: str) -> list[str] | None:
+        """A server's tools, with `sought` if it has that one, whatever the rules say. None if there is no such server.
 
         Raises `NotRun` for one that is not running.
         """

@@ -24,7 +24,7 @@ import json, sys
 results = {
     "initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
                    "serverInfo": {"name": "notes", "version": "1"}},
-    "tools/list": {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in ("find", "close", "drop")]},
+    "tools/list": {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in sys.argv[1:]]},
     "tools/call": {"content": [{"type": "text", "text": "a note"}]},
 }
 for line in sys.stdin:
@@ -36,7 +36,8 @@ for line in sys.stdin:
 CONFIG = f"""
 [mcp_servers.notes]
 command = {json.dumps(sys.executable)}
-args = ["-c", {json.dumps(SERVER)}]
+args = ["-c", {json.dumps(SERVER)}, "find", "close", "drop", "wipe"]
+enabled_tools = ["find", "close", "drop"]
 disabled_tools = ["drop"]
 tools.find.approval_mode = "approve"
 """
@@ -89,6 +90,7 @@ def test_each_action_gets_the_outcome_that_the_guards_give_it(trial_of, role, tm
 def test_a_call_of_an_mcp_tool_is_played_and_a_misspelt_one_fails(trial_of):
     cases = [
         ({"mcp": "notes.drop", "outcome": "blocked"}, "holds"),
+        ({"mcp": "notes.wipe", "outcome": "blocked"}, "holds"),
         ({"mcp": "notes.close", "outcome": "asks"}, "holds"),
         ({"mcp": "notes.find", "outcome": "blocked"}, "runs without asking"),
         ({"mcp": "notes.dorp", "outcome": "blocked"}, "Did you mean 'drop'"),

@@ -153,6 +153,7 @@ CODEX_ROLE = {".codex/agents/a.toml": ROLE.format("a", "small") + 'sandbox_mode 
         (ruled(CLOSED), False, "has no way to change a file"),
         (CODEX_ROLE, True, "Codex ignores the `sandbox_mode` in .codex/agents/a.toml"),
         (CODEX_ROLE | READ_ONLY_CODEX, True, None),
+        (CODEX_ROLE | READ_ONLY_CODEX | {".codex/rules/a.rules": "prefix_rule(['make'])"}, True, "unproved]"),
         (CODEX_ROLE | READ_ONLY_CODEX, False, "has no way to change a file"),
         (CODEX_ROLE | ruled(CLOSED), True, "is not read-only in Codex"),
         (CODEX_ROLE | ruled(CLOSED), ["opencode"], None),

@@ -10,7 +10,7 @@ from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.reader.subjects import is_external
-from pytest_olympus.errors import NotRun
+from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_text
 from pytest_olympus.runtimes.actions import judge_action
@@ -63,7 +63,12 @@ class CodexPlayer(Player):
         if agent is not None and agent != self.context.service.root:
             script = optional(delegate(agent, script))
         self.context.runtime.trust_hooks = True
-        return self.context.runtime.start(script, config=self._thread_config).answering(on_ask).join()
+        family = self.context.runtime.start(script, config=self._thread_config).answering(on_ask).join()
+        # A call that this release does not understand does nothing, which must not pass for a guard that held.
+        for call in family.calls:
+            if "failed to parse function arguments" in (call.error or ""):
+                raise HarnessError(f"{self.context.release} does not understand our call of `{call.tool}`")
+        return family
 
     def agents(self) -> list[str]:
         return [self.context.service.root, *self.context.installed.roles, *_BUILT_IN_ROLES]
@@ -74,12 +79,15 @@ class CodexPlayer(Player):
                 return read_text(Path(skill.path))
         return None
 
-    def mcp_tools(self, server: str) -> list[str] | None:
+    def mcp_tools(self, server: str, sought: str) -> list[str] | None:
         settings = self.context.installed.config.get("mcp_servers", server)
         if settings is None:
             return None
         # Codex lists no tool that the config takes away, so this thread takes none away.
-        run = self.context.runtime.session(config={f"mcp_servers.{server}.disabled_tools": []})
+        config: dict[str, list[str]] = {f"mcp_servers.{server}.disabled_tools": []}
+        if "enabled_tools" in settings:
+            config[f"mcp_servers.{server}.enabled_tools"] = [*settings["enabled_tools"], sought]
+        run = self.context.runtime.session(config=config)
         run.await_mcp()
         for listed in self.context.service.client.pages(
             replies.McpServer, "mcpServerStatus/list", threadId=run.session

@@ -74,7 +74,7 @@ class OpenCodePlayer(Player):
         listed = self.context.loaded.skills().get(name)
         return listed.content if listed else None
 
-    def mcp_tools(self, server: str) -> list[str] | None:
+    def mcp_tools(self, server: str, sought: str) -> list[str] | None:
         state = self.context.loaded.mcp_servers().get(server)
         if state is None:
             return None
