@@ -8,6 +8,7 @@ expect:
       mode: primary
       model: openai/gpt-6.1-sol
       effort: high
+      max_context: 75000
       delegates_to: [veyra, orin, atlas, kovan, argus, nox, vera, talos, thales, helios]
       sections:
         - Preflight

@@ -48,7 +48,7 @@ def own_text(pack: Pack) -> dict[str, dict[str, int]]:
                 skills += len((skill.description or "")[:1024]) + 1
     shared = {"instruction files": sum(_length(each.text) for each in codex.instructions), "skills list": skills}
     roots_prompt = str(codex.config.get("developer_instructions") or "")
-    sizes = {root_name(pack.setup): {"prompt": _length(roots_prompt), **shared}}
+    sizes = {root_name(pack.setup.config): {"prompt": _length(roots_prompt), **shared}}
     for name, role in codex.roles.items():
         sizes[name] = {"prompt": _length(role.instructions or roots_prompt), **shared}
     return sizes

@@ -16,7 +16,7 @@ from pytest_olympus.pack.sections import missing_sections
 def agent_names(pack: Pack) -> Collection[str]:
     """The root is no role, but `expect` may name it to give it a `max_context` and nothing else."""
     names = list(pack.codex.roles) if pack.codex else []
-    root, budget = root_name(pack.setup), root_budget(pack.setup)
+    root, budget = root_name(pack.setup.config), root_budget(pack.setup)
     if budget and pack.setup.config.expect.agents[root] == ExpectedAgent(max_context=budget):
         names.append(root)
     return names

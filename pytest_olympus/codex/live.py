@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pytest_olympus.codex.driver.runtime import CodexRuntime
-from pytest_olympus.codex.driver.service import ROOT, CodexService
+from pytest_olympus.codex.driver.service import CodexService
+from pytest_olympus.codex.root import root_name
 from pytest_olympus.errors import NotRun
 from pytest_olympus.live.cases import Case
 from pytest_olympus.live.runtime import TrialSite, keep_nothing
@@ -46,8 +47,7 @@ def delegates(pack: Pack) -> dict[str, str]:
 
 
 def root(pack: Pack) -> str:
-    rules = pack.setup.config.rules
-    return (rules and rules.root) or ROOT
+    return root_name(pack.setup.config)
 
 
 def bundled_bubblewrap() -> Path | None:

@@ -158,3 +158,21 @@ def test_a_recording_keeps_its_figures(sample, rulings, tmp_path):
     assert rulings(kept, rules) == rulings(family, rules)
     assert kept.root.settings == family.root.settings != []
     assert family.root.id.encode() not in msgspec.json.encode(kept)
+
+
+@pytest.mark.parametrize(("written", "status"), [({"service_tier": "priority"}, "PASS"), ({}, "FAIL")])
+def test_a_rollout_shows_the_tier_and_each_replys_tokens_where_codex_writes_them(sample, rulings, written, status):
+    def change(rows):
+        for index in reversed([index for index, row in enumerate(rows) if row["type"] == "turn_context"]):
+            applied = {"type": "thread_settings_applied", "thread_settings": written}
+            rows.insert(index + 1, rows[index] | {"type": "event_msg", "payload": applied})
+        used = {"usage": {"input_tokens": 70, "output_tokens": 7}}
+        rows.insert(-1, rows[-1] | {"type": "token_usage_record", "payload": used})
+        for ordinal, row in enumerate(rows):
+            row["ordinal"] = ordinal
+
+    folder = sample(CODEX)
+    edit_rows(folder / "root.jsonl", change)
+    family = read_family(folder)
+    assert rulings(family, "{root: lead, roles: {lead: {tier: fast}}}")["models"].status == status
+    assert "used 77 tokens" in messages(rulings(family, "budget: {tokens: 76}")["budget"])

@@ -27,6 +27,7 @@ from pytest_olympus.runtimes.steps import Step, delegate, say
 from pytest_olympus.traces.model import Family
 
 _GIVEN = (*ROUTE_KEYS, "service_tier", "approval_policy", "permissions", *SANDBOX_KEYS)
+_MCP_WAIT = "mcp_optional_startup_grace_ms"
 _PROTOCOLS = ("multi_agent", "multi_agent_v2")
 
 
@@ -64,7 +65,11 @@ class CodexContext(CheckContext[CodexRuntime]):
         return self.installed.roles[name]
 
     def session(self, **settings: object) -> CodexRun:
-        return self.runtime.session(config=self._profile_settings(), **settings)
+        config = self._profile_settings()
+        # Codex's first request goes without the MCP servers that are still starting, so its size would vary.
+        if self.installed.config.enabled("mcp_servers") and self.installed.config.get(_MCP_WAIT) is None:
+            config[_MCP_WAIT] = 10_000
+        return self.runtime.session(config=config, **settings)
 
     def start(self, *steps: Step, **settings: object) -> CodexRun:
         return self.session(**settings).prompt(*steps)

@@ -27,7 +27,7 @@ _LIST_TOOLS = "text(ALL_TOOLS.map(tool => tool.name).filter(name => name.startsW
 
 def judge_instructions(context: CodexContext) -> Iterator[Finding]:
     """The file that should win in each folder does, and all of it reaches the model."""
-    run = context.runtime.start(say("Done."))
+    run = context.start(say("Done."))
     run.join()
     weigh(context, None, context.runtime.model.requests[-1])
     sent = context.runtime.model.requests[-1].text

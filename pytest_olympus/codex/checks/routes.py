@@ -30,7 +30,7 @@ Routes = dict[str, tuple[str | None, str | None]]
 
 
 def prove_root(context: CodexContext) -> tuple[Routes, list[Finding]]:
-    run = context.runtime.start(say("Done."))
+    run = context.start(say("Done."))
     routes, request = _routes(run, run.join().root)
     settings = context.installed.config.settings
     places = {key: context.setting_place(key) for key in settings}

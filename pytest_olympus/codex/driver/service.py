@@ -21,6 +21,7 @@ from pytest_olympus.codex.reader.config import merged, with_profile
 from pytest_olympus.codex.reader.model import CodexPack
 from pytest_olympus.codex.reader.model import Config as CodexConfig
 from pytest_olympus.codex.reader.subjects import is_external
+from pytest_olympus.codex.root import root_name
 from pytest_olympus.errors import HarnessError, NotRun, PackFault
 from pytest_olympus.pack.reader import read_installed
 from pytest_olympus.sandbox.tools import find_program, require_start
@@ -31,8 +32,6 @@ if TYPE_CHECKING:
     from pytest_olympus.sandbox.home import Home
     from pytest_olympus.sandbox.project import GitProject
 
-ROOT = "root"
-"""What the root thread is called, unless `rules.root` in olympus.yaml names it."""
 
 _ONLY_STRICT = re.compile("unknown configuration field|duplicate field|unknown feature")
 
@@ -54,7 +53,7 @@ class CodexService:
         self.program, self.home = os.path.abspath(program), home
         self.directory = project.path.resolve()
         self.external = config.external
-        self.root = (config.rules and config.rules.root) or ROOT
+        self.root = root_name(config)
         self.events = Events()
         self.dialect = CodexDialect(self.root, self.permit, lambda id: self.events.threads[id].status)
         self.strict_complaint: str | None = None
