@@ -7,7 +7,18 @@ from contextlib import closing
 
 import pytest
 
-from pytest_olympus.codex.checks import additions, limits, loading, marketplace, parts, playing, profiles, routes, rules
+from pytest_olympus.codex.checks import (
+    additions,
+    limits,
+    loading,
+    marketplace,
+    parts,
+    playing,
+    profiles,
+    routes,
+    rules,
+    session,
+)
 from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.installations import CodexInstallations
 from pytest_olympus.codex.reader import subjects
@@ -206,3 +217,10 @@ def test_marketplace(
 @each_scope()
 def test_added_by_installer(context: CodexContext, evidence: Evidence) -> None:
     evidence.judge(additions.judge_additions(context))
+
+
+# It comes last, since hooks may change the install.
+@pytest.mark.timeout(600)
+@each_scope()
+def test_session(context: CodexContext, olympus_model_server: ModelServer, evidence: Evidence) -> None:
+    evidence.judge(session.judge_session(context, olympus_model_server))

@@ -98,6 +98,7 @@ def test_a_setting_has_a_check_only_in_the_scope_of_its_file(author, role):
         }
     )
     everywhere = ("config[%s]", "methods[%s]", "roles[%s]", "role[%s-scout]", "added_by_installer[%s]")
+    everywhere += ("session[%s]",)
     assert {id.removeprefix("codex::") for id in author.qualify("RUNTIME", "--collect-only").statuses} == {
         *(check % scope for check in everywhere for scope in ("project", "global")),
         *("depth[project]", "profile[global-lead]"),
