@@ -18,7 +18,7 @@ for asked in map(json.loads, sys.stdin):
 
 
 def plugin(name, *, skill=SKILL, hook="", server=SERVER, **manifest):
-    handler = {"type": "command", "command": f'"{sys.executable}" "${{PLUGIN_ROOT}}/hook.py"'}
+    handler = {"type": "command", "command": f'"{sys.executable}" "$PLUGIN_ROOT/hook.py"'}
     servers = {
         "notes": {"command": sys.executable, "args": ["server.py"], "cwd": "."},
         "remote": {"url": "http://127.0.0.1:9/mcp"},
@@ -55,6 +55,6 @@ def test_each_plugin_of_a_marketplace_is_installed_and_its_parts_are_judged(auth
     assert faults(run, "broken") == {
         ("codex-plugin-not-installed", "plugins/broken/.codex-plugin/plugin.json"),
         ("codex-skill-not-sent", "plugins/broken/skills/sort/SKILL.md"),
-        ("codex-hook-not-loaded", "plugins/broken/hooks/hooks.json"),
+        ("codex-hook-failed", "plugins/broken/hooks/hooks.json"),
         ("codex-mcp-failed", "plugins/broken/.mcp.json"),
     }

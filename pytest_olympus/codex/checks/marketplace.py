@@ -5,29 +5,33 @@ from __future__ import annotations
 import json
 import posixpath
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.parts import final_state
+from pytest_olympus.codex.checks.session import judge_session
 from pytest_olympus.codex.driver import replies, wiring
+from pytest_olympus.codex.driver.hooks import event_of
 from pytest_olympus.codex.driver.runtime import CodexRuntime
 from pytest_olympus.codex.driver.service import CodexService
 from pytest_olympus.codex.reader import marketplace
 from pytest_olympus.codex.reader.marketplace import MARKETPLACE, Entry, Plugin
-from pytest_olympus.codex.reader.model import Config
+from pytest_olympus.codex.reader.model import CodexPack, Config, Hook
 from pytest_olympus.codex.reader.subjects import is_external
 from pytest_olympus.errors import NotRun
-from pytest_olympus.findings import Finding
+from pytest_olympus.findings import Finding, Place
 from pytest_olympus.formats.toml_text import toml_value
+from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.model import Pack
-from pytest_olympus.runtimes.checks import approve, optional
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.runtime import Attach
-from pytest_olympus.runtimes.steps import say, shell
+from pytest_olympus.runtimes.server import ModelServer
 from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.processes.process import Result, run
 
@@ -35,12 +39,34 @@ from pytest_olympus.sandbox.processes.process import Result, run
 class PluginService(CodexService):
     """Plugins are on. Unless `external` is `run`, Codex's own look for its public ones ends at our proxy."""
 
+    _hook_variables: Mapping[str, str] = {}
+
+    @property
+    def model_server(self) -> ModelServer:
+        return self._server
+
+    def give_hook_variables(self, plugin: Plugin) -> None:
+        """Codex sets these for a plugin's hook, so a trial of the hook's command needs them too."""
+        data = self.home.temp / "plugin-data"
+        data.mkdir(exist_ok=True)
+        variables = {"PLUGIN_ROOT": str(plugin.folder), "PLUGIN_DATA": str(data)}
+        self._hook_variables = variables | {f"CLAUDE_{name}": value for name, value in variables.items()}
+
+    @property
+    def _env(self) -> dict[str, str]:
+        return {**super()._env, **self._hook_variables}
+
     def _overrides(self, config: Config) -> list[str]:
         return [*super()._overrides(config), *wiring.as_arguments({"features.plugins": True})]
 
     def plugin_command(self, *words: str) -> Result:
         argv = [self.program, "plugin", *words, "--json", *self._overrides(Config())]
         return run(argv, cwd=self.directory, env=self._env, timeout=120)
+
+
+class _PluginContext(CodexContext):
+    def hook_place(self, hook: Hook) -> Place:
+        return hook.file.name, hook.line
 
 
 def plugins_on_offer(pack: Pack) -> dict[str, Entry]:
@@ -72,7 +98,8 @@ def judge_plugin(
     plugin = Plugin(Path(installed["installedPath"]).resolve())
     with closing(CodexRuntime(service, model, attach)) as runtime:
         prefix = posixpath.join(folder, entry.folder or entry.name)
-        yield from _Installed(CodexContext(pack, runtime, "global"), plugin, installed["pluginId"], prefix).judge()
+        context = CodexContext(pack, runtime, "global")
+        yield from _Installed(context, service, plugin, installed["pluginId"], prefix).judge()
 
 
 def _install(service: PluginService, root: Path, entry: Entry) -> Result:
@@ -97,7 +124,10 @@ def _needs_network(service: CodexService, what: str, file: str, line: int | None
 class _Installed:
     """A plugin in Codex's cache. `prefix` is its folder in the source."""
 
-    def __init__(self, context: CodexContext, plugin: Plugin, plugin_id: str, prefix: str) -> None:
+    def __init__(
+        self, context: CodexContext, service: PluginService, plugin: Plugin, plugin_id: str, prefix: str
+    ) -> None:
+        self._service = service
         self._context, self._plugin, self._id, self._prefix = context, plugin, plugin_id, prefix
         self._servers: dict[str, tuple[dict[str, Any], Path]] = {}
         for file, table in plugin.mcp_files().items():
@@ -114,16 +144,17 @@ class _Installed:
         yield from self._hooks()
         yield from self._mcp_servers(skipped)
         for name in skipped:
-            yield _needs_network(self._context.service, f"the MCP server {name!r}", self._name(self._servers[name][1]))
+            yield _needs_network(self._service, f"the MCP server {name!r}", self._name(self._servers[name][1]))
 
     def _name(self, path: Path | str) -> str:
         return posixpath.normpath(f"{self._prefix}/{Path(path).resolve().relative_to(self._plugin.folder).as_posix()}")
 
     def _shortened(self, text: str) -> str:
-        return self._context.shortened(text.replace(f"{self._plugin.folder}/", ""))
+        folder = self._context.shortened(f"{self._plugin.folder.as_posix()}/")
+        return self._context.shortened(text).replace(folder, "")
 
     def _switch_off_external_servers(self) -> list[str]:
-        service = self._context.service
+        service = self._service
         if service.external == "run":
             return []
         names = [name for name, (settings, _) in self._servers.items() if is_external(settings)]
@@ -133,7 +164,7 @@ class _Installed:
         return names
 
     def _skills(self) -> Iterator[Finding]:
-        found = self._context.service.skills()
+        found = self._service.skills()
         listed = {Path(skill.path).resolve() for skill in found.skills}
         errors = {Path(error.path).resolve(): error.message for error in found.errors}
         for file in self._plugin.skill_files():
@@ -143,7 +174,7 @@ class _Installed:
                 yield codes.SKILL_NOT_SENT.error(message, self._name(file))
 
     def _hooks(self) -> Iterator[Finding]:
-        found = self._context.service.hooks()
+        found = self._service.hooks()
         loaded = {Path(hook.source_path).resolve() for hook in found.hooks}
         complaints = [warning for warning in found.warnings if warning.startswith(("failed", "skipping", "invalid"))]
         for file, table in self._plugin.hook_files().items():
@@ -152,19 +183,19 @@ class _Installed:
                 message = f"{self._context.release} does not load all these hooks: {cause}"
                 yield codes.HOOK_NOT_LOADED.error(message, self._name(file))
         if found.hooks:
-            yield from self._fired_hooks()
+            yield from self._fired_hooks(found.hooks)
 
-    def _fired_hooks(self) -> Iterator[Finding]:
-        """One turn with a command. A hook that blocks on purpose has not failed."""
-        started = self._context.start(optional(shell("echo ready"), say("Done.")))
-        started.answering(approve).join()
-        for hook in started.hook_outcomes():
-            if hook.status == "failed":
-                program = (hook.command or "").strip().partition(" ")[0]
-                if program.isalnum() and not shutil.which(program, path=self._context.service.home.env["PATH"]):
-                    raise NotRun(f"the {hook.event} hook needs {program}, which is not on PATH")
-                cause = self._shortened("; ".join(text for _, text in hook.messages))
-                yield codes.HOOK_NOT_LOADED.error(f"the {hook.event} hook fails: {cause}", self._name(hook.file))
+    def _fired_hooks(self, listed: list[replies.Hook]) -> Iterator[Finding]:
+        """The ordinary session, as for a pack that has these hooks and nothing else."""
+        hooks = []
+        for each in listed:
+            file = PackFile(self._name(each.source_path), Path(each.source_path), "home", "", frozenset({"codex"}))
+            hooks.append(Hook(event_of(each.event_name), each.matcher, each.command, file, None))
+        context = _PluginContext(Pack(self._context.pack.setup), self._context.runtime, "global")
+        context.installed = CodexPack(hooks=tuple(hooks))
+        self._service.give_hook_variables(self._plugin)
+        for finding in judge_session(context, self._service.model_server):
+            yield msgspec.structs.replace(finding, message=self._shortened(finding.message))
 
     def _mcp_servers(self, skipped: list[str]) -> Iterator[Finding]:
         context = self._context

@@ -67,6 +67,7 @@ class Hook(Reply):
     source_path: str
     display_order: int
     command: str | None = None
+    matcher: str | None = None
 
 
 class Hooks(Reply):
