@@ -53,8 +53,9 @@ def roster(context: OpenCodeContext) -> Iterator[Finding]:
     if first != default and first in context.installed.roster:
         yield codes.LOADED_OTHERWISE.error(f"the default agent of {context.release} is {first!r}, not {default!r}")
     if (model := context.installed.model) and model not in context.catalogue:
-        file = context.declared.configs[-1].name if context.declared.configs else None
-        yield codes.NOT_IN_CATALOGUE.error(f"{context.release} has no model {model}, the pack's default", file)
+        naming = context.declared if context.declared.model == model else context.installed
+        message = f"{context.release} has no model {model}, the pack's default"
+        yield codes.NOT_IN_CATALOGUE.error(message, *naming.model_place)
     yield from _dropped_files(context)
     for part in context.declared.external if context.pack.setup.config.external == "skip" else ():
         message = f"the {part.kind} {part.name} needs the network, and was not exercised"
