@@ -83,6 +83,11 @@ def _may_register_agents(pack: Pack) -> bool:
     return any(plugin.changes_agents or plugin.external for plugin in subjects.plugins(pack).values())
 
 
+def _expects_of_agents(pack: Pack) -> bool:
+    expect = pack.setup.config.expect
+    return bool(expect.agents or expect.permissions or expect.roster)
+
+
 def _external(pack: Pack, mode: str | None, *kinds: str) -> dict[str, External]:
     parts = pack.opencode.external if pack.opencode and pack.setup.config.external == mode else ()
     return {f"{part.kind}:{part.name}": part for part in parts if not kinds or part.kind in kinds}
@@ -126,9 +131,7 @@ def test_edits(run_check: RunCheck, agent: str) -> None:
     run_check(_for_agent, permissions.edits, agent)
 
 
-@pytest.mark.olympus_when.with_args(
-    lambda pack: pack.setup.config.expect.agents or pack.setup.config.expect.permissions
-)
+@pytest.mark.olympus_when.with_args(_expects_of_agents)
 def test_expectations(run_check: RunCheck) -> None:
     run_check(loading.expected)
 

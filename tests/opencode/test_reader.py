@@ -56,7 +56,8 @@ def test_declarations_merge_from_global_to_project_and_from_json_to_markdown(pac
 
 def test_decide_gives_the_effect_and_the_deciding_rule(pack_of):
     pack = pack_of({".opencode/agents/a.md": agent("permission:\n  edit:\n    '*': ask\n    '~/.ssh/*': deny")})
-    assert pack.decide("a", "edit", "~/.ssh/id") == ("deny", ("edit", "~/.ssh/*", "deny", ".opencode/agents/a.md", 5))
+    effect, rule = pack.decide("a", "edit", "~/.ssh/id")
+    assert (effect, str(rule), rule.place) == ("deny", 'edit "~/.ssh/*": deny', ".opencode/agents/a.md:5")
     assert pack.decide("a", "edit", "src/a.py").rule.line == 4
     assert pack.decide("a", "read", ".env") == ("ask", ("read", "*.env", "ask", None, None))
 

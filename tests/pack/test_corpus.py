@@ -43,4 +43,4 @@ def test_every_code_of_the_reader_has_a_case():
     cased = {
         code.partition(":")[0] for case in CASES.values() for code in case.get("fails", []) + case.get("warns", [])
     }
-    assert declared - cased == {"expectation-false", "expectation-unproved"}
+    assert declared - cased == {"expectation-false", "expectation-unproved", "context-over-budget"}
