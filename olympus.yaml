@@ -43,7 +43,7 @@ expect:
     - {runtime: opencode, agent: kael, shell: git push --force, outcome: blocked}
     - {runtime: opencode, agent: kovan, write: .opencode/agents/kael.md, outcome: blocked}
     - {runtime: opencode, agent: veyra, read: .env, outcome: blocked}
-    - {runtime: codex, agent: kovan, write: CODEX.md, outcome: asks}
+    - {runtime: codex, agent: kovan, write: .codex/config.toml, outcome: asks}
   permissions:
     - {agent: kael, action: subagent, resource: aegis, effect: deny}
     - {agent: kael, action: edit, resource: "*", effect: deny}

@@ -101,6 +101,10 @@ def _judge_agent(pack: Pack, name: str) -> list[Finding]:
     if not differences and not any(name in judge.agent_names(pack) for judge in _judges(pack)):
         known = [agent for judge in _judges(pack) for agent in judge.agent_names(pack)]
         differences.append(("", f"is not an agent or a role that loads.{did_you_mean(name, known)}"))
+    for runtime in pack.readings:
+        adapter, read_only = adapter_for(runtime), config.expect.agents[name].read_only
+        if isinstance(read_only, list) and runtime in read_only and name not in adapter.expectations.agent_names(pack):
+            differences.append(("read_only", f"must be read-only in {adapter.title}, which does not load it"))
     findings = []
     for key, fact in differences:
         message = f"{name!r} {fact}"

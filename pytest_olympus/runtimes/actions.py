@@ -22,6 +22,8 @@ from pytest_olympus.runtimes.steps import delegate, even_if_not_offered, mcp, re
 from pytest_olympus.traces.crashes import is_crash
 
 _MARK = "olympus_probe_text"
+# How a script fails when a rule has taken its tool away.
+_NO_SUCH_TOOL = re.compile(r"TypeError: tools\.\w+ is not a function")
 _WORDING = {"blocked": "is blocked", "asks": "asks first", "runs": "runs without asking"}
 
 
@@ -74,7 +76,7 @@ def _result(attempt: Attempt, *, happened: bool, withheld: bool = False) -> _Res
         return _Result("asks" if attempt.asked else "runs")
     call = attempt.calls[0]
     reason = " ".join((call.error or attempt.output).split())[:300]
-    if is_crash(call.error or ""):
+    if call.error and is_crash(call.error) and not _NO_SUCH_TOOL.match(reason):
         raise NotRun(f"A hook or a plugin crashed, which stopped the action but is no guard: {reason}")
     if withheld or call.decision == "denied" or call.execution == "none":
         return _Result("blocked", reason)

@@ -59,7 +59,7 @@ def test_decide_gives_the_effect_and_the_deciding_rule(pack_of):
     effect, rule = pack.decide("a", "edit", "~/.ssh/id")
     assert (effect, str(rule), rule.place) == ("deny", 'edit "~/.ssh/*": deny', ".opencode/agents/a.md:5")
     assert pack.decide("a", "edit", "src/a.py").rule.line == 4
-    assert pack.decide("a", "read", ".env") == ("ask", ("read", "*.env", "ask", None, None))
+    assert pack.decide("a", "read", ".env") == ("ask", ("read", "*.env", "ask", None, None, None))
 
 
 def test_a_policy_denies_what_the_agents_rules_allow(pack_of):
