@@ -157,6 +157,7 @@ CODEX_ROLE = {".codex/agents/a.toml": ROLE.format("a", "small") + 'sandbox_mode 
         (CODEX_ROLE | READ_ONLY_CODEX, False, "has no way to change a file"),
         (CODEX_ROLE | ruled(CLOSED), True, "is not read-only in Codex"),
         (CODEX_ROLE | ruled(CLOSED), ["opencode"], None),
+        (ROLES | ruled(CLOSED), ["codex"], "Codex, which does not load it"),
     ],
 )
 def test_read_only_covers_each_way_to_write(pack_of, files, read_only, said):
