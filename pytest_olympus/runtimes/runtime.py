@@ -59,6 +59,11 @@ class Runtime(ABC, Generic[RunT]):
     def version(self) -> str:
         """The version that the running program reports."""
 
+    @property
+    def placeholders(self) -> Mapping[str, str]:
+        """What a launcher needs besides `env`, by the name that it has in a `checks` entry."""
+        return {}
+
     @abstractmethod
     def session(self) -> RunT:
         """A new root session that has not been prompted."""

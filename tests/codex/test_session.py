@@ -52,7 +52,7 @@ def judged(trial_of, olympus_model_server):
     return judge
 
 
-def test_each_hook_is_fired_and_judged_by_how_it_fares(judged):
+def test_each_hook_is_fired_and_judged_by_how_it_fares(judged, role):
     events = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PermissionRequest", "PreCompact"]
     events += ["PostCompact", "SubagentStart", "SubagentStop", "Stop", "SessionEnd"]
     wanted = {(event, None, "true"): [] for event in events} | {
@@ -70,10 +70,13 @@ def test_each_hook_is_fired_and_judged_by_how_it_fares(judged):
         ("PreToolUse", "Write", answering("allow")): ["hook-answer-unsupported?"],
         ("PreToolUse", "Write", f"{PYTHON} .codex/edits.py"): ["hook-failed"],
         ("Interrupt", None, "sh .codex/gone.sh"): ["hook-cannot-run"],
+        ("SubagentStart", "^(?:scout|other)$", "true"): [],
+        ("Stop", None, "sh .codex/a.sh 2>/dev/null || sh ~/.codex/a.sh || true"): ["hook-cannot-run"],
         ("Interrupt", None, "true"): ["not-exercised?"],
     }
     files = {".codex/crash.py": "1 / 0", ".codex/main.py": ONLY_AS_MAIN, ".codex/quiet.sh": "exit 0"}
     files[".codex/edits.py"] = "import json, sys\nassert json.load(sys.stdin)['tool_name'] == 'Bash'"
+    files[".codex/agents/scout.toml"] = role()
     assert judged(wanted, files, link="linked") == wanted
 
 

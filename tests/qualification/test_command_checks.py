@@ -61,3 +61,17 @@ def test_a_flood_of_output_keeps_its_start_and_end(author):
 def test_a_fast_command_that_starts_a_runtime_fails_even_if_it_ignores_the_refusal(author):
     run = qualify(author, [command("sneaks", "import subprocess; subprocess.run('opencode models', shell=True)")])
     assert (run.statuses["checks::sneaks"], "profile: RUNTIME" in run.output) == ("FAIL", True)
+
+
+def test_a_check_can_ask_for_the_installed_pack_and_the_scripted_model(author):
+    launch = (
+        "import os, shutil, subprocess, sys; os.chdir(sys.argv[1]); assert os.path.exists('.opencode/agents/a.md');"
+        "said = subprocess.check_output([shutil.which(sys.argv[2]), *sys.argv[3:], 'Go.'], text=True);"
+        "assert 'All is well.' in said, said"
+    )
+    launchers = {"codex": ["exec"], "opencode": ["run", "--server", "{url}"]}
+    checks = [command(name, launch, runtime=name, reply="All is well.") for name in launchers]
+    for check in checks:
+        check["run"] += ["{target}", check["name"], *launchers[check["name"]]]
+    run = qualify(author, checks, "--olympus-suite=checks", profile="RUNTIME")
+    assert run.statuses == {"checks::codex": "PASS", "checks::opencode": "PASS"}

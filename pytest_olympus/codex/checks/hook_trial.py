@@ -33,7 +33,7 @@ _UNREAD = re.compile(r"\+unread +(\d+)\n")
 _SHELL = re.compile(r"(?:ba|z|da)?sh")
 _INTERPRETER = re.compile(rf"{_SHELL.pattern}|python[\d.]*|node|bun|deno|tsx|uv|ruby|perl|pwsh")
 _BEFORE_PROGRAM = re.compile(r"\w+=.*|exec|(?:/usr/bin/)?env")
-_BEFORE_SCRIPT = re.compile(r"run|python3?|-[uBISEq]|--(?:script|quiet|no-project|no-warnings)|-NoProfile|-File")
+_BEFORE_SCRIPT = re.compile(r"run|python3?|-[uBISEqX]|utf8|--(?:script|quiet|no-project|no-warnings)|-NoProfile|-File")
 _SCRIPT = re.compile(r"(?!-)[^:]*\.(?:py|[cm]?[jt]s|sh|bash|zsh|rb|pl|ps1)")
 _FALLBACK = re.compile(r"\|\|(?!\s*(?:true|:|exit 0))")
 _PACK_FOLDERS = {".codex", ".agents"}
@@ -188,7 +188,7 @@ class HookTrial:
 
     def _judge_missing(self, file: StartedFile) -> Finding | None:
         inner = file.path.relative_to(self._project) if file.path.is_relative_to(self._project) else None
-        if _FALLBACK.search(self.hook.command_here or "") and self.attempt and not self.attempt.result.exit:
+        if self._has_stand_in():
             return None
         if inner and self._runs_in_checkout and os.path.isfile(self._checkout / inner):
             return self.not_exercised(f"it runs {file.word}, which is not part of the pack. Add it to `files`")
@@ -196,6 +196,13 @@ class HookTrial:
             return self.not_exercised(f"it runs {file.word}, which is neither here nor part of the pack")
         why = "A relative path starts at the project" if inner else "CODEX_HOME and the like are not set"
         return self._broken(f"runs {file.word}, but there is no such file. {why}")
+
+    def _has_stand_in(self) -> bool:
+        """Whether the command ended well by way of a `||`, and not only because nothing that it tried is there."""
+        if not (self.attempt and _FALLBACK.search(self.hook.command_here or "")) or self.attempt.result.exit:
+            return False
+        paths = [file.path for file in self.attempt.files]
+        return len(paths) == 1 or any(map(os.path.isfile, paths))
 
     def _is_the_packs(self, path: Path, inner: Path | None) -> bool:
         """A user's machine may have any other file, and so may a project in which the pack is installed."""

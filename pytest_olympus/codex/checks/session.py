@@ -24,7 +24,7 @@ from pytest_olympus.runtimes import ordinary
 from pytest_olympus.runtimes.checks import all_of
 from pytest_olympus.runtimes.ordinary import Failure
 from pytest_olympus.runtimes.server import ModelServer
-from pytest_olympus.runtimes.steps import Step, shell
+from pytest_olympus.runtimes.steps import Step, delegate, shell
 from pytest_olympus.traces.crashes import is_crash
 from pytest_olympus.traces.model import Family
 
@@ -52,7 +52,7 @@ def judge_session(context: CodexContext, server: ModelServer) -> Iterator[Findin
 def _play_pack(context: CodexContext) -> tuple[CodexRun, list[Failure]]:
     skills = [skill.id for skill in context.pack.codex_skills if skill.offered]
     steps = ordinary.ordinary_steps(next(iter(skills), None), "default")
-    context.service.permit("default")
+    steps += [delegate(role, ordinary.following()) for role in _roles_with_hooks(context)]
     if any(hook.event == "PermissionRequest" for hook in context.installed.hooks):
         run = context.session(approvalPolicy="on-request")
         steps.append(_NEEDS_PERMISSION)
@@ -62,6 +62,16 @@ def _play_pack(context: CodexContext) -> tuple[CodexRun, list[Failure]]:
         return run, _play(run, steps)
     finally:
         (context.service.directory / ordinary.NOTES).unlink(missing_ok=True)
+
+
+def _roles_with_hooks(context: CodexContext) -> list[str]:
+    """For each hook on the start or the end of certain children, one role that its matcher names."""
+    roles = []
+    for hook in context.installed.hooks:
+        if hook.event in ("SubagentStart", "SubagentStop"):
+            named = re.findall(r"[\w-]+", hook.matcher or "")
+            roles += [name for name in named if name in context.installed.roles][:1]
+    return list(dict.fromkeys(roles))
 
 
 def _play(run: CodexRun, steps: Sequence[Step]) -> list[Failure]:

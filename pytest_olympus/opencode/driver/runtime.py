@@ -56,6 +56,10 @@ class OpenCodeRuntime(Runtime[OpenCodeRun]):
         return self.loaded.client.url
 
     @property
+    def placeholders(self) -> dict[str, str]:
+        return {"url": self.url}
+
+    @property
     def env(self) -> dict[str, str]:
         """The whole environment for a launcher of the pack's that runs `opencode --server URL`."""
         return self.loaded.service.env

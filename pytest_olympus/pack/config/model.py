@@ -18,12 +18,17 @@ from pytest_olympus.pack.config.section import Argv, Seconds, Section, Text
 
 if TYPE_CHECKING:
     LayoutName = str
+    RuntimeName = str
 else:
     LayoutName = Literal["project", *(adapter.home_layout for adapter in adapters()), "installed"]
+    RuntimeName = Literal[*(adapter.name for adapter in adapters())]
 
 
 class CommandCheck(Section):
-    """An existing script, run in the source as one check."""
+    """An existing script, run in the source as one check.
+
+    With `runtime` it is a RUNTIME check, and gets the installed pack and a scripted model that always says `reply`.
+    """
 
     name: Text
     run: Argv
@@ -34,6 +39,8 @@ class CommandCheck(Section):
     inputs: list[Text] | None = None
     env: dict[str, str] = {}
     timeout: Seconds | None = None
+    runtime: RuntimeName | None = None
+    reply: Text = "Done."
 
 
 Commands = Annotated[list[str | Argv], msgspec.Meta(min_length=1, description="An argument list, or a list of them")]
