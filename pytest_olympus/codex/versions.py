@@ -9,6 +9,9 @@ OLDEST_LINE = (0, 147)
 NARROW_ROLES = (0, 177)
 """From this release on, a role's own file can no longer change the provider or add an MCP server."""
 
+MCP_GRACE = (0, 177)
+"""The first release known to take `mcp_optional_startup_grace_ms`. 0.147 refuses it."""
+
 
 def line_of(version: str) -> tuple[int, ...]:
     """The first two numbers of a version, or nothing if it does not begin with two."""

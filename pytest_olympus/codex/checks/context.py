@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pytest_olympus.codex import codes
+from pytest_olympus.codex import codes, versions
 from pytest_olympus.codex.driver.run import CodexRun
 from pytest_olympus.codex.driver.runtime import CodexRuntime
 from pytest_olympus.codex.driver.service import CodexService
@@ -67,7 +67,8 @@ class CodexContext(CheckContext[CodexRuntime]):
     def session(self, **settings: object) -> CodexRun:
         config = self._profile_settings()
         # Codex's first request goes without the MCP servers that are still starting, so its size would vary.
-        if self.installed.config.enabled("mcp_servers") and self.installed.config.get(_MCP_WAIT) is None:
+        needs_wait = self.installed.config.enabled("mcp_servers") and self.installed.config.get(_MCP_WAIT) is None
+        if needs_wait and versions.line_of(self.runtime.version) >= versions.MCP_GRACE:
             config[_MCP_WAIT] = 10_000
         return self.runtime.session(config=config, **settings)
 
