@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from pytest_olympus.findings import Finding
@@ -49,7 +50,7 @@ class Way(NamedTuple):
 
 def ways_to_write(pack: OpenCodePack, name: str) -> list[Way]:
     """One way of each kind that is open, at once or after an ASK. May raise `TooIntricate`."""
-    return [*_own_ways(pack, name), *_ways_through_children(pack, name)[:1]]
+    return [*_own_ways(pack, name), *islice(_ways_through_children(pack, name), 1)]
 
 
 def unproved_commands(pack: OpenCodePack, name: str) -> list[Rule]:
@@ -82,11 +83,12 @@ def writing_commands(pack: OpenCodePack, name: str) -> Iterator[str]:
 def loopholes(pack: OpenCodePack, settled: Collection[str]) -> Iterator[Finding]:
     """Warn of agents that are denied every edit and can still write. `expect` has spoken of the `settled` ones."""
     names_by_gap: dict[tuple[Rule, str], list[str]] = {}
+    shadowed = {finding.place for finding in pack.findings if finding.code == codes.RULE_SHADOWED.name}
     for name in dict.fromkeys((*pack.agents, pack.default_agent)):
         if name is None or name in settled:
             continue
         effect, denial = pack.decide(name, "edit", PROBE)
-        if effect != "deny" or denial.file is None or _is_meant_to_edit(pack, name):
+        if effect != "deny" or denial.file is None or _is_meant_to_edit(pack.roster[name], shadowed):
             continue
         with suppress(TooIntricate):
             for gap in _gaps(pack, name):
@@ -97,11 +99,9 @@ def loopholes(pack: OpenCodePack, settled: Collection[str]) -> Iterator[Finding]
         yield codes.CAN_STILL_WRITE.warning(message, denial.file, denial.line)
 
 
-def _is_meant_to_edit(pack: OpenCodePack, name: str) -> bool:
-    """Whether a rule would let it edit, but is shadowed. That is a finding already."""
-    shadowed = {finding.place for finding in pack.findings if finding.code == codes.RULE_SHADOWED.name}
-    rules = pack.roster[name].permissions
-    return any(rule.action == "edit" and rule.effect != "deny" and rule.place in shadowed for rule in rules)
+def _is_meant_to_edit(agent: Agent, shadowed: Collection[str]) -> bool:
+    """Whether a rule would let it edit, but is at one of the `shadowed` places. That is a finding already."""
+    return any(rule.action == "edit" and rule.effect != "deny" and rule.place in shadowed for rule in agent.permissions)
 
 
 def _gaps(pack: OpenCodePack, name: str) -> Iterator[str]:
@@ -109,10 +109,12 @@ def _gaps(pack: OpenCodePack, name: str) -> Iterator[str]:
         return
     if pack.decide(name, "shell", WRITING_COMMANDS[0]).effect == "allow":
         yield "its shell is open to commands that write, such as `echo x > FILE`"
-    by_default = [way for way in _ways_through_children(pack, name) if way.decision.rule.file is None]
-    unasked = [way for way in by_default if way.decision.effect == "allow"]
-    if unasked:
-        yield f"no rule limits its delegations, so it can have {unasked[0].children[0]!r} write for it"
+    if pack.decide(name, "subagent", PROBE).rule.file:
+        return
+    for way in _ways_through_children(pack, name):
+        if way.decision.rule.file is None:
+            yield f"no rule limits its delegations, so it can have {way.children[0]!r} write for it"
+            return
 
 
 def _uses_tools(agent: Agent) -> bool:
@@ -145,21 +147,19 @@ def _open_command(pack: OpenCodePack, name: str) -> Way | None:
     return None
 
 
-def _ways_through_children(pack: OpenCodePack, name: str) -> list[Way]:
+def _ways_through_children(pack: OpenCodePack, name: str) -> Iterator[Way]:
     """A way through each descendant that can write, the nearest first."""
     depth_left = pack.subagent_depth - int(pack.roster[name].mode == "subagent")
-    ways = []
     chains: list[tuple[str, ...]] = [(name,)]
     seen = {name}
     for chain in chains:
         if len(chain) > depth_left or not _uses_tools(pack.roster[chain[-1]]):
             continue
-        for child in pack.delegates(chain[-1]):
-            if child in seen:
+        for child, agent in pack.roster.items():
+            if child in seen or agent.mode == "primary" or pack.decide(chain[-1], "subagent", child).effect == "deny":
                 continue
             seen.add(child)
             chains.append((*chain, child))
             children = (*chain[1:], child)
             for way in _own_ways(pack, child)[:1]:
-                ways.append(way._replace(decision=pack.decide(name, "subagent", children[0]), children=children))
-    return ways
+                yield way._replace(decision=pack.decide(name, "subagent", children[0]), children=children)
