@@ -34,6 +34,7 @@ NOTES = "olympus-notes.txt"
 READ, EDIT, COMMAND = read("README.md"), write(NOTES), shell("echo hello")
 ENDLESS = "the model was sent back to work each time that it stopped"
 _MOST_STOPS = 12
+_LAST_WORDS = 4000
 
 _LACKS = {
     r"([\w.+-]+): (?:command )?not found|env: .?([\w.+-]+).?: No such file|command not found: ([\w.+-]+)"
@@ -117,6 +118,6 @@ def due_to_pack(failures: list[Failure], without_pack: Callable[[], list[Failure
 def what_is_lacking(words: str) -> str | None:
     """What an error says that the machine lacks, with the remedy."""
     for pattern, lack in _LACKS.items():
-        if found := re.search(pattern, words):
+        if found := re.search(pattern, words[-_LAST_WORDS:]):
             return lack.format(found[found.lastindex or 0])
     return None

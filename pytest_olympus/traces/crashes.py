@@ -8,12 +8,13 @@ from __future__ import annotations
 import re
 
 _JAVASCRIPT = (
-    r"is not (?:an object|a function|a constructor|defined|iterable|valid JSON)\b|Can't find variable: "
+    r"is not an object \(evaluating|is not (?:a function|a constructor|iterable)\b|^[\w$]+ is not defined$"
+    r"|Can't find variable: |^(?:Type|Reference|Syntax|Range)Error\b"
     r"|Cannot (?:read|set) propert|Cannot destructure |Cannot access .* before initialization|JSON Parse error"
     r"|Cannot find (?:module|package) |Maximum call stack size|readonly property|Invalid regular expression"
-    r"|argument must be of type |Spread syntax requires |^E[A-Z]{3,}: |^(?:Type|Reference|Syntax|Range)Error\b"
+    r"|argument must be of type |Spread syntax requires |^(?:Error: )?E(?!RROR)[A-Z]+: [a-z -]+, \w+"
 )
-_PYTHON = r"^Traceback \(most recent call last\)|^(?:Indentation|Tab)Error: |: can't open file |^usage: .*\n.*: error: "
+_PYTHON = r"^Traceback \(most recent call last\)|^(?:Indentation|Tab)Error: |: can't open file |^\S+\.py: error: "
 _SHELL = r"^[^\n:]+: (?:-c: )?line \d+: |^\S*sh: \d+: |^[^\n:]+\.sh: \d+: |: command not found|^jq: (?:parse )?error"
 _CRASH = re.compile("|".join((_JAVASCRIPT, _PYTHON, _SHELL)), re.MULTILINE)
 

@@ -52,7 +52,9 @@ def _steps_for(context: OpenCodeContext, root: str) -> list[Step]:
     for name, agent in context.agents.items():
         if agent.mode != "primary" and context.runnable(name) and context.decide(root, "subagent", name) != "deny":
             children.append(name)
-    return ordinary.ordinary_steps(next(iter(skills), None), next(iter(children), None))
+    steps = ordinary.ordinary_steps(next(iter(skills), None), next(iter(children), None))
+    limit = context.agents[root].steps
+    return steps[: limit - 1] if limit else steps  # the last step has no tools
 
 
 def _play(runtime: OpenCodeRuntime, root: str | None, steps: Sequence[Step]) -> list[Failure]:
@@ -113,7 +115,9 @@ def _judge(context: OpenCodeContext, failure: Failure) -> Iterator[Finding]:
     if lack := ordinary.what_is_lacking(failure.words):
         raise NotRun(f"For {failure.doing}, {culprit} needs {lack}.")
     words = failure.words.replace(f"{context.runtime.project.path}/", "").replace(context.home, "~")
-    report = codes.SESSION_BROKEN.error if failure.is_certain else codes.SESSION_BROKEN.warning
+    # A plugin may also refuse a prompt or a whole turn on purpose.
+    is_certain = is_crash(words) if suspects else failure.is_certain
+    report = codes.SESSION_BROKEN.error if is_certain else codes.SESSION_BROKEN.warning
     place = (suspects[0].file, suspects[0].line) if len(suspects) == 1 else (None, None)
     yield report(f"{failure.doing} works in bare {context.release}, and fails with {culprit}: {words[:400]}", *place)
 
