@@ -114,6 +114,15 @@ cli-json-names-a-missing-plugin:
 codex-prompts:
   files: {.codex/config.toml: "model_verbosity = 'low'\n", .codex/prompts/plan.md: "Plan it.\n"}
   warns: [codex-file-unread]
+codex-prompt-that-the-config-names:
+  files: {.codex/config.toml: "model_instructions_file = 'prompts/base.md'\n", .codex/prompts/base.md: "Be brief.\n"}
+tool-that-a-plugin-imports:
+  files:
+    <<: *tool
+    .opencode/plugins/p.js: "import sum from '../tools/sum.js'\nexport default {id: 'p', setup() {}}\n"
+terminal-settings-for-both-lines:
+  files: {cli.json: "{}", tui.json: "{}", opencode.json: '{"model": "a/b"}'}
+  olympus: {layout: opencode-home, runtimes: {opencode: [1, 2]}}
 export-in-a-comment:
   agent: "mode: all"
   files: {.opencode/plugins/p.js: "/* export default {} */\n// module.exports\nexport const P = async () => ({})\n"}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator, Sequence
 
 from pytest_olympus.codex.reader import codes
@@ -9,6 +10,7 @@ from pytest_olympus.codex.reader.model import CodexPack, Role
 from pytest_olympus.codex.reader.places import FOLDER, SCOPES
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.references.model import Part, text_of
+from pytest_olympus.pack.references.paths import paths_in
 from pytest_olympus.pack.skills.model import Skill
 from pytest_olympus.pack.tree import Tree
 
@@ -35,11 +37,19 @@ def names(model: CodexPack, skills: Sequence[Skill]) -> dict[tuple[str, str], tu
 
 
 def retired_prompts(tree: Tree) -> Iterator[Finding]:
-    for scope in SCOPES:
-        for file in tree.under(scope, f"{FOLDER}/prompts"):
-            if file.dest.endswith(".md") and not file.dest.endswith("/README.md"):
-                message = "Codex no longer reads a prompts folder. Make this a skill: .agents/skills/NAME/SKILL.md"
-                yield codes.FILE_UNREAD.warning(message, file.name)
+    """A file there that a config, a role, a skill or a script names is in use, and was never a slash command."""
+    prompts = [file for scope in SCOPES for file in tree.under(scope, f"{FOLDER}/prompts")]
+    if not prompts:
+        return
+    named: set[str] = set()
+    for file in tree.files.values():
+        if file.dest.endswith((".toml", ".json", ".py", ".js", ".mjs", ".sh", "/SKILL.md")):
+            named.update(posixpath.basename(path) for path, _ in paths_in(text_of(file)))
+    for file in prompts:
+        name = posixpath.basename(file.dest)
+        if name.endswith(".md") and name != "README.md" and name not in named:
+            message = "Codex no longer reads a prompts folder. Make this a skill: .agents/skills/NAME/SKILL.md"
+            yield codes.FILE_UNREAD.warning(message, file.name)
 
 
 def _roles(model: CodexPack) -> Iterator[Role]:

@@ -157,13 +157,14 @@ class PackReader:
     def _plugin_files(self, loaded: tuple[Plugin, ...]) -> Iterator[PackFile]:
         for plugin in loaded:
             if plugin.dest:
-                yield from self.tree.under(plugin.scope, plugin.dest)
+                yield from plugins.files_of(self.tree, plugin.scope, plugin.dest)
 
     def _judge_unread_files(self, included: list[PackFile]) -> None:
         read = {*self.declared, *(file.name for file in included)}
         for scope, folder in FOLDERS:
             unread = [file for file in self.tree.under(scope, folder) if file.name not in read]
-            self.findings += strays(unread, folder)
+            has_cli_settings = self.tree.get("home", f"{HOME_FOLDER}/cli.json") is not None
+            self.findings += strays(unread, folder, has_cli_settings=has_cli_settings)
 
     def _settings(self) -> Iterator[tuple[str, object]]:
         for config in self.configs:

@@ -10,11 +10,13 @@ from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.formats.javascript import without_comments
+from pytest_olympus.formats.node_modules import import_closure
 from pytest_olympus.opencode.reader import advice
 from pytest_olympus.opencode.reader.config_file import ConfigFile
 from pytest_olympus.opencode.reader.model import Plugin
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.files import PackFile, Scope
+from pytest_olympus.pack.references.model import text_of
 from pytest_olympus.pack.tree import Tree
 
 _SCRIPT = r"\.(?:[cm]?[jt]s|[jt]sx)"
@@ -83,6 +85,15 @@ def _file_plugin(file: PackFile) -> Plugin | None:
     if not file.dest.endswith((".js", ".ts")):
         return None
     return Plugin(file.name, file.name, None, file.scope, file.dest, changes_agents=mentions([file], _REACHES_AGENTS))
+
+
+def files_of(tree: Tree, scope: Scope, dest: str) -> list[PackFile]:
+    """The files of the plugin at `dest`, and those of the pack that they import."""
+    by_dest = {file.dest: file for file in tree.under(scope, "")}
+    own = [name for name in by_dest if name == dest or name.startswith(f"{dest}/")]
+    scripts = [name for name in own if re.search(f"{_SCRIPT}$", name)]
+    imports = import_closure(scripts, by_dest, lambda name: text_of(by_dest[name]).encode())
+    return [by_dest[name] for name in (*own, *(each.found for each in imports)) if name]
 
 
 def code_of(file: PackFile) -> bytes:

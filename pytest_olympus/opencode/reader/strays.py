@@ -24,7 +24,7 @@ _CONFIG_LIKE = re.compile(r"config\.jsonc?|\.?opencode\.(?:jsonc?|json5|ya?ml|to
 _SETTINGS = re.compile(rb"opencode\.ai/config|\b(?:agents?|permissions?|mcp|instructions)\W?\s*[:=]\s*[\[{\n]")
 
 
-def strays(files: Sequence[PackFile], folder: str) -> Iterator[Finding]:
+def strays(files: Sequence[PackFile], folder: str, *, has_cli_settings: bool) -> Iterator[Finding]:
     """`files` are those in `folder` that nothing has read."""
     for file in files:
         inside = file.dest.removeprefix(f"{folder}/")
@@ -37,14 +37,16 @@ def strays(files: Sequence[PackFile], folder: str) -> Iterator[Finding]:
         elif _CONFIG_LIKE.fullmatch(inside) and _SETTINGS.search(head(file)):
             problem = "OpenCode reads only opencode.json and opencode.jsonc. Rename it"
         else:
-            yield from _for_another_place(file, inside)
+            yield from _for_another_place(file, inside, has_cli_settings)
             continue
         yield codes.FILE_UNREAD.error(f"this file is never read: {problem}", file.name)
 
 
-def _for_another_place(file: PackFile, inside: str) -> Iterator[Finding]:
+def _for_another_place(file: PackFile, inside: str, has_cli_settings: bool) -> Iterator[Finding]:
     """Only warnings, since an installer or the user may copy the file to where it is read."""
-    if inside in ("tui.json", "tui.jsonc") or (inside == "cli.json" and file.scope == "project"):
+    is_misplaced = inside == "cli.json" and file.scope == "project"
+    # Beside a cli.json, a tui.json may be there for line 1.
+    if is_misplaced or (inside in ("tui.json", "tui.jsonc") and not has_cli_settings):
         message = f"this file is not read. OpenCode 2 takes its terminal's settings from ~/{HOME_FOLDER}/cli.json alone"
         yield codes.FILE_UNREAD.warning(message, file.name)
     elif inside == "AGENTS.md":
