@@ -25,6 +25,7 @@ _MARKERS = (
     "live: a check of the LIVE profile, which may pay a real model through the live_case fixture",
     "olympus_suite(name): the suite of this check; by default its folder or file name",
     "olympus_inputs(*globs): all the files that this check reads, relative to the source",
+    "olympus_depends(inputs): for the standard suites: inputs(pack, **parameters) names all that a check depends on",
     "olympus_documents: this check judges documents, so it runs when only documents changed",
     "olympus_requires(*tools, ref=None, platform=None): without these the check is NOT RUN",
     "olympus_each(argname, select): one check for each entry of select(pack), and none if there is none",

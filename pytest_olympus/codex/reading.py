@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from pytest_olympus.codex.reader import texts
+from pytest_olympus.codex.reader import outlines, texts
 from pytest_olympus.codex.reader.model import CodexPack
 from pytest_olympus.codex.reader.read import read_codex
 from pytest_olympus.codex.reader.references import pull_codex_references
 from pytest_olympus.codex.reader.skills import read_codex_skills
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.outlines import skill_outliners
 from pytest_olympus.pack.reading import Reading
 from pytest_olympus.pack.references.placeholders import unfilled_arguments
 from pytest_olympus.pack.tree import Tree
@@ -40,5 +41,6 @@ def read(tree: Tree, setup: Setup) -> Reading:
         skills=skills,
         parts=parts,
         names=texts.names(found, skills),
+        outliners=lambda: skill_outliners(skills, tree.files.values()) | outlines.outliners(found),
         may_add_names=bool(found.config.enabled("plugins")),
     )

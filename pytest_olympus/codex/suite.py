@@ -9,6 +9,7 @@ import pytest
 
 from pytest_olympus.codex.checks import (
     additions,
+    inputs,
     limits,
     loading,
     marketplace,
@@ -38,6 +39,8 @@ from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.server import ModelServer
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.project import GitProject
+
+_depends = pytest.mark.olympus_depends.with_args
 
 pytestmark = [pytest.mark.runtime, pytest.mark.olympus_requires("codex")]
 
@@ -118,6 +121,7 @@ def test_roles(context: CodexContext, evidence: Evidence) -> None:
 
 
 @each_name(subjects.roles)
+@_depends(inputs.of_role)
 def test_role(name: str, context: CodexContext, evidence: Evidence) -> None:
     seen, findings = routes.prove_role(context, name)
     evidence.attach("route.json", seen)
@@ -125,11 +129,13 @@ def test_role(name: str, context: CodexContext, evidence: Evidence) -> None:
 
 
 @each_name(subjects.role_sandboxes)
+@_depends(inputs.of_role)
 def test_role_sandbox(name: str, context: CodexContext, evidence: Evidence) -> None:
     evidence.judge(limits.judge_role_sandbox(context, name))
 
 
 @each_name(subjects.role_settings)
+@_depends(inputs.of_role)
 def test_role_settings(name: str, context: CodexContext, evidence: Evidence) -> None:
     evidence.judge(routes.judge_settings(context, name))
 
@@ -180,6 +186,7 @@ def test_rules(context: CodexContext, evidence: Evidence) -> None:
 
 
 @_each("scope,name", lambda pack: lambda _: [(skill.id,) for skill in pack.codex_skills])
+@_depends(inputs.of_skill)
 def test_skill(name: str, context: CodexContext, evidence: Evidence) -> None:
     evidence.judge(parts.judge_skill(context, name))
 

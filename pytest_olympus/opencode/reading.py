@@ -9,12 +9,13 @@ import msgspec
 from pytest_olympus.findings import Finding
 from pytest_olympus.opencode import versions
 from pytest_olympus.opencode.adapter import ADAPTER
-from pytest_olympus.opencode.reader import advice, texts, write_access
+from pytest_olympus.opencode.reader import advice, outlines, texts, write_access
 from pytest_olympus.opencode.reader.model import OpenCodePack
 from pytest_olympus.opencode.reader.read import read_target
 from pytest_olympus.opencode.reader.releases import Release
 from pytest_olympus.pack.config.runtimes import is_version, numbers, release_line, targets
 from pytest_olympus.pack.config.setup import Setup
+from pytest_olympus.pack.outlines import skill_outliners
 from pytest_olympus.pack.reading import Reading
 from pytest_olympus.pack.releases import Span, across_releases
 from pytest_olympus.pack.tree import Tree
@@ -44,6 +45,7 @@ def read(tree: Tree, setup: Setup) -> Reading:
         main,
         parts=parts,
         names=names,
+        outliners=lambda: skill_outliners(main.skills, tree.files.values()) | outlines.outliners(main.model),
         may_add_names=any(reading.may_add_names for reading in every),
         loads=any(reading.loads for reading in every),
         findings=[*across_releases(ADAPTER.title, findings), *in_texts],

@@ -12,6 +12,7 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.opencode.checks import (
     additions,
+    inputs,
     loading,
     mcp,
     parts,
@@ -34,6 +35,7 @@ from pytest_olympus.qualification.selection.requirements import require
 from pytest_olympus.qualification.subject import subject_of
 
 RunCheck = Callable[..., None]
+_depends = pytest.mark.olympus_depends.with_args
 
 pytestmark = [
     pytest.mark.runtime,
@@ -101,11 +103,13 @@ def test_roster(run_check: RunCheck, pack: Pack, pytestconfig: pytest.Config) ->
 
 
 @_each("agent", lambda pack: [*pack.agents, *pack.opencode.dropped])
+@_depends(inputs.of_agent)
 def test_agent_loads(run_check: RunCheck, agent: str) -> None:
     run_check(_for_agent, loading.agent, agent)
 
 
 @_each("agent", _agents_to_run)
+@_depends(inputs.of_agent)
 def test_agent_runs(run_check: RunCheck, agent: str) -> None:
     run_check(_for_agent, running.agent, agent)
 
@@ -117,16 +121,19 @@ def test_plugin_agents_run(run_check: RunCheck) -> None:
 
 
 @_each("agent", subjects.tool_users)
+@_depends(inputs.of_agent)
 def test_delegation(run_check: RunCheck, agent: str) -> None:
     run_check(_for_agent, running.delegation, agent)
 
 
 @_each("agent", lambda pack: list(pack.agents))
+@_depends(inputs.of_agent)
 def test_decisions(run_check: RunCheck, agent: str) -> None:
     run_check(_for_agent, permissions.decisions, agent)
 
 
 @_each("agent", subjects.guarded_editors)
+@_depends(inputs.of_agent)
 def test_edits(run_check: RunCheck, agent: str) -> None:
     run_check(_for_agent, permissions.edits, agent)
 
@@ -147,11 +154,13 @@ def test_action(run_check: RunCheck, index: int) -> None:
 
 
 @_each("command", lambda pack: list(pack.commands))
+@_depends(inputs.of_command)
 def test_command(run_check: RunCheck, command: str) -> None:
     run_check(running.command, command)
 
 
 @_each("skill", lambda pack: pack.opencode.skills.keys())
+@_depends(inputs.of_skill)
 def test_skill(run_check: RunCheck, skill: str) -> None:
     run_check(parts.skill, skill)
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from pytest_olympus.findings import Finding
     from pytest_olympus.pack.config.setup import Setup
+    from pytest_olympus.pack.outlines import Outliners
     from pytest_olympus.pack.references.model import Part
     from pytest_olympus.pack.releases import Span
     from pytest_olympus.pack.skills.model import Skill
@@ -32,6 +33,8 @@ class Reading:
     """Each text that it sends to the model."""
     names: Mapping[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)
     """The files of each `("agent", NAME)` and `("skill", NAME)` that it knows. A built-in one has none."""
+    outliners: Callable[[], Outliners] = dict
+    """Finds the files that belong to one part alone. Only a run that needs them asks."""
     may_add_names: bool = False
     """Whether a plugin or a download may bring more agents or skills."""
     by_release: Mapping[str, Mapping[Span, Reading]] = field(default_factory=dict)

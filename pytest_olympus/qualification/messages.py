@@ -15,6 +15,8 @@ class Changes(msgspec.Struct):
     base: str
     files: list[str]
     documents: list[str]
+    same_outline: set[str] = set()
+    """The files of single parts whose change the rest of the pack cannot see."""
 
 
 class Checkout(msgspec.Struct):

@@ -30,11 +30,16 @@ def expected_permissions(pack: Pack) -> dict[str, int]:
     return indexes
 
 
+def _file_inputs(pack: Pack, name: str) -> list[str]:
+    return ["pack" if pack.setup.config.is_generated else f"declared:{name}"]
+
+
 def test_pack(pack: Pack, evidence: Evidence) -> None:
     evidence.judge([*pack.findings_by_file[None], *expectations.deferred(pack)])
 
 
 @pytest.mark.olympus_each("name", lambda pack: pack.declared)
+@pytest.mark.olympus_depends.with_args(_file_inputs)
 def test_file(name: str, pack: Pack, evidence: Evidence) -> None:
     evidence.judge(pack.findings_by_file[name])
 

@@ -37,7 +37,8 @@ def commands(pack: Pack) -> dict[str, object]:
                 pytest.mark.timeout((check.timeout or config.timeout) + _BACKSTOP_S),
                 *(
                     []
-                    if check.inputs is None
+                    # With a runtime it also rests on the installed pack, which may come from any file.
+                    if check.inputs is None or check.runtime
                     else [pytest.mark.olympus_inputs(*check.inputs, *_scripts(check, source))]
                 ),
             ],

@@ -16,7 +16,11 @@ from pytest_olympus.traces.judge import require_judged
 from pytest_olympus.traces.live import family_for, require_fresh
 from pytest_olympus.traces.roles import unknown_roles
 
-pytestmark = pytest.mark.full
+pytestmark = [
+    pytest.mark.full,
+    # A case can name a trace anywhere in the source, and a rule in a conftest may read the suites' data.
+    pytest.mark.olympus_depends.with_args(lambda pack, **_: ["corpus", "product", "test-data"]),
+]
 
 
 def _has_rules(pack: Pack) -> bool:

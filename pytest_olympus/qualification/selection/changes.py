@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from contextlib import suppress
 
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.evidence.fingerprint import Contents, staged_since
+from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.formats.globs import matcher
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.messages import Changes
+from pytest_olympus.qualification.selection.inputs import SourceFiles
 from pytest_olympus.qualification.startup.validation import suite_paths
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.sandbox.git import GitError, query
@@ -24,7 +27,7 @@ _WELL_KNOWN = (
 # Other Markdown may be a prompt that a renderer or an installer reads.
 _DOCUMENT = re.compile(rf"({_WELL_KNOWN})([._-][\w-]+)?{_PROSE}|({_WELL_KNOWN})|docs?/.*{_PROSE}", re.IGNORECASE)
 _GENERATED = re.compile(rb"generated|rendered|do not edit", re.IGNORECASE)
-_MOST_DOCUMENTS = 200
+_MOST_DOCUMENTS = _MOST_PARTS = 200
 # These name documents as a matter of course, and neither an installer nor a renderer is written in them.
 _NOT_CODE = ("*.md", "*.rst", "*.adoc", "olympus.yaml", "package.json", "pyproject.toml", "*.lock", "*-lock.*", ".git*")
 
@@ -55,7 +58,25 @@ def changes_since(base: str, contents: Contents, subject: Subject) -> Changes:
     by_hand = [file for file in documents[:_MOST_DOCUMENTS] if _is_written_by_hand(files[file], commit, contents)]
     if by_hand and _may_be_built_from(by_hand, setup):
         by_hand = []
-    return Changes(commit, list(files), by_hand)
+    return Changes(commit, list(files), by_hand, _same_outline(files, commit, contents, subject))
+
+
+def _same_outline(files: dict[str, str], commit: str, contents: Contents, subject: Subject) -> set[str]:
+    outliners, top = SourceFiles(subject).outliners, contents.survey.top
+    parts = [(file, name) for file, name in files.items() if top / name in outliners]
+    same = set()
+    for file, name in parts[:_MOST_PARTS]:
+        outline = outliners[top / name]
+        with suppress(GitError, InputError):  # a new file, or one that is too large
+            before = os.fsencode(query(top, "cat-file", "blob", f"{commit}:{name}"))
+            # Git may have changed the line ends as it checked the file out.
+            if outline(_with_lf(before)) == outline(_with_lf(read_bytes(top / name))):
+                same.add(file)
+    return same
+
+
+def _with_lf(content: bytes) -> bytes:
+    return content.replace(b"\r\n", b"\n")
 
 
 def _may_be_built_from(documents: list[str], setup: Setup) -> bool:

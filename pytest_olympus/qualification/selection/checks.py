@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -35,8 +36,7 @@ class Candidate:
     @property
     def inputs(self) -> list[str] | None:
         """The globs that it declares, or None if it may read anything."""
-        # A real runtime's pack may come from an installer or `prepare`, and those may use the whole source.
-        if "olympus_inputs" not in self.markers or self._real_runtimes or "live_case" in self._fixtures:
+        if "olympus_inputs" not in self.markers or "live_case" in self._fixtures:
             return None
         globs = (str(glob) for marker in self.item.iter_markers("olympus_inputs") for glob in marker.args)
         setup = subject_of(self.item.config).setup
@@ -45,6 +45,11 @@ class Candidate:
     @property
     def is_command(self) -> bool:
         return self.is_standard and self.item.nodeid.startswith("checks::")
+
+    @property
+    def is_the_packs(self) -> bool:
+        """Whether the pack's author wrote its code."""
+        return self.is_command or not self.is_standard
 
     @property
     def is_diff_check(self) -> bool:
@@ -56,13 +61,12 @@ class Candidate:
         is_made_from_it = not self.markers.isdisjoint(("olympus_each", "olympus_when")) and not self.is_command
         return is_made_from_it or "pack" in self._fixtures
 
-    @property
+    @cached_property
     def depends(self) -> list[str]:
-        """See `reuse.Keys` for what each entry stands for."""
-        inputs = self.inputs
-        depends = ["source"] if inputs is None else [f"glob:{glob}" for glob in inputs]
-        if inputs is not None and self.reads_pack:
-            depends.append("pack")
+        """See `inputs` for what each entry stands for."""
+        depends = self._files_read()
+        if not self.is_standard:
+            depends += [f"file:{subject_of(self.item.config).setup.relative(self.item.path)}", "test-data"]
         if "history" in self._fixtures:
             depends.append("refs")
         depends += [f"tool:{program}" for program in self._real_runtimes]
@@ -70,6 +74,21 @@ class Candidate:
             depends += [f"tool:{tool}" for tool in marker.args]
             depends += [f"ref:{ref}" for ref in refs_in(marker.kwargs.get("ref"))]
         return depends
+
+    def _files_read(self) -> list[str]:
+        subject = subject_of(self.item.config)
+        if marker := self.item.get_closest_marker("olympus_depends"):
+            parameters = self.item.callspec.params if hasattr(self.item, "callspec") else {}
+            return list(marker.args[0](subject.pack, **parameters))
+        if self.inputs is None:
+            return ["source" if self.is_the_packs or "live_case" in self._fixtures else "product"]
+        read = [f"glob:{glob}" for glob in self.inputs]
+        # A real runtime's pack may come from an installer or `prepare`, and those may use any file.
+        if self._real_runtimes:
+            read.append("product")
+        if self.reads_pack:
+            read.append("pack")
+        return read
 
     @property
     def only_on(self) -> str | None:

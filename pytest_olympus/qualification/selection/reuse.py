@@ -23,9 +23,11 @@ from pytest_olympus.evidence import bundle
 from pytest_olympus.evidence.fingerprint import Contents, content_of, digest_of
 from pytest_olympus.evidence.record import Check, Inputs, Record
 from pytest_olympus.evidence.source import walk
+from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.formats.globs import matcher
 from pytest_olympus.pack.config.section import listed
-from pytest_olympus.qualification.startup.validation import suite_paths
+from pytest_olympus.pack.outlines import Outliner
+from pytest_olympus.qualification.selection.inputs import SourceFiles
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.sandbox.environment import base_environment
 from pytest_olympus.sandbox.git import query
@@ -35,16 +37,16 @@ from pytest_olympus.sandbox.tools import check_tool, parse
 class Keys:
     """Digests of what a result depends on. No key holds the commit: only content counts.
 
-    Every key covers olympus.yaml, the pack's test code and data, this plugin, the installed packages, every program
-    on PATH and the platform. `depends` adds `source` (every file that is not ignored), `pack`, `glob:GLOB`, `refs`
-    (all of Git's refs), `ref:NAME` and `tool:REQUIREMENT`.
+    Every key covers olympus.yaml, the suites' shared code, this plugin, the installed packages, every program on PATH
+    and the platform. `depends` adds what `inputs` describes.
     """
 
     def __init__(self, subject: Subject, contents: Contents, *, asks_runtimes: bool) -> None:
         self._subject, self._setup, self._contents = subject, subject.setup, contents
         self._asks_runtimes = asks_runtimes
         self._values: dict[str, str] = {}
-        self._common = digest_of(self._test_code(), _machine())
+        self._sorted = SourceFiles(subject)
+        self._common = digest_of(self._shared(), _machine())
 
     def inputs(self, depends: list[str]) -> Inputs:
         for name in depends:
@@ -56,18 +58,45 @@ class Keys:
         return inputs is not None and self.inputs(inputs.depends) == inputs
 
     def _value(self, kind: str, name: str) -> object:
-        if kind == "source" or (kind == "pack" and self._subject.is_generated):
-            return self._contents.digest, self._folder, self._subject.is_generated and self._subject.builds
-        if kind == "pack":
-            pack, taken = self._subject.pack, self._contents.survey
-            files = [(file.name, file.dest, self._contents.files.get(taken.name_of(file.path))) for file in pack.files]
-            return files, pack.findings
+        if kind in ("source", "product", "roster", "pack", "declared"):
+            is_built = self._subject.is_generated and self._subject.builds
+            return self._of_the_source(kind, name), self._folder, is_built
+        if kind == "file":
+            return self._content(self._setup.source / name)
+        if kind in ("test-data", "corpus"):
+            return self._contents_of(self._sorted.corpus if kind == "corpus" else self._sorted.test_data)
         if kind == "glob":
             # A glob that matches nothing may be mistyped, and then the check reads some other file.
             return self._matches(posixpath.normpath(posixpath.join(self._folder, name))) or self._contents.digest
         if kind in ("ref", "refs"):
             return self._git("show-ref", "--head") if kind == "refs" else self._commit(name)
         return self._version(name)
+
+    def _of_the_source(self, kind: str, name: str) -> object:
+        if kind == "source":
+            return self._contents.digest
+        if kind == "product" or self._subject.is_generated:
+            return self._without(self._sorted.not_product)
+        pack = self._subject.pack
+        if kind == "declared":
+            return self._content(self._setup.source / name), pack.findings_by_file.get(name)
+        if kind == "pack":
+            return [(file.name, file.dest, self._content(file.path)) for file in pack.files], pack.findings
+        outliners = self._sorted.outliners
+        outlines = [(self._setup.relative(path), _outline(path, outliners[path])) for path in sorted(outliners)]
+        return self._without({*self._sorted.not_product, *outliners}), outlines
+
+    def _without(self, paths: set[Path]) -> object:
+        left_out = set(map(self._contents.survey.name_of, paths))
+        if not left_out:
+            return self._contents.digest
+        return sorted(item for item in self._contents.files.items() if item[0] not in left_out)
+
+    def _content(self, path: Path) -> str:
+        return self._contents.files.get(self._contents.survey.name_of(path)) or content_of(path)
+
+    def _contents_of(self, paths: Iterable[Path]) -> object:
+        return sorted((self._setup.relative(path), self._content(path)) for path in paths)
 
     def _version(self, requirement: str) -> object:
         """A launcher, such as a pyenv shim, stays the same when the program behind it is upgraded."""
@@ -92,12 +121,9 @@ class Keys:
     def _folder(self) -> str:
         return self._contents.survey.name_of(self._setup.source)
 
-    def _test_code(self) -> object:
+    def _shared(self) -> object:
         setup, config = self._setup, self._setup.config
-        suites = suite_paths(setup)
-        above = {folder for suite in suites for folder in suite.parents if folder.is_relative_to(setup.base)}
-        paths = [*suites, *(folder / "conftest.py" for folder in sorted(above))]
-        paths += [setup.base / name for name in listed(config.traces)]
+        paths = sorted(self._sorted.shared_code)
         if config.live:
             paths += [setup.base / name for name in listed(config.live.cases)]
         releases = [release for installer in listed(config.installer) for release in installer.earlier_releases]
@@ -162,6 +188,13 @@ def _is_intact(folder: Path) -> bool:
     with suppress(InputError, OSError):
         return not bundle.verify(folder)
     return False
+
+
+def _outline(path: Path, outliner: Outliner) -> object:
+    try:
+        return outliner(read_bytes(path))
+    except InputError:
+        return content_of(path)
 
 
 def _machine() -> object:
