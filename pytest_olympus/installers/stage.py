@@ -15,6 +15,7 @@ from pytest_olympus.installers.commands import Commands, Job
 from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.mirror import Mirror, plan_of
 from pytest_olympus.installers.refusals import HOME_CACHES
+from pytest_olympus.installers.repeats import FreshInstall
 from pytest_olympus.installers.step import Step
 from pytest_olympus.installers.timestamps import await_unused_second
 from pytest_olympus.pack.files import PackFile
@@ -25,6 +26,7 @@ from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.processes.process import Result
 from pytest_olympus.sandbox.project import GitProject
 from pytest_olympus.sandbox.snapshot import Snapshot, snapshot
+from pytest_olympus.sandbox.stamps import stamps
 
 T = TypeVar("T")
 
@@ -43,6 +45,8 @@ class Stage:
         """The steps in which a write was refused."""
         self.cited: dict[Step, list[Finding]] = {}
         """The steps on which findings rest."""
+        self.fresh_install: FreshInstall | None = None
+        """What other stages have seen of this entry's install, if this one may make use of that."""
         self._last: Snapshot | None = None
         self.home = Home.create(folder)
         (self.home.path / "Library").mkdir()
@@ -96,7 +100,19 @@ class Stage:
         return step
 
     def install(self) -> Step:
-        return self.succeed(self.installer.install, "a fresh install")
+        """A fresh install. One that is known to repeat itself exactly is not run: its files are put in place."""
+        known = self.fresh_install
+        if known and known.is_repeatable and known.starts_alike(before := self.snapshot()):
+            known.repeat_in(self.folder)
+            return Step(known.first.result, before, self.snapshot(), cited=self.cited)
+        step = self.succeed(self.installer.install, "a fresh install")
+        if known and not self._has_unwatched_state():
+            known.compare(step)
+        return step
+
+    def _has_unwatched_state(self) -> bool:
+        """Whether a command has left something in a cache, a temp folder or the source, on which a later may count."""
+        return any(stamps(self.folder / place) for place in _SCRATCH - {"mocks"}) or bool(self.source.changed())
 
     def read(self) -> Pack:
         """What the runtimes would load now."""

@@ -10,11 +10,14 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.installers.commands import Job
 from pytest_olympus.installers.footprint import footprint_of, trial_install
 from pytest_olympus.installers.refusals import stray_writes
+from pytest_olympus.installers.repeats import FreshInstall
 from pytest_olympus.installers.stage import Stage, staged
+from pytest_olympus.installers.step import Step
 
 Scenario = Callable[[Stage], Iterable[Finding]]
 
 _ARTIFACT = "installer-commands.txt"
+_fresh_installs: dict[Step, FreshInstall] = {}
 
 
 def play(scenario: Scenario, job: Job, folder: Path, attach: Callable[[str, str], None]) -> list[Finding]:
@@ -25,6 +28,8 @@ def play(scenario: Scenario, job: Job, folder: Path, attach: Callable[[str, str]
     try:
         footprint_of(job)
         with staged(job, folder) as stage:
+            trial = trial_install(job)[1]
+            stage.fresh_install = _fresh_installs.setdefault(trial, FreshInstall(trial))
             findings = list(dict.fromkeys(scenario(stage)))
     except PackFault as fault:
         if not fault.findings:
@@ -32,7 +37,7 @@ def play(scenario: Scenario, job: Job, folder: Path, attach: Callable[[str, str]
         attach(_ARTIFACT, str(fault))
         raise PackFault("\n".join(map(str, fault.findings)), *fault.findings) from None
     # What every install tries is for `writes_stay_in_scope` to report. What only this scenario brings out is added.
-    known = {finding.file for finding in findings}.union(stray_writes(trial_install(job)[1].result))
+    known = {finding.file for finding in findings}.union(stray_writes(trial.result))
     for step in stage.strayed:
         findings += [finding for finding in step.stray_writes() if finding.file not in known]
         known.update(step.result.refused_writes)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from pytest_olympus.findings import Finding
-from pytest_olympus.installers import codes, lived_in
+from pytest_olympus.installers import codes, lived_in, user
 from pytest_olympus.installers.belongings import Belonging, Need
 from pytest_olympus.installers.footprint import footprint_of, trial_install
 from pytest_olympus.installers.mirror import Mirror
@@ -65,11 +65,12 @@ def install_among_belongings(
 
 
 def _apart(stage: Stage, things: Sequence[Belonging]) -> list[list[Belonging]]:
-    """Alone each file that a fresh install writes; then the user's parts, what lies beside the pack, and the rest."""
+    """Each file that a pack may write too; then the user's parts, what lies beside the pack, and the rest."""
     made = {change.path for change in trial_install(stage.job)[1].changes}
+    shared = user.shared_places(stage, footprint_of(stage.job))
     alone, parts, beside, rest = [], [], [], []
     for each in things:
-        if each.place in made:
+        if each.place in made or each.place in shared:
             alone.append([each])
         elif each.need is Need.READ:
             parts.append(each)
