@@ -107,10 +107,9 @@ broken-cli-json:
   olympus: {layout: opencode-home}
   fails: [config-dropped:2]
 cli-json-names-a-missing-plugin:
-  files: {cli.json: '{"plugins": ["./panel", "-x"]}', tui.json: "{}", opencode.json: '{"model": "a/b"}'}
+  files: {cli.json: '{"plugins": ["./panel", "-x"]}', opencode.json: '{"model": "a/b"}'}
   olympus: {layout: opencode-home}
   fails: [reference-missing]
-  warns: [file-unread]
 codex-prompts:
   files: {.codex/config.toml: "model_verbosity = 'low'\n", .codex/prompts/plan.md: "Plan it.\n"}
   warns: [codex-file-unread]
