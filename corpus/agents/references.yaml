@@ -139,6 +139,12 @@ skill-policy-in-quotes:
 skill-policy-that-is-not-yaml:
   files: {.codex/skills/s/SKILL.md: *skill, .codex/skills/s/agents/openai.yaml: "interface:\n  display_name: a: b\n"}
   fails: [codex-setting-lost:2]
+skill-policy-with-a-byte-order-mark:
+  files:
+    .codex/skills/s/SKILL.md: *skill
+    .codex/skills/s/agents/openai.yaml: {text: "interface: {}\npolicy: {}\n", encoding: utf-8-sig}
+  fails: [codex-setting-lost]
+  says: byte order mark
 prompt-from-the-agents-own-file:
   agent: "mode: subagent"
   config: '{"agent": {"a": {"prompt": "{file:./.opencode/agents/a.md}"}}}'

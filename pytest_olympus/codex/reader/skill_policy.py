@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 from collections.abc import Iterator
 
 import yaml
@@ -10,7 +11,7 @@ from pytest_olympus.codex.reader import codes
 from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import Loader, check_yaml_limits, read_text
-from pytest_olympus.pack.files import PackFile
+from pytest_olympus.pack.files import PackFile, head
 
 _KEY = "allow_implicit_invocation"
 _FLAGS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
@@ -21,13 +22,18 @@ def is_offered(policy: PackFile | None, findings: list[Finding]) -> bool:
     """Codex loads the skill without this file if it cannot use it."""
     if policy is None:
         return True
+    has_mark = head(policy).startswith(codecs.BOM_UTF8)
     try:
         text = read_text(policy.path)
+        if has_mark:  # Codex 0.177 counts a byte order mark as one column of indentation
+            text = f" {text}"
         check_yaml_limits(text)
         root = yaml.compose(text, Loader)
     except (InputError, yaml.YAMLError) as error:
         mark = getattr(error, "problem_mark", None)
         message = f"Codex ignores this file: {getattr(error, 'problem', 'it is not valid YAML')}"
+        if has_mark:
+            message += ". Save it as UTF-8 without a byte order mark"
         findings.append(codes.SETTING_LOST.error(message, policy.name, mark.line + 1 if mark else None))
         return True
     offered = True
