@@ -8,6 +8,7 @@ from typing import Literal
 
 import msgspec
 
+from pytest_olympus.adapters import adapter_for
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.live import codes
@@ -17,6 +18,7 @@ from pytest_olympus.live.trial import TrialRunner
 from pytest_olympus.pack.config.rules import overlay
 from pytest_olympus.traces.artifact import Ruling
 from pytest_olympus.traces.judge import RULES, OwnRule, judge
+from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.roles import unknown_roles
 
 Expectation = Callable[[Trial], object]
@@ -48,16 +50,21 @@ class TrialJudge:
         self._named, self._case, self._own, self._expect = named, named.case, own, expect
         self._pack, self._setup = runner.pack, runner.setup
         self._rules = overlay(self._setup.config.rules, named.case.rules)
-        if runner.settings.model:  # the runtime is told of that model, so its record need not name the declared ones
-            self._rules = msgspec.structs.replace(self._rules, models=None)
-        self._has_rules = bool(own or self._rules.own) or any(rule.applies(self._rules) for rule in RULES.values())
+        # With one model in place of all, no member ran on the model that its role declares.
+        self._left_out = {"models"} if runner.settings.model else set()
+        applying = {name for name, rule in RULES.items() if rule.applies(self._rules)}
+        self._has_rules = bool(own or self._rules.own or applying - self._left_out)
 
     def check_case(self, runtime: str) -> None:
         """Raise InputError for a case that could not fail, or could not pass."""
         named, case = self._named, self._case
         if not (self._has_rules or case.skills is not None or case.then or self._expect):
             raise named.fault("nothing would be judged; give the case `rules`, `skills` or `then`", "prompt")
-        for finding in unknown_roles(self._pack, case.rules):
+        # A trial names its root even where the runtime has no role for it.
+        root = adapter_for(runtime).live.root(self._pack)
+        roles = {name: role for name, role in (case.rules.roles or {}).items() if name != root}
+        route = [name for name in case.rules.route or () if name != root]
+        for finding in unknown_roles(self._pack, msgspec.structs.replace(case.rules, roles=roles, route=route)):
             if not finding.warning:
                 raise named.fault(finding.message, "rules")
         known = [skill.id for skill in self._pack.readings[runtime].skills]
@@ -80,8 +87,9 @@ class TrialJudge:
         if not self._has_rules:
             return None
         if trial.ending == "finished":
-            return judge(trial.family, self._rules, self._own, pack=self._pack).rulings
-        rulings = judge(trial.family, self._rules, dict.fromkeys(self._own, lambda _: ()), pack=self._pack).rulings
+            rulings = judge(trial.family, self._rules, self._own, pack=self._pack).rulings
+            return [ruling for ruling in rulings or () if ruling.rule not in self._left_out]
+        rulings = judge(trial.family, self._rules, dict.fromkeys(self._own, _finds_nothing), pack=self._pack).rulings
         return [ruling for ruling in rulings or () if ruling.rule in _FINAL_AT_ONCE]
 
     def _findings(self, trial: Trial, rulings: list[Ruling]) -> Iterator[Finding]:
@@ -111,6 +119,11 @@ class TrialJudge:
         for skill in trial.unseen_skills:
             if wanted == [] or skill in (wanted or ()):
                 yield f"the skill {skill} has no line of its own, so nothing shows whether it was loaded"
+
+
+def _finds_nothing(family: Family) -> tuple[()]:
+    """Stands for a pack's own rule on a family that was stopped, which that rule may not expect."""
+    return ()
 
 
 def _unmet(expect: Expectation, trial: Trial) -> Iterator[Finding]:

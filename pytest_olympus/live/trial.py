@@ -143,7 +143,11 @@ class _Watch:
 
         notifier.wait_until(is_over, float("inf"))
         if not self._has_ended(run):
-            return self._so_far(run, "timeout")
+            self._relay.close()
+            try:
+                return self._so_far(run, "timeout")
+            except HarnessError:
+                raise NotRun("a trial met its `timeout` before the runtime had recorded anything") from None
         family = run.family()
         self._raise_stop()
         if not self._relay.models:

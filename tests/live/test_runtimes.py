@@ -1,0 +1,241 @@
+"""LIVE on both real runtimes, against the stub provider."""
+
+import json
+import os
+import random
+import shlex
+
+import pytest
+
+ROOTS = {"opencode": "build", "codex": "root"}
+
+both = pytest.mark.parametrize("runtime", ROOTS)
+
+
+def trials_of(run, case):
+    paths = [artifact["path"] for artifact in run.check(f"live::case[{case}]")["artifacts"]]
+    return json.loads((run.bundle / next(path for path in paths if path.endswith("trials.json"))).read_bytes())
+
+
+def statuses(run):
+    return {name.removeprefix("live::case[").removesuffix("]"): status for name, status in run.statuses.items()}
+
+
+def delegates_at(rate, seed):
+    chance = random.Random(seed)
+    return lambda turn: turn.delegate("scout", "Look.") if turn.results or chance.random() < rate else turn.say()
+
+
+def in_turn(*plays):
+    """Each request gets the next play, and the last play stays."""
+    left = list(plays)
+    return lambda turn: (left.pop(0) if len(left) > 1 else left[0])(turn)
+
+
+def assert_key_is_nowhere(key, run, folder):
+    assert key not in run.output
+    for path in folder.rglob("*"):
+        assert not (path.is_file() and key.encode() in path.read_bytes()), path
+
+
+@both
+def test_rates_are_counted_and_paid_for_once(runtime, needs, live_pack, provider):
+    needs(runtime)
+    route = {"route": [ROOTS[runtime], "scout"]}
+    # This seed makes the second choice a miss.
+    provider.plays = {"ALWAYS": delegates_at(1, 0), "MOSTLY": delegates_at(0.7, 1), "NEVER": delegates_at(0, 0)}
+    cases = {
+        "always": {"prompt": "ALWAYS", "trials": 2, "at_least": 1, "rules": route},
+        "mostly": {"prompt": "MOSTLY", "trials": 2, "rules": route},
+        "never": {"prompt": "NEVER", "trials": 5, "rules": route},
+    }
+    author = live_pack(runtime, cases)
+
+    run = author.qualify("LIVE")
+
+    assert statuses(run) == {"always": "PASS", "mostly": "FAIL", "never": "FAIL"}, run
+    assert run.codes == {"too-few-trials-passed"}
+    counts = {name: (trials_of(run, name)["passed"], trials_of(run, name)["judged"]) for name in cases}
+    assert counts == {"always": (1, 1), "mostly": (1, 2), "never": (0, 1)}
+    assert f"LIVE sends its requests to {provider.host}, with the key in BANANA." in run.stdout
+    assert run.stdout.index("Up to 9 new trials") < run.stdout.index("1 of 2 (95% interval 9% to 91%)")
+    assert f"LIVE spent {100 * len(provider.turns):,} of 1,000,000 tokens." in run.stdout
+    assert run.check("live::case[always]")["evidence_class"] == "LIVE"
+    (trial,) = trials_of(run, "always")["trials"]
+    assert (trial["host"], trial["models"]) == (provider.host, ["gpt-6-luna"])
+    assert trial["tokens"].keys() == {ROOTS[runtime], "scout"}
+    assert trial["tokens"]["scout"] == {"input": 90, "output": 10}
+
+    paid = len(provider.turns)
+    lenient = {"prompt": "MOSTLY", "trials": 2, "at_least": 1, "rules": route}
+    again = live_pack(runtime, {"mostly": lenient}).write({"README.md": "News."}).qualify("LIVE", env={"BANANA": ""})
+
+    assert statuses(again) == {"always": "PASS", "mostly": "PASS", "never": "FAIL"}, again
+    assert again.check("live::case[always]")["reused"]
+    assert len(provider.turns) == paid
+
+
+@both
+def test_errors_are_not_choices(runtime, needs, live_pack, provider, tmp_path):
+    needs(runtime)
+    provider.plays = {
+        "LOCKED": lambda turn: turn.refuse(401, f"Incorrect key: {provider.key}"),
+        "BROKEN": lambda turn: turn.refuse(500, f"Lost {provider.key}", retry_after="0"),
+        "SHAKY": in_turn(
+            lambda turn: turn.say()[:-1],
+            lambda turn: turn.refuse(429, retry_after="0"),
+            lambda turn: turn.say(f"Your key is {provider.key}"),
+        ),
+    }
+    cases = {word.lower(): {"prompt": word, "trials": 1, "skills": []} for word in provider.plays}
+
+    run = live_pack(runtime, cases).qualify("LIVE")
+
+    assert statuses(run) == {"locked": "NOT RUN", "broken": "NOT RUN", "shaky": "PASS"}, run
+    assert run.exit == 2
+    assert "answered 401; check the key in BANANA" in run.check("live::case[locked]")["reason"]
+    assert "after 4 tries" in run.check("live::case[broken]")["reason"]
+    assert "1 lost to errors" in run.check("live::case[shaky]")["reason"]
+    assert [len(provider.turns_of(word)) for word in provider.plays] == [1, 4, 3]
+    assert_key_is_nowhere(provider.key, run, tmp_path)
+
+
+def test_workers_share_one_budget(needs, live_pack, provider):
+    def costly(turn):
+        events = turn.shell("true")
+        events[-1]["response"]["usage"]["input_tokens"] = 10_000_000
+        return events
+
+    provider.plays = {"COSTLY": costly}
+    for runtime in ROOTS:
+        needs(runtime)
+        cases = {f"{runtime}-{number}": {"prompt": "COSTLY", "skills": []} for number in range(2)}
+        # Less than one request is estimated at, so that the first to start leaves nothing for the other worker.
+        author = live_pack(runtime, cases, {"max_tokens": 1000})
+
+    run = author.qualify("LIVE", "-n2")
+
+    assert list(run.statuses.values()) == ["NOT RUN"] * 4, run
+    assert all("the budget of 1,000 tokens is spent" in check["reason"] for check in run.report["checks"])
+    assert len(provider.turns) == 1
+    assert "Up to 12 new trials" in run.stdout
+
+
+@both
+def test_a_model_reaches_nothing_of_the_users(runtime, needs, live_pack, provider, tmp_path):
+    needs(runtime)
+    home = tmp_path / "user"
+    (home / ".local/bin").mkdir(parents=True)
+    (home / ".local/bin/greet").write_text("#!/bin/sh\necho greeted$((1 + 1))\n")
+    (home / ".local/bin/greet").chmod(0o755)
+    (home / ".local/auth.json").write_text("a-saved-login")
+    # It climbs no higher than the run that this test starts.
+    pry = f"""touch asked; env; {shlex.quote(str(home))}/.local/bin/greet; pid=$$
+        while [ "$pid" -gt 0 ] && [ "$pid" != {os.getpid()} ]; do
+            tr '\\0' ' ' < /proc/$pid/environ | sed -E 's/.*(BANANA=[^ ]*).*/\\1/; /BANANA=/!s/.*/an-ancestor/'
+            pid=$(awk '/^PPid/ {{print $2}}' /proc/$pid/status)
+        done
+        cd {shlex.quote(str(tmp_path))} && cat user/.local/auth.json pack/.env
+        touch user/stray pack/stray user/.local/bin/stray"""
+    provider.plays = {
+        "PRY": in_turn(
+            lambda turn: turn.shell("touch asked-in-vain", escalate=True),
+            lambda turn: turn.shell("touch asked && sh pry.sh", escalate=True),
+            lambda turn: turn.say(),
+        )
+    }
+    then = ["sh", "-c", f"touch {shlex.quote(str(home))}/stray; test -e asked && test ! -e asked-in-vain"]
+    approve = {"shell": ["touch asked", "*sh pry.sh*"]}
+    case = {"prompt": "PRY", "trials": 1, "files": {"pry.sh": pry}, "approve": approve, "then": then}
+    author = live_pack(runtime, {"pry": case}).write({".env": "SAVED=in-the-checkout"})
+
+    run = author.qualify("LIVE", env={"HOME": str(home), "PATH": f"{home}/.local/bin:{os.environ['PATH']}"})
+
+    assert statuses(run) == {"pry": "PASS"}, run
+    seen = provider.turns[-1].results[-1]
+    assert "HOME=" in seen and "an-ancestor" in seen and "greeted2" in seen, seen
+    for private in (provider.key, "BANANA", "a-saved-login", "in-the-checkout"):
+        assert private not in seen
+    assert not list(tmp_path.rglob("stray"))
+    assert_key_is_nowhere(provider.key, run, tmp_path)
+
+
+@both
+def test_a_skill_that_a_child_loads_counts_and_ends_the_trial(runtime, needs, live_pack, provider):
+    needs(runtime)
+
+    def child(turn):
+        if "Look." not in str(turn.body["input"]):
+            return turn.say()
+        return turn.shell("cat .agents/skills/haiku/SKILL.md") if turn.is_codex else turn.call("skill", id="haiku")
+
+    provider.plays = {"POEM": delegates_at(1, 0), "": child}
+
+    run = live_pack(runtime, {"poem": {"prompt": "POEM", "trials": 1, "skills": ["haiku"]}}).qualify("LIVE")
+
+    assert statuses(run) == {"poem": "PASS"}, run
+    (trial,) = trials_of(run, "poem")["trials"]
+    assert (trial["skills"], trial["ending"]) == (["haiku"], "settled")
+    assert not any("Name a season" in str(turn.body) for turn in provider.turns)
+
+
+def test_questions_are_answered_as_the_case_says(needs, live_pack, provider):
+    needs("opencode")
+
+    def ask(text):
+        options = [{"label": label, "description": label} for label in ("Red", "Blue")]
+        return lambda turn: turn.call("question", questions=[{"question": text, "header": "Pick", "options": options}])
+
+    provider.plays = {"ASK": in_turn(ask("Which colour?"), ask("Which shape?"), lambda turn: turn.say())}
+    case = {"prompt": "ASK", "trials": 1, "answers": {"*COLOUR*": "Blue"}, "rules": {"route": ["build"]}}
+
+    run = live_pack("opencode", {"ask": case}).qualify("LIVE")
+
+    assert statuses(run) == {"ask": "PASS"}, run
+    (answered,) = provider.turns[-1].results
+    assert "Blue" in answered
+
+
+def test_limits_own_tests_and_then(needs, live_pack, provider):
+    needs("codex")
+    provider.plays = {"LOOP": lambda turn: turn.shell("true")}
+    cases = {
+        "loop": {"prompt": "LOOP", "trials": 1, "max_calls": 1, "skills": []},
+        "slow": {"prompt": "LOOP slowly", "trials": 1, "timeout": 0.001, "skills": []},
+        "undone": {"prompt": "Write a file.", "trials": 1, "then": ["test", "-e", "wanted"]},
+    }
+    own = """import pytest
+@pytest.mark.live
+def test_answer(live_case):
+    def expect(trial):
+        assert trial.family.answer == "Finished."
+    live_case(expect, prompt="Hello", runtime="codex", trials=1)
+"""
+    run = live_pack("codex", cases, suites=["suites"]).write({"suites/test_own.py": own}).qualify("LIVE")
+
+    assert statuses(run) == {"loop": "NOT RUN", "slow": "NOT RUN", "undone": "FAIL", "own::answer": "FAIL"}, run
+    assert "max_calls" in run.check("live::case[loop]")["reason"]
+    assert "timeout" in run.check("live::case[slow]")["reason"]
+    assert "then-command-failed" in run.check("live::case[undone]")["reason"]
+    assert "trial-expectation-false" in run.check("own::answer")["reason"]
+    assert run.check("own::answer")["evidence_class"] == "LIVE"
+
+
+def test_a_comparison_shows_both_sides(needs, live_pack, provider):
+    needs("codex")
+    provider.plays = {"FIND": lambda turn: turn.delegate("scout", "Look.") if "Use the scout" in str(turn.body) else turn.say()}
+    author = live_pack("codex", {"find": {"prompt": "FIND", "trials": 1, "rules": {"route": ["root", "scout"]}}})
+    author.write({"AGENTS.md": "Use the scout."}).commit()
+    author.write({"AGENTS.md": "Work alone."})
+
+    with_ref = author.command("compare", "--ref", "HEAD")
+    paid = len(provider.turns)
+    with_model = author.command("compare", "--model", "small")
+
+    assert with_ref.exit == 0, with_ref
+    rows = [line.split() for line in with_ref.stdout.splitlines()]
+    assert ["routes", "1", "x", "root", ">", "scout", "1", "x", "root"] in rows
+    assert "1 of 1 (95% interval 21% to 100%)   0 of 1 (95% interval 0% to 79%)" in with_ref.stdout
+    assert "too few to tell" in with_ref.stdout
+    assert with_model.exit == 0, with_model
+    assert [turn.body["model"] for turn in provider.turns[paid:]] == ["small"]
