@@ -48,6 +48,12 @@ def learn_secrets(data: bytes) -> None:
     _LEARNT.update(secrets_in(data))
 
 
+def learn_secret(value: str) -> None:
+    """From now on, clear this value, whatever the variable that holds it is called."""
+    if len(value) >= SHORTEST_SECRET:
+        _LEARNT.add(Secret(value))
+
+
 def redact(text: str) -> str:
     """`text` without the values of secret variables and keys, well-known kinds of token, and the home path."""
     secrets, homes = _private(tuple(os.environ.items()), len(_LEARNT))

@@ -1,4 +1,4 @@
-"""`pytest-olympus init [--try] [--ci] [--accept-findings]`"""
+"""`pytest-olympus init [--try] [--live] [--ci] [--accept-findings]`"""
 
 from __future__ import annotations
 
@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="run the likely installer, confined, and note what it does",
     )
     parser.add_argument("--accept-findings", action="store_true", help="accept today's findings, so only new ones fail")
+    parser.add_argument("--live", action="store_true", help="also draft cases for a real model, in evals/")
     parser.add_argument("--ci", action="store_true", help=f"also write {workflow.FILE_NAME}")
     parser.add_argument("--requirement", metavar="URL", help="from where that workflow installs pytest-olympus")
 
@@ -44,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     source = (args.source or Path()).resolve()
     setup = find_setup(Path.cwd(), source)
     setup.learn_dotenv_secrets()
-    if setup.file and (args.tries or not (args.ci or args.accept_findings)):
+    if setup.file and (args.tries or not (args.ci or args.accept_findings or args.live)):
         raise InputError("it exists, and is left as it is", _shown(setup.file))
     files: dict[Path, str] = {}
     if setup.file:
@@ -60,6 +61,8 @@ def run(args: argparse.Namespace) -> int:
         said = [*_findings(proposal), *_about_installer(proposal, tried=args.tries)]
         if args.accept_findings:
             said.append(f"Accepted {len(entries)} finding(s), by code and file.")
+    if args.live:
+        said += _add_live_cases(files, pack, source)
     if args.ci:
         said += _add_workflow(files, pack, source, args.requirement or own_requirement())
     # olympus.yaml goes last, so that after a failure the same command can be given again.
@@ -117,6 +120,27 @@ def _about_installer(proposal: Proposal, *, tried: bool) -> list[str]:
 
 def _where(pack: Pack) -> str:
     return f" with {flow(keys)}" if (keys := placement(pack)) else " in place"
+
+
+def _add_live_cases(files: dict[Path, str], pack: Pack, source: Path) -> list[str]:
+    from pytest_olympus.live import drafts
+
+    cases, folder = drafts.draft_cases(pack), pack.setup.base / drafts.FOLDER
+    if not cases:
+        return ["No case was drafted: the pack has no subagent or skill with a description."]
+    if folder.is_symlink():
+        raise InputError("it is a symlink, and is not followed", _shown(folder))
+    said = ["The drafted prompts only repeat descriptions. Rewrite them before you pay for a run."]
+    for name, text in cases.items():
+        if os.path.lexists(folder / name):
+            said.append(f"{_shown(folder / name)} exists, and is left as it is.")
+        else:
+            files[folder / name] = text
+    if source / FILE_NAME in files:
+        files[source / FILE_NAME] += f"\n{drafts.SETTINGS}"
+    elif pack.setup.config.live is None:
+        said += [f"Add this to {FILE_NAME}:", *drafts.SETTINGS.splitlines()]
+    return said
 
 
 def _add_workflow(files: dict[Path, str], pack: Pack, source: Path, requirement: str | None) -> list[str]:

@@ -27,5 +27,7 @@ def plan_lines(settings: Live, planned: Iterable[tuple[str, Series | str]]) -> I
         yield f"  {name}: {case.needed} of {case.trials} trials must pass on {adapter.title}{note}"
     estimate = f"about {tokens:,} tokens if they are short"
     yield f"Up to {trials} new trials: {estimate}. The budget is {settings.max_tokens:,}."
+    if settings.readable:
+        yield f"The model's commands may also read {', '.join(settings.readable)}."
     if settings.unconfined and confinement_fault():
         yield "The model's commands are NOT confined: they can read your keys and change your files."

@@ -132,7 +132,7 @@ class Relay(ForwardingModel):
             finally:
                 # A provider charges for a lost reply too, and then only an estimate is known.
                 self._correct(request, charged, usage or Tokens(charged.input, streamed // _BYTES_A_TOKEN))
-        self._require_whole(event, is_cut_by_budget=limit < own_limit)
+        self._require_whole(event, limit, own_limit)
         yield event
 
     def _correct(self, request: Request, charged: Tokens, used: Tokens) -> None:
@@ -155,11 +155,13 @@ class Relay(ForwardingModel):
             if part["type"] == "refusal":
                 raise ReplyLost(f"the model refused the request: {describe_error(part.get('refusal'))}")
 
-    def _require_whole(self, last: Event, *, is_cut_by_budget: bool) -> None:
+    def _require_whole(self, last: Event, limit: int, own_limit: int) -> None:
+        """The `limit` that was sent is below the request's own where the budget had no more."""
         host = self._provider.host
         details = value_at(last, "response", "incomplete_details")
-        if value_at(details, "reason") == "max_output_tokens":
-            if is_cut_by_budget:
+        # llama.cpp calls a reply completed even if it was cut at the limit.
+        if value_at(details, "reason") == "max_output_tokens" or (_usage(last) or Tokens()).output >= limit:
+            if limit < own_limit:
                 raise BudgetSpent("a reply was cut where the budget ended; raise `live.max_tokens`, or run again")
             raise ProviderRefused("a reply was cut at its limit; raise `live.max_output_tokens`")
         if last["type"] != "response.completed":

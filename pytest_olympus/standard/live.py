@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from pytest_olympus.live.cases import find_cases, read_case
-from pytest_olympus.live.check import LiveCase
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.qualification.live.check import LiveCase
 
 
 def _cases(pack: Pack) -> dict[str, object]:

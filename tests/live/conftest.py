@@ -15,7 +15,7 @@ from pytest_olympus.runtimes.dialect import call_item, message_item
 from pytest_olympus.runtimes.request import strings_in
 from pytest_olympus.sandbox.tools import check_tool
 
-SKILL = "---\nname: haiku\ndescription: Writes a haiku.\n---\n# Haiku\n\nCount \"five\", seven, five.\nName a season.\n"
+SKILL = '---\nname: haiku\ndescription: Writes a haiku.\n---\n# Haiku\n\nCount "five", seven, five.\nName a season.\n'
 PACKS = {
     "opencode": {
         ".opencode/agents/scout.md": "---\ndescription: Looks around.\nmode: subagent\n---\nYou are the scout.\n",
@@ -61,7 +61,9 @@ class Turn:
         if escalate:
             arguments |= {"sandbox_permissions": "require_escalated", "justification": "It is needed."}
         script = f'// @exec: {{"yield_time_ms": 3600000}}\ntext(await tools.exec_command({json.dumps(arguments)}))'
-        return self.stream({"type": "custom_tool_call", "call_id": secrets.token_hex(8), "name": "exec", "input": script})
+        return self.stream(
+            {"type": "custom_tool_call", "call_id": secrets.token_hex(8), "name": "exec", "input": script}
+        )
 
     def call(self, tool, **arguments):
         return self.stream(call_item(tool, arguments))

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -9,15 +10,16 @@ import yaml
 
 from pytest_olympus.errors import InputError, NotRun
 from pytest_olympus.live import confinement
-from pytest_olympus.live.cases import Case, NamedCase, read_case
+from pytest_olympus.live.cases import Case, NamedCase, find_cases, read_case
 from pytest_olympus.live.comparison import Pair
-from pytest_olympus.live.drafts import draft_cases
 from pytest_olympus.live.judging import TrialJudge
 from pytest_olympus.live.record import Trial
 from pytest_olympus.live.series import Series
 from pytest_olympus.live.skills import SkillWatch
 from pytest_olympus.live.statistics import chance_of_difference, wilson
 from pytest_olympus.pack.config.live import Live
+from pytest_olympus.pack.config.load import find_setup
+from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.runtimes.provider import ReplyLost
 from pytest_olympus.runtimes.request import Request
 from pytest_olympus.traces.model import Family, Member
@@ -195,11 +197,23 @@ def test_a_bad_case_file_is_named(text, pack_of):
         read_case("case", pack.source / "case.yaml", pack.setup)
 
 
-def test_drafts_are_sound_cases(pack_of, series_of):
-    drafts = draft_cases(pack_of(FILES))
+def test_init_drafts_sound_cases(author, series_of):
+    assert author.write(FILES).command("init", "--live").exit == 0
 
+    setup = find_setup(author.path)
+    drafts = {path.name: path.read_text("utf-8") for path in find_cases(setup).values()}
     assert sorted(drafts) == ["agent-scout.yaml", "no-help.yaml", "skill-bare.yaml", "skill-haiku.yaml"]
     assert series_of([], **yaml.safe_load(drafts["agent-scout.yaml"])).case.prompt.endswith("Looks around.")
+
+
+def test_the_olympus_packs_cases_are_sound():
+    pack = read_pack(find_setup(Path(__file__).parents[2]))
+    cases = find_cases(pack.setup)
+
+    assert len(cases) >= 12
+    for name, path in cases.items():
+        named = read_case(name, path, pack.setup)
+        TrialJudge(named, Recorded(pack, []), {}).check_case(named.runtime_in(pack))
 
 
 def test_without_confinement_live_needs_leave(monkeypatch):

@@ -95,6 +95,7 @@ REFUSAL = {"type": "message", "id": "m", "content": [{"type": "refusal", "refusa
         (ending("response.failed", error={"message": "Broke."}), ReplyLost, "Broke.", True),
         (ending("response.incomplete", incomplete_details={"reason": "content_filter"}), ReplyLost, "filter", True),
         (ending("response.incomplete", incomplete_details={"reason": "max_output_tokens"}), NotRun, "its limit", True),
+        (ending("response.completed", usage={"output_tokens": 32_000}), NotRun, "its limit", True),
         (lambda turn: [{"type": "response.output_item.done"}], ProviderRefused, "does not answer as", True),
     ],
 )

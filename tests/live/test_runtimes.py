@@ -223,7 +223,9 @@ def test_answer(live_case):
 
 def test_a_comparison_shows_both_sides(needs, live_pack, provider):
     needs("codex")
-    provider.plays = {"FIND": lambda turn: turn.delegate("scout", "Look.") if "Use the scout" in str(turn.body) else turn.say()}
+    provider.plays = {
+        "FIND": lambda turn: turn.delegate("scout", "Look.") if "Use the scout" in str(turn.body) else turn.say()
+    }
     author = live_pack("codex", {"find": {"prompt": "FIND", "trials": 1, "rules": {"route": ["root", "scout"]}}})
     author.write({"AGENTS.md": "Use the scout."}).commit()
     author.write({"AGENTS.md": "Work alone."})

@@ -21,7 +21,7 @@ MODULES = {
 MAY_NAME_RUNTIMES = {"adapters", "__init__", "pack.model"}
 
 # The shared packages. Each may import those in earlier rows. Other modules at the top, such as `errors`, come first.
-LIBRARIES = ["formats", "pack", "sandbox", "traces", "evidence", "installers", "runtimes", "release"]
+LIBRARIES = ["formats", "pack", "sandbox", "traces", "evidence", "installers", "runtimes", "live", "release"]
 SHARED_LAYERS = [
     *({name} for name in LIBRARIES),
     {"qualification", "fixtures", "hooks", "plugin"},
@@ -42,6 +42,7 @@ RUNTIME_LAYERS = [
     ({"traces"}, "traces"),
     ({"driver"}, "runtimes"),
     ({"checks", "records"}, "runtimes"),
+    ({"live"}, "live"),
     ({"authority"}, "evidence"),
     ({"fixtures"}, "standard"),
     ({"suite"}, "standard"),

@@ -15,6 +15,7 @@ from pytest_olympus.formats.lines import Lines, line_of
 from pytest_olympus.pack.config.accept import Acceptance
 from pytest_olympus.pack.config.digest import config_digest
 from pytest_olympus.pack.config.model import Config
+from pytest_olympus.redaction import learn_secret
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Setup:
 
     def learn_dotenv_secrets(self) -> None:
         """No reader opens these files, but the pack's scripts do, and may print what they hold."""
+        if self.config.live and self.config.live.key_env:  # its name need not hint at a secret
+            learn_secret(os.environ.get(self.config.live.key_env, "").strip())
         for folder in {self.source, self.base}:
             for file in folder.glob(".env*"):
                 with suppress(InputError):

@@ -74,7 +74,7 @@ def enter(config: pytest.Config) -> Iterator[None]:
     if not ledger:
         config.pluginmanager.register(role)
     if is_live(spec.profile, subject.setup):
-        from pytest_olympus.live.session import begin
+        from pytest_olympus.qualification.live.session import begin
 
         begin(config, subject, spec, ledger)
     try:

@@ -12,6 +12,7 @@ from pytest_olympus.adapters import adapter_for
 from pytest_olympus.errors import NotRun, PackFault
 from pytest_olympus.evidence.gaps import some_of
 from pytest_olympus.evidence.record import Record
+from pytest_olympus.pack.config import live
 from pytest_olympus.pack.config.release import Notes
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.config.setup import Setup
@@ -160,15 +161,18 @@ class Gate:
                 records.append(runs.admit(folder, target))
                 step.reason = tally.unless_failed(records[-1], folder)
         if sources.new_folder:
-            for profile in target.profiles:
+            for profile in _unpaid_profiles(target):
                 records += self._run(target.setup_in(archive), profile, "archive", sources.new_folder)
         if self.steps.failed:
             return
         platforms: list[str | None] = [*target.release.platforms]
-        for profile in target.profiles:
+        for profile in _unpaid_profiles(target):
             for platform in platforms or [None]:
                 with self.steps.step(f"{profile} on {platform or 'any platform'}") as step:
                     step.reason = f"all {tally.tally(records, profile, platform):,} checks held"
+        if _unpaid_profiles(target) != target.profiles:
+            with self.steps.step(f"{live.PROFILE} from a bundle") as step:
+                step.reason = f"all {tally.tally(records, live.PROFILE, None):,} checks held"
         for runtime, versions in target.release.runtimes.items():
             program = adapter_for(runtime).program
             for version, platform in product(versions, platforms or [None]):
@@ -178,7 +182,7 @@ class Gate:
 
     def _qualify_commit(self, target: Target, sources: Sources) -> None:
         if sources.new_folder and not self.steps.failed:
-            for profile in target.profiles:
+            for profile in _unpaid_profiles(target):
                 self._run(target.setup, profile, "commit", sources.new_folder)
 
     def _run(self, setup: Setup, profile: str, where: str, new_folder: Callable[[str], Path]) -> list[Record]:
@@ -199,3 +203,8 @@ class Gate:
         if self.steps.verdict == "PARTIAL":
             return "Supply what is NOT RUN above, here or with --bundle, and run this stage again."
         return ""
+
+
+def _unpaid_profiles(target: Target) -> list[str]:
+    """The gate spends nothing. It takes LIVE from a bundle, and one platform's is enough."""
+    return [name for name in target.profiles if name != live.PROFILE or target.setup.config.live is None]

@@ -334,6 +334,17 @@ def test_shards_add_up_to_one_verdict_and_no_other_bundle_is_taken(maintainer, t
     assert "it is for the commit" in gate(first).output
 
 
+def test_the_gate_takes_live_from_a_bundle_and_never_runs_it(maintainer):
+    mark = maintainer.folder / "ran"
+    suite = f"import pytest\n@pytest.mark.live\ndef test_paid():\n    open({str(mark)!r}, 'w').close()\n"
+    config = {"live": {"url": "http://localhost", "max_tokens": 1}, "release": RELEASE | {"profiles": ["LIVE"]}}
+    maintainer.commit({"suites/test_own.py": suite}, suites=["suites"], **config)
+
+    without = maintainer.gate("candidate")
+    assert (without.exit, "NOT RUN  LIVE from a bundle" in without.output, mark.exists()) == (2, True, False)
+    assert maintainer.gate("candidate", "--bundle", maintainer.bundle("paid", "--olympus-profile=LIVE")).exit == 0
+
+
 def test_a_required_platform_or_profile_with_no_evidence_is_not_run(maintainer):
     other = "darwin" if sys.platform == "win32" else "win32"
     release = RELEASE | {"profiles": ["FAST", "RUNTIME"], "platforms": [sys.platform, other]}

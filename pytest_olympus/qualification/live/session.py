@@ -11,7 +11,6 @@ import pytest
 
 from pytest_olympus.errors import InputError, OlympusError
 from pytest_olympus.evidence.store import Store
-from pytest_olympus.fixtures.live import LIVE_SESSION
 from pytest_olympus.live.cases import NamedCase, find_cases, read_case
 from pytest_olympus.live.judging import Expectation, TrialJudge
 from pytest_olympus.live.plan import plan_lines
@@ -26,6 +25,8 @@ if TYPE_CHECKING:
     from pytest_olympus.qualification.messages import RunSpec
     from pytest_olympus.qualification.results.ledger import Ledger
     from pytest_olympus.qualification.subject import Subject
+
+LIVE_SESSION: pytest.StashKey[LiveSession] = pytest.StashKey()
 
 
 def begin(config: pytest.Config, subject: Subject, spec: RunSpec, ledger: Ledger | None) -> None:
@@ -91,7 +92,7 @@ class _Reporter:
                 outcome.check.reused = all(is_reused for _, is_reused in results)
 
     def pytest_terminal_summary(self) -> None:
-        lines = [""]
+        lines = []
         for node, results in self._results.items():
             if outcome := self._ledger.outcomes.get(node):
                 lines += [f"{outcome.check.status:<8} {outcome.check.id}: {summary}" for summary, _ in results]

@@ -13,8 +13,8 @@ from pytest_olympus.live import codes
 from pytest_olympus.live.cases import Case, NamedCase
 from pytest_olympus.live.judging import Expectation
 from pytest_olympus.live.series import Series
-from pytest_olympus.live.session import LiveSession
 from pytest_olympus.live.statistics import wilson
+from pytest_olympus.qualification.live.session import LiveSession
 from pytest_olympus.traces.artifact import artifact_name, encode_family
 
 _MOST_REASONS = 5
