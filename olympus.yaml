@@ -79,6 +79,12 @@ release:
 
 traces: corpus/traces
 
+live:
+  url: https://api.openai.com/v1
+  key_env: OPENAI_API_KEY
+  max_tokens: 4000000
+  cases: [evals]
+
 rules:
   root: kael
   completion: true

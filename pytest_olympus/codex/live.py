@@ -8,10 +8,11 @@ from pathlib import Path
 
 from pytest_olympus.codex.driver.runtime import CodexRuntime
 from pytest_olympus.codex.driver.service import CodexService
+from pytest_olympus.codex.reader.subjects import external_parts
 from pytest_olympus.codex.root import root_name
 from pytest_olympus.errors import NotRun
 from pytest_olympus.live.cases import Case
-from pytest_olympus.live.runtime import TrialSite, keep_nothing
+from pytest_olympus.live.runtime import TrialSite, keep_nothing, require_working
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes.run import Run
 from pytest_olympus.sandbox.tools import find_program
@@ -29,6 +30,10 @@ def objection(case: Case, pack: Pack) -> str | None:
     return None
 
 
+def external(pack: Pack) -> list[str]:
+    return [".".join(keys) for keys in external_parts(pack.codex)] if pack.codex else []
+
+
 @contextmanager
 def started(site: TrialSite, case: Case, model: str | None) -> Iterator[Run]:
     """Codex shapes its tools for the model, in forms that a server for other models may refuse."""
@@ -39,6 +44,8 @@ def started(site: TrialSite, case: Case, model: str | None) -> Iterator[Run]:
             raise NotRun(f"Codex's sandbox cannot run a command here: {service.sandbox_fault}")
         runtime = CodexRuntime(service, site.model, keep_nothing)
         run = runtime.session(model=model) if model else runtime.session()
+        servers = service.events.threads[run.session].mcp.copy().values()
+        require_working({f"the MCP server {each.name}": each.error for each in servers if each.status == "failed"})
         yield run.prompt(prompt=case.prompt)
 
 

@@ -18,6 +18,8 @@ from pytest_olympus.pack.config.setup import Setup, real_path
 from pytest_olympus.sandbox.confinement.policy import Confinement, homes
 from pytest_olympus.sandbox.git import repository_of
 from pytest_olympus.sandbox.processes.process import run
+from pytest_olympus.sandbox.tools import find_program
+from pytest_olympus.sandbox.version_managers import past_shims
 
 _PRIVATE = ("/home", "/root", "/mnt", "/media", "/run", "/tmp", "/var/tmp")
 _USER_FOLDERS = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR")
@@ -90,8 +92,9 @@ def _copies_in_use(trial: Path, scratch: Path) -> list[Path]:
 
 def _program_folders() -> Iterator[Path]:
     """The folders on PATH and what their programs load. Never all of a prefix: ~/.local and ~/.cargo hold logins."""
-    folders = [Path(name) for name in os.get_exec_path() if os.path.isabs(name)]
-    for program in [sys.executable, *filter(None, map(shutil.which, [*programs(), "node", "git"]))]:
+    on_path = past_shims(os.environ.get("PATH", os.defpath)).split(os.pathsep)
+    folders = [Path(name) for name in on_path if os.path.isabs(name)]
+    for program in [sys.executable, *filter(None, map(find_program, [*programs(), "node", "git"]))]:
         folders += [Path(program).absolute().parent, real_path(Path(program)).parent]
     for folder in dict.fromkeys(folders):
         yield folder

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from pytest_olympus.errors import NotRun
+
 if TYPE_CHECKING:
     from pytest_olympus.live.cases import Case
     from pytest_olympus.pack.model import Pack
@@ -36,8 +38,14 @@ class LiveDriver(Protocol):
     def objection(self, case: Case, pack: Pack) -> str | None:
         """Why this runtime cannot begin the case as it is written."""
 
+    def external(self, pack: Pack) -> list[str]:
+        """The parts that need the network, which are switched off unless olympus.yaml has `external: run`."""
+
     def started(self, site: TrialSite, case: Case, model: str | None) -> AbstractContextManager[Run]:
-        """Start the runtime and send the case's prompt. `model` is the one that will answer every request, if any."""
+        """Start the runtime and send the case's prompt. `model` is the one that will answer every request, if any.
+
+        Raises NotRun first if the model would lack a tool that it has for the pack's users.
+        """
 
     def delegates(self, pack: Pack) -> Mapping[str, str]:
         """The description of each role that the default root may choose to call."""
@@ -47,6 +55,16 @@ class LiveDriver(Protocol):
 
     def bundled_bubblewrap(self) -> Path | None:
         """The copy that came with the installed runtime, if any did."""
+
+
+def require_working(failed: Mapping[str, str | None]) -> None:
+    """`failed` has the error of each MCP server or plugin that did not start."""
+    if failed:
+        name, error = next(iter(failed.items()))
+        raise NotRun(
+            f"{name} did not start in the trial ({error}), so the model would choose without it. "
+            "If RUNTIME starts it, list what it reads under `live.readable`"
+        )
 
 
 def keep_nothing(name: str, data: Any) -> None:

@@ -69,6 +69,11 @@ class TrialRunner:
         """Raises ReplyLost if another try may do better, and any other NotRun if it would not."""
         adapter = adapter_for(runtime)
         relay = self._relay(case)
+        if self.pack.setup.config.external is None and (parts := adapter.live.external(self.pack)):
+            raise NotRun(
+                f"the model would choose without what needs the network ({', '.join(parts)}); "
+                "set `external` to `run` or `skip` in olympus.yaml"
+            )
         version = check_tool(adapter.program).get(adapter.program, "unknown")
         with disposable_folder("trial") as folder, ModelServer() as server, server.playing(relay):
             home = Home.create(folder)

@@ -5,16 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from pytest_olympus.errors import NotRun
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.live.cases import Case
-from pytest_olympus.live.runtime import TrialSite, keep_nothing
+from pytest_olympus.live.runtime import TrialSite, keep_nothing, require_working
 from pytest_olympus.opencode.driver.installation import Installation
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes.run import Run
+from pytest_olympus.sandbox.tools import find_program
 
 TYPICAL_TOKENS = 20_000
+
+_NOT_WORKING = ("failed", "needs_auth", "pending")
 
 
 def objection(case: Case, pack: Pack) -> str | None:
@@ -26,13 +30,23 @@ def objection(case: Case, pack: Pack) -> str | None:
     return None
 
 
+def external(pack: Pack) -> list[str]:
+    return [f"{part.kind} in {part.file}" for part in pack.opencode.external] if pack.opencode else []
+
+
 @contextmanager
 def started(site: TrialSite, case: Case, model: str | None) -> Iterator[Run]:
     """OpenCode offers plain function tools to every model, so only the relay need know of another one."""
     offline = site.pack.setup.config.external != "run"
+    if offline and not find_program("rg"):
+        raise NotRun("OpenCode's grep and glob tools need ripgrep, which it cannot download here; put `rg` on PATH")
     with closing(Installation(site.project, site.home, ServicePool(site.server), offline=offline)) as installation:
         installation.private = True
-        run = OpenCodeRuntime(installation, site.model, keep_nothing).session(case.agent)
+        runtime = OpenCodeRuntime(installation, site.model, keep_nothing)
+        states = {f"the MCP server {name}": state for name, state in runtime.loaded.mcp_servers().items()}
+        states |= {f"the plugin {each.id or each.source.type}": each.state for each in runtime.loaded.plugins()}
+        require_working({name: state.error for name, state in states.items() if state.status in _NOT_WORKING})
+        run = runtime.session(case.agent)
         if case.command:
             yield run.command(case.command.removeprefix("/"), arguments=case.prompt)
         else:

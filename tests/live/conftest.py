@@ -1,6 +1,7 @@
 """A stub provider on loopback, whose model plays what the test gives it for each prompt."""
 
 import json
+import os
 import secrets
 import threading
 from contextlib import suppress
@@ -13,6 +14,7 @@ import yaml
 from pytest_olympus.live.confinement import confinement_fault
 from pytest_olympus.runtimes.dialect import call_item, message_item
 from pytest_olympus.runtimes.request import strings_in
+from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.tools import check_tool
 
 SKILL = '---\nname: haiku\ndescription: Writes a haiku.\n---\n# Haiku\n\nCount "five", seven, five.\nName a season.\n'
@@ -28,7 +30,7 @@ PACKS = {
         ".opencode/skills/haiku/SKILL.md": SKILL,
     },
     "codex": {
-        ".codex/agents/scout.toml": 'name = "scout"\ndescription = "Looks around."\ndeveloper_instructions = "Scout."\n',
+        ".codex/agents/scout.toml": 'name = "scout"\ndescription = "Looks."\ndeveloper_instructions = "Scout."\n',
         ".codex/config.toml": 'model = "gpt-6-luna"\n',
         ".agents/skills/haiku/SKILL.md": SKILL,
     },
@@ -162,8 +164,10 @@ def live_pack(author, provider):
 
 
 @pytest.fixture
-def needs():
-    """Skips unless this machine can run a trial on that runtime."""
+def needs(author, tmp_path):
+    """Skips unless this machine can run a trial on that runtime. No model here searches, so ripgrep is a stand-in."""
+    write_file(tmp_path, "tools/rg", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    author.env["PATH"] += f"{os.pathsep}{tmp_path / 'tools'}"
 
     def check(runtime):
         check_tool(runtime)

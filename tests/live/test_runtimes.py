@@ -29,7 +29,12 @@ def delegates_at(rate, seed):
 def in_turn(*plays):
     """Each request gets the next play, and the last play stays."""
     left = list(plays)
-    return lambda turn: (left.pop(0) if len(left) > 1 else left[0])(turn)
+
+    def play(turn):
+        chosen = left.pop(0) if len(left) > 1 else left[0]
+        return chosen(turn)
+
+    return play
 
 
 def assert_key_is_nowhere(key, run, folder):
@@ -149,7 +154,7 @@ def test_a_model_reaches_nothing_of_the_users(runtime, needs, live_pack, provide
     case = {"prompt": "PRY", "trials": 1, "files": {"pry.sh": pry}, "approve": approve, "then": then}
     author = live_pack(runtime, {"pry": case}).write({".env": "SAVED=in-the-checkout"})
 
-    run = author.qualify("LIVE", env={"HOME": str(home), "PATH": f"{home}/.local/bin:{os.environ['PATH']}"})
+    run = author.qualify("LIVE", env={"HOME": str(home), "PATH": f"{home}/.local/bin:{author.env['PATH']}"})
 
     assert statuses(run) == {"pry": "PASS"}, run
     seen = provider.turns[-1].results[-1]
@@ -177,6 +182,20 @@ def test_a_skill_that_a_child_loads_counts_and_ends_the_trial(runtime, needs, li
     (trial,) = trials_of(run, "poem")["trials"]
     assert (trial["skills"], trial["ending"]) == (["haiku"], "settled")
     assert not any("Name a season" in str(turn.body) for turn in provider.turns)
+
+
+@pytest.mark.parametrize(
+    ("server", "words"), [('command = "false"', "did not start"), ('url = "https://example.invalid"', "`external`")]
+)
+def test_nothing_is_paid_for_while_the_model_would_lack_a_tool(server, words, needs, live_pack, provider):
+    needs("codex")
+    author = live_pack("codex", {"hello": {"prompt": "Hello", "skills": []}})
+
+    run = author.write({".codex/config.toml": f"[mcp_servers.notes]\n{server}\n"}).qualify("LIVE")
+
+    assert statuses(run) == {"hello": "NOT RUN"}, run
+    assert words in run.check("live::case[hello]")["reason"]
+    assert not provider.turns
 
 
 def test_questions_are_answered_as_the_case_says(needs, live_pack, provider):
