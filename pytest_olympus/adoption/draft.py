@@ -21,6 +21,7 @@ _LEFT_BY_INSTALLER = "The pack is what the installer leaves, so FULL judges it a
 _TRIED = "This installed the pack in a disposable project and home. Check that it is how your users call it."
 _GUESSES = {
     "render": "A guess at the renderer. FAST runs `check` in the checkout, and FULL runs `write` in a copy.",
+    "prepare": "What the installer seems to need first. It runs in a copy of the checkout.",
     "installer": "A guess at the installer, which FULL and RUNTIME would run. Check its arguments and its scope.",
     "checks": "Scripts that may be checks. Each would run in the checkout, and must not write to it.",
 }
@@ -87,7 +88,7 @@ def _places(proposal: Proposal) -> Iterator[str]:
     if keys := placement(proposal.pack):
         yield _section(_about_placement(config), keys)
     if config.prepare:
-        about = "Builds the plugin in a copy of the checkout, before FULL and RUNTIME."
+        about = "Runs in a copy of the checkout, before FULL and RUNTIME."
         yield _section(about, {"prepare": config.prepare})
     if config.package:
         yield _section("FULL and RUNTIME judge what `npm pack` holds of this folder.", {"package": config.package})

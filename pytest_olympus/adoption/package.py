@@ -33,10 +33,21 @@ class Package:
 
     @property
     def programs(self) -> list[str]:
-        """The files under `bin` that are in the checkout."""
+        """The files under `bin` that are in the checkout, or that its build may make."""
         given = self.table("bin").values() or [self.data.get("bin")]
         names = (posixpath.normpath(f"{self._folder}/{name}") for name in given if isinstance(name, str))
-        return [name for name in names if name in self._checkout.names]
+        return [name for name in names if name in self._checkout.names or "build" in self.scripts]
+
+    def prepare_for(self, program: str) -> list[list[str]]:
+        """What must run in a copy of the source before one of its `programs` can."""
+        install = ["npm", "install", "--ignore-scripts", "--no-save"]
+        if self._folder != ".":  # with `--prefix`, npm would not read the system's settings
+            install.append(f"./{self._folder}")
+        if program not in self._checkout.names:
+            return [install, ["npm", "run", "build", "--prefix", self._folder]]
+        if self.table("dependencies"):
+            return [[*install, "--omit=dev"]]
+        return []
 
     def table(self, key: str) -> dict[str, object]:
         table = self.data.get(key)

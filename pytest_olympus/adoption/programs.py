@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import tomli
 
@@ -16,13 +16,17 @@ from pytest_olympus.adoption.scripts import RUNNERS, command_for, scripts_named
 
 @dataclass(frozen=True)
 class Program:
-    """`name` is what its documents call it. `text` is that of `file`, and of the scripts that it hands over to."""
+    """`name` is what its documents call it. `text` is that of `file`, and of the scripts that it hands over to.
+
+    `prepare` fetches its dependencies, or builds it.
+    """
 
     name: str
     file: str
     command: list[str]
     text: str
     env: dict[str, str] = field(default_factory=dict)
+    prepare: list[list[str]] = field(default_factory=list)
 
     def mentions(self, word: str) -> bool:
         return re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", self.text) is not None
@@ -38,10 +42,7 @@ def installer_programs(checkout: Checkout, root: str) -> list[Program]:
     folders += f"|{re.escape(root)}(?:/(?:{folders}))?"
     scripts = scripts_named(checkout, folders, r"install|setup(?!\.py)|bootstrap")
     found = [_script(checkout, name) for name in [*scripts, *_told_to_install(checkout)]]
-    package = Package(checkout, root)
-    for file in package.programs:
-        if posixpath.splitext(file)[1] in RUNNERS:
-            found.append(_script(checkout, file, str(package.data.get("name") or "")))
+    found += _package_programs(checkout, Package(checkout, root))
     found += _python_programs(checkout)
     if re.search(r"^install *:", checkout.text("Makefile"), re.MULTILINE):
         found.append(Program("make install", "Makefile", ["make", "-C", "{source}", "install"], ""))
@@ -51,14 +52,14 @@ def installer_programs(checkout: Checkout, root: str) -> list[Program]:
     return list(by_file.values())
 
 
-def _script(checkout: Checkout, file: str, name: str = "") -> Program:
+def _script(checkout: Checkout, file: str) -> Program:
     text = checkout.text(file)
     stem = posixpath.splitext(file)[0]
     # A one-liner's shell script often only starts its namesake in another language.
     for ending in RUNNERS:
         if stem + ending != file and posixpath.basename(stem) + ending in text:
             text += checkout.text(stem + ending)
-    return Program(name or posixpath.basename(file), file, command_for(file), text)
+    return Program(posixpath.basename(file), file, command_for(file), text)
 
 
 def _told_to_install(checkout: Checkout) -> Iterator[str]:
@@ -66,6 +67,16 @@ def _told_to_install(checkout: Checkout) -> Iterator[str]:
     for match in re.finditer(r"(?:\./)?([\w./-]{1,200}\.\w{2,3}) install\b", checkout.text("README.md")):
         if match[1] in checkout.names and posixpath.splitext(match[1])[1] in RUNNERS:
             yield match[1]
+
+
+def _package_programs(checkout: Checkout, package: Package) -> Iterator[Program]:
+    for file in package.programs:
+        if posixpath.splitext(file)[1] in RUNNERS:
+            program = _script(checkout, file)
+            # One that is not built yet is known only by its likely source.
+            text = program.text or checkout.text(re.sub(r"\b(?:dist|build|lib)/(.+)\.\w+", r"src/\1.ts", file))
+            name = str(package.data.get("name") or program.name)
+            yield replace(program, name=name, text=text, prepare=package.prepare_for(file))
 
 
 def _python_programs(checkout: Checkout) -> Iterator[Program]:

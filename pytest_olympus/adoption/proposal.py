@@ -17,7 +17,7 @@ from pytest_olympus.adoption.package import Package
 from pytest_olympus.adoption.programs import installer_programs
 from pytest_olympus.adoption.runtime import MeantFor
 from pytest_olympus.adoption.scripts import guess_checks, guess_render
-from pytest_olympus.adoption.trial import Attempt, try_installers
+from pytest_olympus.adoption.trial import AGENT_KINDS, Attempt, try_installers
 from pytest_olympus.adoption.versions import version_sources
 from pytest_olympus.errors import InputError
 from pytest_olympus.installers.parts import counterpart, parts_of
@@ -74,6 +74,8 @@ def propose(source: Path, *, tries: bool = False) -> Proposal:
     if trial and trial.parts:
         pack = _with_installer(pack, trial)
     elif programs:
+        if not config.prepare:
+            guesses["prepare"] = programs[0].prepare
         guesses["installer"] = settings_of(guess_installer(checkout, programs[0]))
     guesses["checks"] = guess_checks(checkout, package)
     if pack.setup.config.layout == "installed":
@@ -103,8 +105,10 @@ def _said(answer: dict[str, object]) -> dict[str, object]:
 def _with_installer(pack: Pack, trial: Attempt) -> Pack:
     """If the installer makes the agents, or installs none of what was found, the pack is what it leaves."""
     config = replace(pack.setup.config, installer=trial.entry)
+    if trial.program.prepare and not config.prepare:
+        config = replace(config, prepare=trial.program.prepare)
     declared = parts_of(pack)
-    makes_agents = not _agent_files(pack) and any(key.kind in ("agent", "role") for key in trial.parts)
+    makes_agents = not _agent_files(pack) and any(key.kind in AGENT_KINDS for key in trial.parts)
     if makes_agents or not any(counterpart(key, trial.parts) for key in declared):
         config = replace(config, layout="installed", root=".", files={})
     return read_unbuilt(Setup(pack.source, config))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,20 +15,23 @@ from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.checkout import Checkout
 from pytest_olympus.adoption.installer import argument_lists, entry_for, later_commands
 from pytest_olympus.adoption.programs import Program
-from pytest_olympus.errors import InputError, PackFault
-from pytest_olympus.evidence.views.wording import last_words, without_temporary_paths
+from pytest_olympus.errors import InputError, NotRun, PackFault
+from pytest_olympus.evidence.views.wording import cut, last_words, summary_of, without_temporary_paths
 from pytest_olympus.installers.commands import Job, changes_the_machine
 from pytest_olympus.installers.copies import written_in
 from pytest_olympus.installers.parts import Parts, counterpart, parts_of
 from pytest_olympus.installers.stage import Stage, staged
 from pytest_olympus.installers.step import Step
 from pytest_olympus.pack.config.installer import Installer, InstallScope, MockAnswer
+from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.reader import read_unbuilt
 from pytest_olympus.sandbox.confinement.system import can_confine
 from pytest_olympus.sandbox.folders import disposable_folder
 
 MAX_PROGRAMS = 4
 MAX_ARGUMENT_LISTS = 8
+AGENT_KINDS = ("agent", "role")
 _MOST_ANSWERS = 10
 _ASKS = re.compile(r"\bread +-\w*p|\bread +(?:-r +)?\w+\s*$|\binput\(|readline|Read-Host", re.MULTILINE)
 # The first file or folder in a path that is not one of the folders which many programs share.
@@ -46,11 +48,12 @@ class Attempt:
     failure: str = ""
     output: str = ""
     refused_calls: list[list[str]] = field(default_factory=list)
-    timed_out: bool = False
+    is_stuck: bool = False
+    """It could not start, or did not end, so other arguments are not worth a try."""
 
     @property
     def command(self) -> str:
-        return without_temporary_paths(shlex.join(self.entry.install).replace("'", ""))
+        return cut(" ".join(self.entry.install), 120)
 
 
 def try_installers(checkout: Checkout, programs: list[Program], pack: Pack) -> Attempt:
@@ -92,11 +95,24 @@ class _Trial:
     def _attempts(self, programs: list[Program]) -> Iterator[Attempt]:
         for program in programs:
             for arguments in argument_lists(self._checkout, program)[:MAX_ARGUMENT_LISTS]:
-                attempt = self._install(program, entry_for(self._checkout, program, arguments))
-                if attempt.timed_out:  # it would most likely do so again
+                attempt = self._install(program, entry_for(self._checkout, program, self._for_all_agents(arguments)))
+                if attempt.is_stuck:
                     yield attempt
                     break
                 yield self._helped(attempt)
+
+    def _for_all_agents(self, arguments: list[str]) -> list[str]:
+        """Where a README's example names a few of the pack's agents, all of them are asked for."""
+        agents = [key.name for key in self._wanted if key.kind in AGENT_KINDS]
+        widened: list[str] = []
+        for word in arguments:
+            if not set(word.split(",")) <= set(agents):
+                widened.append(word)
+            elif "," in word:
+                widened.append(",".join(agents))
+            else:
+                widened += [name for name in agents if name not in widened]
+        return widened
 
     def _helped(self, attempt: Attempt) -> Attempt:
         """Give an install that left nothing the mocks and the answers that it may have lacked."""
@@ -106,7 +122,7 @@ class _Trial:
             return attempt
         for answer in ("\n", "y\n", "1\n"):
             answered = self._install(attempt.program, replace(attempt.entry, stdin=answer * _MOST_ANSWERS))
-            if answered.timed_out:
+            if answered.is_stuck:
                 break
             if answered.parts:
                 return self._with_fewest_answers(answered, answer)
@@ -135,44 +151,43 @@ class _Trial:
         return mocks
 
     @contextmanager
-    def _stage(self, entry: Installer) -> Iterator[Stage]:
-        job = Job(self._pack, replace(entry, env=entry.env | self._env), self._scratch)
+    def _stage(self, program: Program, entry: Installer) -> Iterator[Stage]:
+        pack, scratch = self._pack, self._scratch
+        if program.prepare and not pack.setup.config.prepare:
+            # A scratch folder holds one copy of the source, so the prepared one needs its own.
+            scratch = scratch / "prepared"
+            scratch.mkdir(exist_ok=True)
+            pack = read_unbuilt(Setup(pack.source, replace(pack.setup.config, prepare=program.prepare)))
+        job = Job(pack, replace(entry, env=entry.env | self._env), scratch)
         with disposable_folder("try") as folder, staged(job, folder) as stage:
             yield stage
 
     def _install(self, program: Program, entry: Installer) -> Attempt:
-        attempt = Attempt(program, entry)
-        with self._stage(entry) as stage:
-            before = stage.snapshot()
-            try:
-                result = stage.commands.run(entry.install)
-                attempt.output, attempt.timed_out = result.output, result.timed_out
-                step = stage.step_since(before, result)
-            except PackFault as fault:
-                attempt.failure = "did not end in time" if attempt.timed_out else f"did not start: {fault}"
-                return attempt
-            attempt.refused_calls = step.refused_calls
-            if step.ok:
-                attempt.parts = parts_of(stage.read())
-            if attempt.parts:
-                scope = _scope_of(attempt.parts)
-                attempt.entry = replace(entry, scope=scope, also_writes=_also_written(stage, step, scope))
-            else:
-                attempt.failure = _why_nothing(step)
-        return attempt
+        try:
+            with self._stage(program, entry) as stage:
+                step = stage.run(entry.install)
+                parts = parts_of(stage.read()) if step.ok else {}
+                if parts:
+                    scope = _scope_of(parts)
+                    seen = replace(entry, scope=scope, also_writes=_also_written(stage, step, scope))
+                    return Attempt(program, seen, parts)
+        except (PackFault, NotRun) as error:
+            failure = without_temporary_paths(f"stopped: {summary_of(str(error))}")
+            return Attempt(program, entry, failure=failure, is_stuck=True)
+        return Attempt(program, entry, {}, _why_nothing(step), step.result.output, step.refused_calls)
 
     def _with_later_commands(self, attempt: Attempt) -> Installer:
         """Only those that succeed after an install. Whether they do the right thing is for FULL to say."""
         entry = attempt.entry
         for key, commands in later_commands(self._checkout, attempt.program, entry.install).items():
             for command in commands:
-                if self._works(entry, command, must_remove=key == "uninstall"):
+                if self._works(attempt.program, entry, command, must_remove=key == "uninstall"):
                     entry = replace(entry, **{key: command})
                     break
         return entry
 
-    def _works(self, entry: Installer, command: list[str], *, must_remove: bool) -> bool:
-        with self._stage(entry) as stage:
+    def _works(self, program: Program, entry: Installer, command: list[str], *, must_remove: bool) -> bool:
+        with self._stage(program, entry) as stage:
             try:
                 stage.install()
                 step = stage.run(command)

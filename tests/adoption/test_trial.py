@@ -80,3 +80,22 @@ def test_nothing_is_tried_where_it_cannot_be_confined(author, init, monkeypatch)
     assert (code, "--try needs confinement" in output) == (4, True)
     assert not (author.path / "ran").exists()
     assert not (author.path / "olympus.yaml").exists()
+
+
+@pytest.mark.olympus_requires("node")
+def test_a_program_is_built_first_and_asked_for_every_agent(author, init, tmp_path, monkeypatch):
+    npm = tmp_path / "bin/npm"
+    npm.parent.mkdir()
+    npm.write_text('#!/bin/sh\n[ "$1" = install ] || { mkdir dist; cp src/cli.ts dist/cli.js; }\n')
+    npm.chmod(0o755)
+    monkeypatch.setenv("PATH", str(npm.parent), prepend=":")
+    program = """\
+for (const name of process.argv[3].split(","))
+  require("fs").cpSync(`${__dirname}/../agents/${name}.md`, `.opencode/agents/${name}.md`)
+"""
+    package = '{"name": "kit", "bin": "dist/cli.js", "scripts": {"build": "tsc"}}'
+    readme = "```\nnpx kit --agents a,c\n```\n"
+    author.write(PACK | {"agents/c.md": AGENT, "package.json": package, "src/cli.ts": program, "README.md": readme})
+    assert "--agents a,b,c` installed 3 agents" in init("--try")[1]
+    assert [command[1] for command in find_setup(author.path).config.prepare] == ["install", "run"]
+    assert not (author.path / "dist").exists()
