@@ -93,7 +93,7 @@ def _findings(proposal: Proposal) -> list[str]:
     lines += proposal.omissions
     lines += [f"Set `runtimes`. {each.why}" for each in proposal.meant_for.values() if each.is_sure]
     if config.prepare:
-        lines.append(f"FULL and RUNTIME will build the plugin in a copy, with {flow(config.prepare)}.")
+        lines.append(f"FULL and RUNTIME will prepare a copy of the checkout, with {flow(config.prepare)}.")
     if proposal.guesses:
         lines.append(f"Guessed, and written as comments for you to check: {', '.join(proposal.guesses)}.")
     if "installer" in proposal.guesses and not proposal.trial:
