@@ -36,7 +36,7 @@ def qualify(*args: str) -> int:
 
 
 def _profile(name: str, *args: str) -> int:
-    code = run("-m", "pytest", f"--olympus-profile={name}", "-nauto", *args)
+    code = run("-m", "pytest", f"--olympus-profile={name}", *args)
     if code == _PARTIAL and sys.platform == "win32":
         report = max(ROOT.glob(".olympus/*/report.json"), key=lambda path: path.stat().st_mtime)
         if is_all_that_windows_can_run(report.read_bytes()):

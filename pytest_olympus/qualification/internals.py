@@ -126,6 +126,40 @@ def send_no_packages_to_workers(config: pytest.Config) -> None:
     _attribute(config.pluginmanager.get_plugin("dsession"), "nodemanager").roots = []
 
 
+def run_on_workers(session: pytest.Session, count: int) -> None:
+    """Do as `-n` does, in a session that has already collected its tests."""
+    config = session.config
+    config.option.numprocesses, config.option.tx, config.option.dist = count, ["popen"] * count, "loadscope"
+    config.option.loadscopereorder = True
+    distributed = _imported("xdist.dsession:DSession")(config)
+    config.pluginmanager.register(distributed, "dsession")
+    if reporter := config.pluginmanager.get_plugin("terminalreporter"):
+        reporter.showfspath = False
+    distributed.pytest_sessionstart(session)
+    distributed.pytest_runtestloop()
+
+
+def scheduler_of_groups(config: pytest.Config, log: object, groups: dict[str, str]) -> object:
+    """Keeps the tests of each group on one worker. `groups` is by node id."""
+
+    class Scheduler(_imported("xdist.scheduler:LoadScopeScheduling")):  # type: ignore[misc]
+        def _split_scope(self, nodeid: str) -> str:
+            return groups[nodeid]
+
+        def remove_node(self, node: object) -> str | None:
+            """xdist 3.9 would run the test that killed its worker again, until it had no workers left."""
+            for group in self.assigned_work[node].values():
+                for nodeid, is_done in group.items():
+                    if not is_done:
+                        group[nodeid] = True
+                        super().remove_node(node)
+                        return str(nodeid)
+            super().remove_node(node)
+            return None
+
+    return Scheduler(config, log)
+
+
 # Patches
 
 

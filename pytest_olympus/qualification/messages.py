@@ -8,6 +8,9 @@ import msgspec
 
 from pytest_olympus.evidence.record import Check, EvidenceClass
 
+WORKERS_NODES = "olympus_nodes"
+"""The key under which a worker that the run took by itself gets the node ids of the checks, in order."""
+
 
 class Changes(msgspec.Struct):
     """The files that differ from `base`, relative to the source, and those of them that are documents."""

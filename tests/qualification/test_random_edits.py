@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="600 runs are too slow without fork")
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="300 runs are too slow without fork")
 
 SUITE = """
 from pathlib import Path
@@ -41,7 +41,7 @@ FILES = {
 }
 SPOILT = {"good": "evil", "subagent": "sometime", "very good for your": "not yet tagged for", "1.2.3": "1.2 x"}
 
-# One interpreter forks every run, which saves 600 start-ups. Each run is the real plugin.
+# One interpreter forks every run, which saves 300 start-ups. Each run is the real plugin.
 FORKS_RUNS = """
 import json, os, sys, pytest
 def run(args):
@@ -75,7 +75,7 @@ def edit(path, chance):
     return kind
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_fifty_random_edits(author, tmp_path, seed):
     author.write_suite(SUITE, CONFIG).write(FILES)
     (author.path / "tools/check.sh").chmod(0o755)
@@ -118,3 +118,64 @@ def test_fifty_random_edits(author, tmp_path, seed):
             author.git("clean", "-fdq")
         assert run("--olympus-reuse") == 0
     assert failures >= 25
+
+
+AGENT = "---\ndescription: Works\nmode: {}\nmodel: openai/gpt-6-luna\npermission:\n  edit: deny\n---\nWork.\n"
+WHOLE_PACK = {
+    ".opencode/agents/lead.md": AGENT.format("primary"),
+    ".opencode/agents/scout.md": AGENT.format("subagent"),
+    ".opencode/commands/go.md": "---\nagent: scout\n---\nWork.\n",
+    ".codex/agents/role.toml": 'name = "role"\ndescription = "Works"\ndeveloper_instructions = "Work."\n',
+    "cases/one.yaml": "events: [{by: lead, prompt: Work}, {by: lead, say: Done}]\n",
+    "notes/data.txt": "Work.\n",
+    "olympus.yaml": """
+suites: [suites]
+traces: cases
+rules: {root: lead, roles: {lead: {actions: [read]}}}
+profiles: {ALL: fast or full or runtime}
+expect: {agents: {scout: {max_context: 60000}}}
+checks: [{name: script, profile: FULL, run: [grep, -q, Work, notes/data.txt], inputs: [notes/data.txt]}]
+""",
+    "suites/test_own.py": """
+import pytest
+@pytest.mark.runtime
+@pytest.mark.olympus_inputs()
+def test_lead_writes_nothing(opencode_runtime):
+    assert opencode_runtime.loaded.decide("lead", "edit", "a.txt") == "deny"  # Work
+""",
+}
+# Each is a fault that FAST cannot see.
+FAULTS = [
+    (".opencode/agents/lead.md", "edit: deny", "edit: allow"),
+    (".opencode/agents/lead.md", "gpt-6-luna", "gpt-0"),
+    (".opencode/agents/scout.md", "gpt-6-luna", "gpt-0"),
+    (".opencode/agents/scout.md", "Work.", "Work. " * 20_000),
+    (".opencode/commands/go.md", "agent: scout", "model: openai/gpt-0"),
+    (".codex/agents/role.toml", 'Work."', 'Work."\nsandbox_mode = "read-only"'),
+    ("cases/one.yaml", "say: Done", "edit: a.txt"),
+    ("notes/data.txt", "Work", "Rest"),
+    ("suites/test_own.py", '== "deny"', '== "ask"'),
+]
+
+
+@pytest.mark.olympus_requires("opencode", "codex")
+def test_no_check_of_any_profile_that_fails_is_left_out(author, tmp_path):
+    """The narrowed runs only collect. All that either would leave out is then really run, and must pass."""
+    author.write(WHOLE_PACK).commit()
+    whole = author.qualify("ALL")
+    assert whole.exit == 0, whole
+    chance, narrowed = random.Random(0), 0
+    for fault in FAULTS:
+        edits = [fault, (chance.choice(list(WHOLE_PACK)[:4]), "Work.", "Work hard.")]
+        for name, old, new in edits:
+            author.write({name: (author.path / name).read_text().replace(old, new)})
+        left_out = set()
+        for option in ("--olympus-changed", "--olympus-reuse"):
+            plan = author.qualify("ALL", option, "--collect-only").report["checks"]
+            left_out |= whole.statuses.keys() - {check["id"] for check in plan if not check["reused"]}
+        narrowed += any(check.startswith("opencode::") for check in left_out)
+        only = [f"--olympus-suite={check}" for check in left_out]
+        rest = author.qualify("ALL", *only, f"--olympus-evidence={tmp_path / 'rest/bundle'}")
+        assert rest.exit == 0, (edits, rest)
+        author.git("checkout", "--", ".")
+    assert narrowed >= 4

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -59,6 +59,16 @@ class Notes:
     """The checks whose failure pytest has shown."""
     gaps: list[str] = field(default_factory=list)
     """The limits that say what this run left unjudged or unguarded. Even `-q` shows them."""
+    told_reasons: bool = False
+    """Whether a changed run has already said why it picked its checks."""
+
+
+def picked_lines(reasons: Mapping[str, str]) -> list[str]:
+    """Why a changed run picked each suite. Suites with one reason share a line."""
+    suites: dict[str, list[str]] = {}
+    for suite, reason in reasons.items():
+        suites.setdefault(reason, []).append(suite)
+    return [f"Picked {', '.join(names)}: {reason}" for reason, names in suites.items()]
 
 
 @dataclass
@@ -81,8 +91,9 @@ class Terminal:
         record = self.record
         yield from self._causes()
         yield "", ()
-        for suite, reason in record.scope.reasons.items():
-            yield from self._wrapped(f"Picked {suite}: {reason}")
+        if not self.notes.told_reasons:
+            for line in picked_lines(record.scope.reasons):
+                yield from self._wrapped(line)
         if not record.checks:
             yield from self._wrapped(
                 "Nothing that changed affects a check."

@@ -11,12 +11,14 @@ import pytest
 from pytest_olympus.disk import is_disk_full
 from pytest_olympus.evidence.bundle import Bundle
 from pytest_olympus.evidence.record import Check
+from pytest_olympus.evidence.views.terminal import picked_lines
 from pytest_olympus.qualification import internals
 from pytest_olympus.qualification.messages import Outcome, Plan, Planned, WorkerReport
 from pytest_olympus.qualification.results.outcomes import RANK
 from pytest_olympus.qualification.startup.interpreter import keep_folder_off_workers_path
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.redaction import redact, scrubbed
+from pytest_olympus.terminal_text import one_line
 
 if TYPE_CHECKING:
     from pytest_olympus.qualification.selection.collection import Collection
@@ -38,6 +40,8 @@ class Ledger:
         """What the sandbox says of a failed check's work folder, by node id."""
         self.printed: set[str] = set()
         """The ids of the checks whose failure pytest has shown in the terminal."""
+        self.told_reasons = False
+        """Whether a changed run said why it picked its checks before it ran them. Under `-n` it learns that later."""
         self.disk_full: BaseException | None = None
         """The error that ended the session, if it says that a disk is full."""
         self._bundle = bundle
@@ -78,6 +82,10 @@ class Ledger:
         # Progress lines are named after suites, which are no paths to be made relative to the current folder.
         if reporter := session.config.pluginmanager.get_plugin("terminalreporter"):
             reporter.startpath = session.config.rootpath
+            if self.plan:
+                self.told_reasons = True
+                for line in picked_lines(self.plan.reasons):
+                    reporter.write_line(one_line(line))
             if session.config.option.durations is None:
                 self._phases = reporter.stats.setdefault("", [])
 

@@ -10,7 +10,7 @@ import pytest
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import Check, Status
 from pytest_olympus.pack.config import live
-from pytest_olympus.qualification.messages import Plan, Planned, RunSpec
+from pytest_olympus.qualification.messages import WORKERS_NODES, Plan, Planned, RunSpec
 from pytest_olympus.qualification.selection import checks
 from pytest_olympus.qualification.selection.checks import Candidate
 from pytest_olympus.qualification.selection.misnamed import misnamed_test_files
@@ -94,6 +94,10 @@ class Collection:
         running = {planned.node for planned in self.plan.checks if not (planned.left_out or planned.reused)}
         config.hook.pytest_deselected(items=[item for item in items if item.nodeid not in running])
         items[:] = [item for item in items if item.nodeid in running]
+        # xdist wants the same order on every worker, and the order of a set of parameters differs between processes.
+        if order := getattr(config, "workerinput", {}).get(WORKERS_NODES):
+            by_node = {item.nodeid: item for item in items}
+            items[:] = [by_node[node] for node in order if node in by_node]
 
     def _standard_suites(self) -> list[StandardSuite]:
         if is_live(self._spec.profile, self._subject.setup):

@@ -13,6 +13,17 @@ import pytest
 _SELECTING = {"ignore": "--ignore", "ignore_glob": "--ignore-glob", "lf": "--lf", "stepwise": "--stepwise"}
 _NEEDING_CACHE = {"failedfirst": "--ff", "newfirst": "--nf", "cacheclear": "--cache-clear"}
 _NARROWING = ("keyword", "markexpr", "deselect", "collectonly", "setuponly", "setupplan")
+_IN_THIS_PROCESS = (
+    "tx",
+    "usepdb",
+    "trace",
+    "log_cli_level",
+    "log_file",
+    "cov_source",
+    "collectonly",
+    "setuponly",
+    "setupplan",
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,8 @@ class Request:
     narrowed: bool
     """Whether pytest's own options leave checks out."""
     remote: bool
+    may_take_workers: bool
+    """Whether no option says how many there are, or needs the checks to run in this process."""
     needs_timeout_plugin: bool
     colour: str
     verbosity: int
@@ -70,11 +83,18 @@ def read_request(config: pytest.Config, given: Namespace) -> Request:
         outputs=[output for output in outputs if output],
         narrowed=any(getattr(given, name) for name in _NARROWING),
         remote=any("popen" not in worker or "chdir=" in worker for worker in getattr(given, "tx", [])),
+        may_take_workers=_may_take_workers(given),
         needs_timeout_plugin=not config.pluginmanager.has_plugin("timeout"),
         colour=getattr(given, "color", "auto"),
         verbosity=getattr(given, "verbose", 0) - getattr(given, "quiet", 0),
         began=began,
     )
+
+
+def _may_take_workers(given: Namespace) -> bool:
+    if getattr(given, "numprocesses", None) is not None or getattr(given, "capture", None) in ("no", "tee-sys"):
+        return False
+    return not any(getattr(given, name, None) for name in _IN_THIS_PROCESS)
 
 
 def _check_our_options(given: Namespace) -> None:

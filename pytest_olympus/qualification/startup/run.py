@@ -105,8 +105,14 @@ class Run:
         arguments = [*session.arguments(spec, self._subject.setup), *self._request.args]
         if self._request.needs_timeout_plugin:
             arguments.append("-ptimeout")
+        plugins: list[object] = [ledger]
+        # FAST is over before a worker could start, and LIVE's pace is for its user to choose.
+        if self._request.may_take_workers and spec.profile not in ("FAST", "LIVE"):
+            from pytest_olympus.qualification.startup.workers import AutomaticWorkers
+
+            plugins.append(AutomaticWorkers())
         try:
-            if pytest.main(arguments, plugins=[ledger]) == pytest.ExitCode.USAGE_ERROR and not ledger.settled:
+            if pytest.main(arguments, plugins=plugins) == pytest.ExitCode.USAGE_ERROR and not ledger.settled:
                 raise Refused
         except (Refused, KeyboardInterrupt) as error:
             if isinstance(error, Refused) and not ledger.outcomes:
@@ -128,7 +134,7 @@ class Run:
             if check.status != "NOT RUN" and not check.ran_on:
                 check.inputs = self._keys.inputs(planned.depends)
         self._record.tools |= ledger.tools
-        self.notes.printed = ledger.printed
+        self.notes.printed, self.notes.told_reasons = ledger.printed, ledger.told_reasons
         return checks
 
     def _spec(self, reusable: dict[str, list[str]]) -> RunSpec:
