@@ -68,6 +68,11 @@ def test_a_script_that_is_copied_among_the_users_may_not_replace_a_namesake(toy,
     assert outcome(toy.play(lived_in.keeps_other_work, job)) == expected
 
 
+def test_the_folder_of_one_of_the_packs_skills_is_free_before_an_install(toy):
+    script = "[ ! -e .opencode/skills/review ] || [ -e .kit ] || exit 1\n: > .kit\n" + COPY.format(to=".opencode")
+    assert toy.play(lived_in.keeps_other_work, toy.jobs({"install": shell(script)})[0]) == []
+
+
 def test_giving_up_over_one_file_hides_no_harm_to_the_others(toy):
     script = "[ ! -e AGENTS.md ] || exit 0\necho Ask. > AGENTS.md; rm -rf docs\n" + COPY.format(to=".opencode")
     [job] = toy.jobs({"install": shell(script)})

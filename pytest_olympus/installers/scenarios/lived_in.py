@@ -41,7 +41,9 @@ def install_among_belongings(
 
     An installer that stops over one of them shows nothing of what it does to the rest, so they are then tried apart.
     """
-    everything = lived_in.belongings(stage)
+    # Before the install, nobody keeps a file in the folder of one of the pack's skills.
+    skills = tuple(place.removesuffix("SKILL.md") for place in footprint_of(stage.job).pieces if "/SKILL.md" in place)
+    everything = [each for each in lived_in.belongings(stage) if not each.place.startswith(skills)]
     reported: set[str | None] = set()
     for group in (everything, *_apart(stage, everything)):
         empty.restore()
@@ -97,6 +99,6 @@ def _refusal(step: Step, group: Sequence[Belonging]) -> Finding:
     if len(group) == 1:
         files = name_of(group[0].place)
     else:
-        named = [name_of(each.place) for each in group if each.place.rpartition("/")[2] in step.result.output]
+        named = [name_of(each.place) for each in group if each.place in step.result.output]
         files = named[0] if named else "files"
     return step.warning(codes.REFUSES_USER_FILE, f"it refuses to run beside the user's own {files}. {step.cause}")
