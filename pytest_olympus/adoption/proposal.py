@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,7 @@ class Proposal:
     trial: Attempt | None = None
 
 
-def propose(source: Path, *, tries: bool = False) -> Proposal:
+def propose(source: Path, *, tries: bool = False, say: Callable[[str], None] = print) -> Proposal:
     checkout = Checkout(source)
     package, places = Package(checkout), find_places(checkout)
     config = places[0].config if places else Config()
@@ -70,7 +71,7 @@ def propose(source: Path, *, tries: bool = False) -> Proposal:
     if sure := {name: each.lines for name, each in meant_for.items() if each.is_sure}:
         pack = read_unbuilt(Setup(source, replace(config, runtimes=sure)))
     guesses: dict[str, object] = {"render": guess_render(checkout)}
-    trial = try_installers(checkout, programs, pack) if tries and programs else None
+    trial = try_installers(checkout, programs, pack, say) if tries and programs else None
     if trial and trial.parts:
         pack = _with_installer(pack, trial)
     elif programs:

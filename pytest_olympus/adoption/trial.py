@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -56,12 +56,15 @@ class Attempt:
         return cut(" ".join(self.entry.install), 120)
 
 
-def try_installers(checkout: Checkout, programs: list[Program], pack: Pack) -> Attempt:
-    """The attempt that installed most of `pack`, with all that was seen in its entry. Otherwise the first failure."""
+def try_installers(checkout: Checkout, programs: list[Program], pack: Pack, say: Callable[[str], None]) -> Attempt:
+    """The attempt that installed most of `pack`, with all that was seen in its entry. Otherwise the first failure.
+
+    `say` is told of each call before it is tried, since that may take minutes.
+    """
     if not can_confine():
         raise InputError("--try needs confinement, which takes Linux 5.19 with Landlock, or macOS; leave it out")
     with disposable_folder("try") as scratch, _no_downloads() as env:
-        return _Trial(checkout, pack, scratch, env).best_of(programs[:MAX_PROGRAMS])
+        return _Trial(checkout, pack, scratch, env, say).best_of(programs[:MAX_PROGRAMS])
 
 
 @contextmanager
@@ -74,7 +77,10 @@ def _no_downloads() -> Iterator[dict[str, str]]:
 
 
 class _Trial:
-    def __init__(self, checkout: Checkout, pack: Pack, scratch: Path, env: dict[str, str]) -> None:
+    def __init__(
+        self, checkout: Checkout, pack: Pack, scratch: Path, env: dict[str, str], say: Callable[[str], None]
+    ) -> None:
+        self._say = say
         self._checkout, self._pack, self._scratch, self._env = checkout, pack, scratch, env
         self._wanted = [key for key, part in parts_of(pack).items() if not part.shared]
 
@@ -95,7 +101,9 @@ class _Trial:
     def _attempts(self, programs: list[Program]) -> Iterator[Attempt]:
         for program in programs:
             for arguments in argument_lists(self._checkout, program)[:MAX_ARGUMENT_LISTS]:
-                attempt = self._install(program, entry_for(self._checkout, program, self._for_all_agents(arguments)))
+                entry = entry_for(self._checkout, program, self._for_all_agents(arguments))
+                self._say(f"Trying `{Attempt(program, entry).command}`")
+                attempt = self._install(program, entry)
                 if attempt.is_stuck:
                     yield attempt
                     break

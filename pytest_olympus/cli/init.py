@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
         if args.accept_findings:
             said += _to_paste(pack).split("\n")
     else:
-        proposal = propose(source, tries=args.tries)
+        proposal = propose(source, tries=args.tries, say=lambda line: show([line]))
         pack = proposal.pack
         entries = accept_entries(pack) if args.accept_findings else []
         files[source / FILE_NAME] = draft(proposal, entries)
