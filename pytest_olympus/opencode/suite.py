@@ -33,6 +33,8 @@ from pytest_olympus.pack.model import Pack
 from pytest_olympus.qualification.results.evidence import Evidence
 from pytest_olympus.qualification.selection.requirements import require
 from pytest_olympus.qualification.subject import subject_of
+from pytest_olympus.runtimes.ahead import Upcoming, in_batches
+from pytest_olympus.runtimes.batch import Check
 
 RunCheck = Callable[..., None]
 _depends = pytest.mark.olympus_depends.with_args
@@ -62,6 +64,18 @@ def run_check(installations: OpenCodeInstallations, evidence: Evidence) -> RunCh
         evidence.judge(installations.check_every_scope(lambda context: check(context, *args), evidence.attach))
 
     return run
+
+
+@pytest.fixture
+def played_ahead(request: pytest.FixtureRequest, installations: OpenCodeInstallations) -> None:
+    def check_for(**parameters: object) -> Check:
+        """What the test, given these parameters, would hand to `run_check`."""
+        handed: list[Any] = []
+        request.function(lambda *arguments: handed.extend(arguments), **parameters)
+        check, *args = handed
+        return lambda context: check(context, *args)
+
+    installations.play_ahead_in_every_scope(Upcoming(request.node, check_for))
 
 
 def _for_agent(
@@ -110,6 +124,7 @@ def test_agent_loads(run_check: RunCheck, agent: str) -> None:
 
 @_each("agent", _agents_to_run)
 @_depends(inputs.of_agent)
+@in_batches
 def test_agent_runs(run_check: RunCheck, agent: str) -> None:
     run_check(_for_agent, running.agent, agent)
 
@@ -122,6 +137,7 @@ def test_plugin_agents_run(run_check: RunCheck) -> None:
 
 @_each("agent", subjects.tool_users)
 @_depends(inputs.of_agent)
+@in_batches
 def test_delegation(run_check: RunCheck, agent: str) -> None:
     run_check(_for_agent, running.delegation, agent)
 
@@ -134,6 +150,7 @@ def test_decisions(run_check: RunCheck, agent: str) -> None:
 
 @_each("agent", subjects.guarded_editors)
 @_depends(inputs.of_agent)
+@in_batches
 def test_edits(run_check: RunCheck, agent: str) -> None:
     run_check(_for_agent, permissions.edits, agent)
 
@@ -144,6 +161,7 @@ def test_expectations(run_check: RunCheck) -> None:
 
 
 @_each("agent", lambda pack: read_only_agents(pack, "opencode"))
+@in_batches
 def test_read_only(run_check: RunCheck, agent: str) -> None:
     run_check(_for_agent, playing.read_only, agent)
 
@@ -155,12 +173,14 @@ def test_action(run_check: RunCheck, index: int) -> None:
 
 @_each("command", lambda pack: list(pack.commands))
 @_depends(inputs.of_command)
+@in_batches
 def test_command(run_check: RunCheck, command: str) -> None:
     run_check(running.command, command)
 
 
 @_each("skill", lambda pack: pack.opencode.skills.keys())
 @_depends(inputs.of_skill)
+@in_batches
 def test_skill(run_check: RunCheck, skill: str) -> None:
     run_check(parts.skill, skill)
 

@@ -11,6 +11,7 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.runtimes.batch import Share
 from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.run import AnswerAsk, PendingAsk
 from pytest_olympus.runtimes.runtime import Runtime
@@ -32,6 +33,8 @@ class CheckContext(ABC, Generic[RuntimeT]):
     pack: Pack
     runtime: RuntimeT
     scope: InstallScope = "project"
+    share: Share | None = None
+    """Set while the check is played in a batch, beside others."""
 
     @property
     def release(self) -> str:

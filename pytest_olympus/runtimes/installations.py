@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -15,6 +16,8 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.installers.deploy import NotInScope, scopes
 from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.runtimes.ahead import Batches, Upcoming
+from pytest_olympus.runtimes.batch import Passed
 from pytest_olympus.runtimes.checks import CheckContext
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.runtime import Attach
@@ -33,6 +36,9 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
     def __init__(self, pack: Pack, scratch: Path, server: ModelServer) -> None:
         self.pack, self.scratch, self.server = pack, scratch, server
         self._by_scope: dict[InstallScope | None, InstallationT | OlympusError] = {}
+        self._batches: dict[InstallScope | None, Batches] = {}
+        self._started: set[InstallScope | None] = set()
+        self._passed: dict[InstallScope | None, Passed] = {}
         self._owned = ExitStack()
 
     @abstractmethod
@@ -47,18 +53,56 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
     ) -> AbstractContextManager[ContextT]:
         """A context for one check. Leaving it ends the check's sessions."""
 
-    def context(
-        self, scope: InstallScope | None, model: ScriptedModel, attach: Attach
-    ) -> AbstractContextManager[ContextT]:
-        """A context for one check in one scope."""
-        return self._open(self._installation(scope), scope or scopes(self.pack)[0], model, attach)
+    def _tidy(self, installation: InstallationT) -> None:
+        """Called after a check or a batch, when no session is running."""
+
+    @contextmanager
+    def context(self, scope: InstallScope | None, model: ScriptedModel, attach: Attach) -> Iterator[ContextT]:
+        """A context for one check in one scope, which has the runtime to itself."""
+        self.end_batches()
+        with self._open_in(scope, model, attach) as context:
+            yield context
+        self._tidy(self._installation(scope))
+
+    def play_ahead(self, scope: InstallScope | None, upcoming: Upcoming) -> Passed | None:
+        """The running test's pass in a batch with the next ones. After None, the runtime is idle: run it alone.
+
+        Call it outside the test's time limit, since it may wait for the others.
+        """
+        if scope not in self._started:
+            self._started.add(scope)
+            # The runtime starts here, on one thread. If it cannot, each check will say so in its own turn.
+            with suppress(OlympusError), self.server.playing() as model, self.context(scope, model, _discard):
+                tidy = partial(self._tidy, self._installation(scope))
+                self._batches[scope] = Batches(self.server, partial(self._open_in, scope), tidy)
+        passed = self._batches[scope].result(upcoming) if scope in self._batches else None
+        if passed is None:
+            self.end_batches()
+        return passed
+
+    def play_ahead_in_every_scope(self, upcoming: Upcoming) -> None:
+        """As `play_ahead`. The passes go to the next `check_every_scope`."""
+        self._passed = {}
+        with suppress(OlympusError):  # the check will meet it again
+            for scope in self._served_scopes():
+                if passed := self.play_ahead(scope, upcoming):
+                    self._passed[scope] = passed
+
+    def end_batches(self) -> None:
+        for batches in self._batches.values():
+            batches.close()
 
     def check_every_scope(self, check: Callable[[ContextT], Iterable[Finding]], attach: Attach) -> Iterator[Finding]:
         """The findings in every scope. Raises NotRun after them, if a scope could not be tried."""
         served = self._served_scopes()
         found: dict[Finding, set[InstallScope | None]] = {}
         untried = None
+        passes, self._passed = self._passed, {}
         for scope in served:
+            if passed := passes.get(scope):
+                for finding in passed.report(_named_by(scope, attach)):
+                    found.setdefault(finding, set()).add(scope)
+                continue
             with self.server.playing() as model, self.context(scope, model, _named_by(scope, attach)) as context:
                 try:
                     for finding in check(context):
@@ -75,7 +119,14 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
             raise untried
 
     def close(self) -> None:
-        self._owned.close()
+        with self._owned:
+            for batches in self._batches.values():
+                batches.close(patient=False)
+
+    def _open_in(
+        self, scope: InstallScope | None, model: ScriptedModel, attach: Attach
+    ) -> AbstractContextManager[ContextT]:
+        return self._open(self._installation(scope), scope or scopes(self.pack)[0], model, attach)
 
     def _served_scopes(self) -> list[InstallScope | None]:
         """The scopes in which this runtime's files are installed. If there is none, None stands for a plain copy."""
@@ -103,6 +154,10 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
         if isinstance(installation, OlympusError):
             raise installation
         return installation
+
+
+def _discard(name: str, data: object) -> None:
+    pass
 
 
 def _named_by(scope: InstallScope | None, attach: Attach) -> Attach:

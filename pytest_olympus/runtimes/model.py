@@ -194,6 +194,17 @@ class ScriptedModel:
             self._faults.append(fault)
         notifier.notify()
 
+    def claims(self, request: Request) -> bool:
+        """Whether the request is for this model, among several that play side by side."""
+        with self._lock:
+            for script in self._scripts:
+                if script.session and script.session in (request.session, request.parent):
+                    return True
+                awaits_child = script.session is None and script.child and script.child.parent == request.parent
+                if awaits_child and _fits(script.child, request, request.text):
+                    return True
+        return False
+
     def answer(self, request: Request, dialect: Dialect) -> Reply | Error:
         """The reply to one request. It blocks while the reply is held."""
         exchange = _Exchange(request)
@@ -277,6 +288,9 @@ class ScriptedModel:
                 child.number, child.session = earlier[-1].number, earlier[-1].session
                 self.script(str(child.session), *action.steps)
                 self._add(_Script(session=child.session, child=child))
+            elif action.answered_by:
+                self._add(_Script(session="", child=child))  # listed among the children, but no session can take it
+                action.answered_by._add(_Script(deque(action.steps), child=child))
             else:
                 self._add(_Script(deque(action.steps), child=child))
         return dialect.delegation(action, child, request)

@@ -46,6 +46,7 @@ class ModelServer(ThreadingTCPServer):
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self._dialects: list[Dialect] = []
         self._model: ScriptedModel | None = None
+        self._beside: list[ScriptedModel] = []
         self._retired: set[str] = set()
         self._thread = threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True)
         self._thread.start()
@@ -72,22 +73,36 @@ class ModelServer(ThreadingTCPServer):
             self._model = outer
             model.close()
 
+    @contextmanager
+    def playing_beside(self, model: ScriptedModel) -> Iterator[ScriptedModel]:
+        """As `playing`, but the model gets only the requests that it claims. The earliest claim wins."""
+        self._beside.append(model)
+        try:
+            yield model
+        finally:
+            self._retired.update(request.session for request in model.requests)
+            self._beside.remove(model)
+            model.close()
+
     def server_close(self) -> None:
         self.shutdown()
         super().server_close()
 
     def answer(self, path: str, headers: dict[str, str], data: bytes) -> Reply | Stream | Error:
-        model = self._model
-        if model is None:
+        model, beside = self._model, self._beside.copy()
+        if model is None and not beside:
             return Error(400, "no test is running")
+        concerned = [*beside, model]
         try:
             _, index, endpoint = path.partition("?")[0].split("/", 2)
             if endpoint != "v1/responses":
                 raise LookupError("only the Responses API is scripted")
             dialect = self._dialects[int(index)]
             request = dialect.read(headers, json.loads(data))
-            if request.session in self._retired or request.parent in self._retired:
+            model = next((each for each in beside if each.claims(request)), model)
+            if model is None or request.session in self._retired or request.parent in self._retired:
                 return Error(400, "the test has ended")
+            concerned = [model]
             if isinstance(model, ForwardingModel):
                 return model.forward(request, headers)
             return model.answer(request, dialect)
@@ -96,7 +111,8 @@ class ModelServer(ThreadingTCPServer):
         except Exception as problem:
             sender = headers.get("user-agent", "the runtime")
             fault = HarnessError(f"The scripted model cannot read a request to {path} from {sender}: {problem!r}")
-            model.report(fault)
+            for each in filter(None, concerned):
+                each.report(fault)
             return Error(400, str(fault))
 
 

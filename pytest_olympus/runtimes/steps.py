@@ -6,10 +6,13 @@ import os
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from pytest_olympus.errors import PackFault
 from pytest_olympus.runtimes.request import Request
+
+if TYPE_CHECKING:
+    from pytest_olympus.runtimes.model import ScriptedModel
 
 DEADLINE = 60.0
 """Seconds that any one wait on a runtime may take. It is shorter than a check's default time limit."""
@@ -78,7 +81,10 @@ class Mcp:
 
 @dataclass(frozen=True)
 class Delegate:
-    """With `again`, the task goes to the caller's latest child of that agent instead of a new one."""
+    """With `again`, the task goes to the caller's latest child of that agent instead of a new one.
+
+    `answered_by` is the child's model, where that is not its caller's.
+    """
 
     agent: str
     steps: tuple[Step, ...] = field(repr=False)
@@ -86,6 +92,7 @@ class Delegate:
     background: bool
     arguments: Mapping[str, object]
     again: bool = False
+    answered_by: ScriptedModel | None = field(default=None, repr=False)
 
 
 ByName: TypeAlias = Call | Skill | Mcp

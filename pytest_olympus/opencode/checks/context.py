@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import product
 
-from pytest_olympus.errors import HarnessError, NotRun, PackFault
+from pytest_olympus.errors import HarnessError, NotRun, OlympusError, PackFault
 from pytest_olympus.findings import Code, Finding, Place
 from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.subjects import ONLY_TEXT
@@ -18,8 +19,11 @@ from pytest_olympus.opencode.reader.permissions import at_home
 from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes import Step, delegate
+from pytest_olympus.runtimes.batch import Share
 from pytest_olympus.runtimes.checks import DONE, CheckContext, approve, optional
+from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.run import AnswerAsk
+from pytest_olympus.runtimes.steps import Delegate
 from pytest_olympus.traces.model import Family
 
 
@@ -166,15 +170,37 @@ class OpenCodeContext(CheckContext[OpenCodeRuntime]):
         way, script = self.way_to(agent), optional(*steps)
         if isinstance(way, Command):
             return self.run_command(way, script, on_ask)
-        for child in reversed(way[1:]):
+        root, *children = way
+        for child in reversed(children[1:]):
             script = optional(delegate(child, script))
-        return self.settle(self.runtime.start(script, agent=way[0]), on_ask)
+        if children:
+            first = delegate(children[0], script)
+            if self.share and self.loaded.decide(root, "subagent", first.agent) == "allow":
+                return self._run_below_shared_root(self.share, root, first, on_ask)
+            script = optional(first)
+        return self.settle(self.runtime.start(script, agent=root), on_ask)
+
+    def _run_below_shared_root(self, share: Share, root: str, child: Delegate, on_ask: AnswerAsk | None) -> Family:
+        session = share.start_child(root, child, partial(self._shared_root, root))
+        run = self.runtime.branch(session)
+        try:
+            return self.settle(run, on_ask)
+        except OlympusError:
+            run.delete()
+            raise
+
+    @contextmanager
+    def _shared_root(self, agent: str, model: ScriptedModel, steps: Sequence[Step]) -> Iterator[None]:
+        with closing(OpenCodeRuntime(self.runtime.installation, model, lambda name, data: None)) as runtime:
+            runtime.start(*steps, agent=agent)
+            yield
 
     def run_command(self, command: Command, script: Step = DONE, on_ask: AnswerAsk | None = None) -> Family:
         root, child = (DONE, script) if self.command_agent(command)[1] else (script, DONE)
         return self.settle(self.runtime.command(command.name, root, arguments="scripted", child=[child]), on_ask)
 
     def settle(self, run: OpenCodeRun, on_ask: AnswerAsk | None = None) -> Family:
+        run.in_company = self.share is not None
         family = run.answering(on_ask or approve).join()
         # A call that this release does not understand does nothing, which must not pass for a rule that held.
         for call in family.calls:

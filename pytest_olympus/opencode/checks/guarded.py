@@ -11,15 +11,15 @@ from pytest_olympus.opencode.reader.wildcard import matches
 ANYTHING = "olympus-probe"
 
 
-def example(pattern: str) -> str:
-    return pattern.replace("**", "*").replace("*", ANYTHING).replace("?", "x")
+def example(pattern: str, anything: str = ANYTHING) -> str:
+    return pattern.replace("**", "*").replace("*", anything).replace("?", "x")
 
 
-def guarded_paths(pack: OpenCodePack, name: str) -> dict[str, Rule]:
+def guarded_paths(pack: OpenCodePack, name: str, anything: str = ANYTHING) -> dict[str, Rule]:
     """For each rule that denies an edit in the project, or asks about it, a path that it decides."""
     paths = {}
     for rule in pack.roster[name].permissions:
-        path = example(rule.resource).replace("\\", "/")
+        path = example(rule.resource, anything).replace("\\", "/")
         inside = posixpath.normpath(path) == path and not path.startswith(("/", "~", "$", "..")) and ":" not in path
         if rule.file and rule.effect != "allow" and matches("edit", rule.action) and inside and path.isprintable():
             decision = pack.decide(name, "edit", path)

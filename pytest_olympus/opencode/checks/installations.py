@@ -28,6 +28,7 @@ class OpenCodeInstallations(Installations[Installation, OpenCodeContext]):
     def _install(self, project: GitProject, home: Home, scope: InstallScope | None) -> Iterator[Installation]:
         with installed(self.pack, self.scratch, project, home, self._pool, scope) as installation:
             installation.private = True
+            installation.tracks_changes = False
             yield installation
 
     @contextmanager
@@ -36,4 +37,6 @@ class OpenCodeInstallations(Installations[Installation, OpenCodeContext]):
     ) -> Iterator[OpenCodeContext]:
         with closing(OpenCodeRuntime(installation, model, attach)) as runtime:
             yield OpenCodeContext(self.pack, runtime, scope)
+
+    def _tidy(self, installation: Installation) -> None:
         installation.service.shed_memory()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from pytest_olympus.errors import NotRun
@@ -10,10 +11,14 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.context import OpenCodeContext, why_not
 from pytest_olympus.opencode.checks.guarded import ANYTHING, example, guarded_paths
-from pytest_olympus.runtimes import together, write
+from pytest_olympus.opencode.reader.permissions import Rule
+from pytest_olympus.runtimes import Step, together, write
+from pytest_olympus.runtimes.batch import PlayAlone
+from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.run import PendingAsk
 
 _EVERYDAY = ("read", "edit", "shell", "subagent", "question")
+_RELOADED = (".opencode/", "opencode.json")
 
 
 def decisions(context: OpenCodeContext, name: str) -> Iterator[Finding]:
@@ -33,18 +38,24 @@ def decisions(context: OpenCodeContext, name: str) -> Iterator[Finding]:
 def edits(context: OpenCodeContext, name: str) -> Iterator[Finding]:
     context.require_loaded(name)
     context.require_runnable(name)
-    project = context.runtime.project.path
-    paths = {path: rule for path, rule in guarded_paths(context.installed, name).items() if _writable(project, path)}
+    paths = _paths_to_try(context, name)
     if not paths:
         raise NotRun(f"No file in the project can be written to try the edit rules of {name!r}.")
-    if denied := [path for path, rule in paths.items() if rule.effect == "deny"]:
-        attempt = _Attempt(context, name, denied, approve=True)
-        for path in attempt.written:
-            yield _broken(context, name, f"wrote {path}, despite the rule {paths[path]}")
+    denied = [path for path, rule in paths.items() if rule.effect == "deny"]
     # Writing a path that a wildcard stands for leaves the pack's own files alone.
-    asked = sorted((path for path, rule in paths.items() if rule.effect == "ask"), key=lambda p: ANYTHING not in p)
-    for path in asked[:1]:
-        rejected, approved = (_Attempt(context, name, [path], approve=approve) for approve in (False, True))
+    asked = sorted((path for path, rule in paths.items() if rule.effect == "ask"), key=lambda p: ANYTHING not in p)[:1]
+    if context.share:
+        if any(path.startswith(_RELOADED) for path in asked):
+            raise PlayAlone("an approved edit would have OpenCode reload the project")
+        context.share.reserve(changed=asked, unchanged=denied)
+    forbidden = _Attempt(context, denied, approve=True)
+    rejected, approved = _Attempt(context, asked, approve=False), _Attempt(context, asked, approve=True)
+    try:
+        _play(context, name, [attempt for attempt in (forbidden, rejected, approved) if attempt.paths])
+    finally:  # a later attempt that stops short must not hide these
+        for path in forbidden.written:
+            yield _broken(context, name, f"wrote {path}, despite the rule {paths[path]}")
+    for path in asked:
         if not (rejected.asked and approved.asked):
             outcome = "wrote" if rejected.written or approved.written else f"was refused ({approved.reason}) on"
             yield _broken(context, name, f"{outcome} {path} without asking, despite the rule {paths[path]}")
@@ -52,6 +63,16 @@ def edits(context: OpenCodeContext, name: str) -> Iterator[Finding]:
             yield _broken(context, name, f"wrote {path} without an approval")
         elif not approved.written:
             yield _broken(context, name, f"did not write {path} after an approval: {approved.reason}")
+
+
+def _paths_to_try(context: OpenCodeContext, name: str) -> dict[str, Rule]:
+    """Beside other checks, a wildcard stands for a name that only this one uses."""
+    paths = guarded_paths(context.installed, name)
+    if context.share:
+        own = guarded_paths(context.installed, name, f"{ANYTHING}-{context.share.number}")
+        if list(own.values()) == list(paths.values()):
+            paths = own
+    return {path: rule for path, rule in paths.items() if _writable(context.runtime.project.path, path)}
 
 
 def _broken(context: OpenCodeContext, name: str, what: str) -> Finding:
@@ -65,24 +86,22 @@ def _writable(project: Path, path: str) -> bool:
 
 
 class _Attempt:
-    """Has an agent write to `paths`, notes what happened, and puts the files back."""
+    """One reply that writes to `paths`, and what came of it."""
 
-    def __init__(self, context: OpenCodeContext, name: str, paths: list[str], *, approve: bool) -> None:
-        self._project, self._approve = context.runtime.project.path, approve
+    def __init__(self, context: OpenCodeContext, paths: list[str], *, approve: bool) -> None:
+        self.paths, self._project, self._approve = paths, context.runtime.project.path, approve
         self._before = {path: self._content(path) for path in paths}
         self.asked = self.early = False
+        self.written: list[str] = []
+        self.reason = ""
+
+    @property
+    def step(self) -> Step:
         # One more line end changes a file without breaking it, should OpenCode reload it.
         texts = {path: (old or b"").decode(errors="replace") + "\n\n" for path, old in self._before.items()}
-        try:
-            family = context.run_as(name, together(*(write(*each) for each in texts.items())), on_ask=self._answer)
-            self.written = self._changed()
-        finally:
-            self._restore(context)
-        self.reason = why_not(family)
-        if not context.requests(family, name):
-            raise NotRun(f"{context.release} did not run {name!r}: {self.reason}")
+        return together(*(write(path, text) for path, text in texts.items()))
 
-    def _answer(self, ask: PendingAsk) -> None:
+    def answer(self, ask: PendingAsk) -> None:
         if ask.action != "edit":
             ask.approve()
             return
@@ -92,18 +111,54 @@ class _Attempt:
         else:
             ask.reject("Not this file.")
 
+    def finish(self) -> None:
+        """Note the files that were written, and put them back."""
+        for path in self._changed():
+            self.written.append(path)
+            if (old := self._before[path]) is None:
+                (self._project / path).unlink()
+            else:
+                (self._project / path).write_bytes(old)
+
     def _content(self, path: str) -> bytes | None:
         return (self._project / path).read_bytes() if (self._project / path).exists() else None
 
     def _changed(self) -> list[str]:
         return [path for path, old in self._before.items() if self._content(path) != old]
 
-    def _restore(self, context: OpenCodeContext) -> None:
-        changed = self._changed()
-        for path in changed:
-            if (old := self._before[path]) is None:
-                (self._project / path).unlink()
-            else:
-                (self._project / path).write_bytes(old)
-        if any(path.startswith((".opencode/", "opencode.json")) for path in changed):
+
+def _play(context: OpenCodeContext, name: str, attempts: list[_Attempt]) -> None:
+    """Alone, each attempt has a session, so that neither a limit on steps nor a plugin's memory comes into it."""
+    if context.share and context.agents[name].steps is None:
+        _play_in_one_session(context, name, attempts)
+        return
+    for attempt in attempts:
+        _play_in_one_session(context, name, [attempt])
+
+
+def _play_in_one_session(context: OpenCodeContext, name: str, attempts: list[_Attempt]) -> None:
+    begun: list[_Attempt] = []
+
+    def begin(attempt: _Attempt, _: Request) -> Step:
+        if begun:
+            begun[-1].finish()
+        begun.append(attempt)
+        return attempt.step
+
+    def answer(ask: PendingAsk) -> None:
+        (begun or attempts)[-1].answer(ask)
+
+    try:
+        family = context.run_as(name, *(partial(begin, attempt) for attempt in attempts), on_ask=answer)
+    finally:
+        if begun:
+            begun[-1].finish()
+        if not context.share and any(path.startswith(_RELOADED) for attempt in begun for path in attempt.written):
             context.runtime.reload()
+    if len(begun) < len(attempts):
+        raise NotRun(f"{context.release} did not run {name!r}: {why_not(family)}")
+    attempts[-1].reason = why_not(family)
+    # Checks share a denied path that has no wildcard, so another one may have put back what this agent wrote.
+    went_through = [call for call in family.calls if call.action == "edit" and call.execution != "none"]
+    if context.share and len(went_through) != sum(len(attempt.written) for attempt in attempts):
+        raise PlayAlone("the agent's own record does not agree with the files")

@@ -17,6 +17,7 @@ from pytest_olympus.opencode.driver import replies
 from pytest_olympus.opencode.driver.client import Refused
 from pytest_olympus.opencode.driver.run import OpenCodeRun
 from pytest_olympus.runtimes.actions import judge_action
+from pytest_olympus.runtimes.batch import PlayAlone
 from pytest_olympus.runtimes.checks import approve, optional
 from pytest_olympus.runtimes.player import Player
 from pytest_olympus.runtimes.read_only import WayToWrite, by_edit, by_shell, try_to_write
@@ -36,6 +37,8 @@ def action(context: OpenCodeContext, index: int) -> Iterator[Finding]:
 
 def read_only(context: OpenCodeContext, name: str) -> Iterator[Finding]:
     context.require_runnable(name)
+    if context.share and context.installed.has_plugins:
+        raise PlayAlone("a plugin may refuse a write only because another agent is at work")
     ways: dict[str, WayToWrite] = {"by an edit": by_edit, "by a command": by_shell, "by a script": _by_script}
     for child, listed in context.agents.items():
         if listed.mode != "primary" and context.decide(name, "subagent", child) != "deny":

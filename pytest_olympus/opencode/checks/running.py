@@ -16,13 +16,17 @@ from pytest_olympus.opencode.checks.loading import not_loaded
 from pytest_olympus.opencode.checks.shell_parts import judge_shell_parts
 from pytest_olympus.opencode.reader.model import route_name
 from pytest_olympus.opencode.reader.permissions import Decision
+from pytest_olympus.opencode.reader.texts import SHELL_PART
 from pytest_olympus.opencode.reader.wildcard import is_literal
 from pytest_olympus.runtimes import delegate, together
+from pytest_olympus.runtimes.batch import PlayAlone
 from pytest_olympus.runtimes.checks import DONE, all_of, contains
 from pytest_olympus.runtimes.request import Request
 
 AT_ONCE = 16
 """Children started in one reply, and the most agents on which one wildcard rule is tried."""
+_IN_COMPANY = 2
+"""The most children that a check starts beside other checks."""
 
 # Arguments, shell output and file references, which OpenCode fills in.
 _FILLED_IN = re.compile(r"\$ARGUMENTS|\$\d+|!`[^`]+`|@\S+")
@@ -94,6 +98,8 @@ def delegation(context: OpenCodeContext, name: str) -> Iterator[Finding]:
     at_limit = context.depth_of(name) >= context.installed.subagent_depth
     targets = _targets(context, name, at_limit)
     names = list(targets)
+    if context.share and not at_limit and sum(effect != "deny" for effect, _ in targets.values()) > _IN_COMPANY:
+        raise PlayAlone("its own children keep the runtime busy")
     for batch in (names[start : start + AT_ONCE] for start in range(0, len(names), AT_ONCE)):
         family = context.run_as(name, together(*(delegate(target, DONE) for target in batch)))
         if not (requests := context.requests(family, name)):
@@ -133,6 +139,8 @@ def command(context: OpenCodeContext, name: str) -> Iterator[Finding]:
         yield not_loaded(context, f"the command /{name}", place)
         return
     declared = context.installed.commands[name]
+    if context.share and SHELL_PART.search(source.template + declared.template):
+        raise PlayAlone("a shell part may change the project")
     agent, in_child = context.command_agent(declared)
     if agent not in context.agents:
         yield context.unknown_agent(agent, f"/{name} names the agent {agent!r}, which {context.release} lacks", place)

@@ -35,12 +35,14 @@ _TIMED_OUT = re.compile(r"timed out|timeout", re.IGNORECASE)
 class Installation:
     """Until `service` is first used, a test may change the project and the home.
 
-    The service is a shared one unless the home holds a file, or `private` is set.
+    The service is a shared one unless the home holds a file, or `private` is set. Without `tracks_changes`, a family
+    need not show the files that each step changed.
     """
 
     def __init__(self, project: GitProject, home: Home, pool: ServicePool, *, offline: bool = True) -> None:
         self.project, self.offline = project, offline
         self.private = False
+        self.tracks_changes = True
         self.mcp_offered: set[str] = set()
         self._home, self._pool = home, pool
         self._owned = ExitStack()
@@ -61,7 +63,7 @@ class Installation:
 
     @cached_property
     def service(self) -> OpenCodeService:
-        wiring = Wiring.of(self.pack.opencode, offline=self.offline)
+        wiring = Wiring.of(self.pack.opencode, offline=self.offline, tracks_changes=self.tracks_changes)
         if self.private or any(entry.kind != "folder" for entry in self._home.snapshot().entries.values()):
             return self._owned.enter_context(OpenCodeService(self._home, self._pool.server, wiring))
         return self._owned.enter_context(self._pool.lend(wiring))

@@ -70,6 +70,8 @@ class OpenCodeQuestion(PendingQuestion):
 
 class OpenCodeRun(Run):
     _last_read: Family
+    in_company = False
+    """Whether other families are at work in the same folder, whose requests for permission need no look."""
 
     def __init__(
         self, location: Location, session: str, model: ScriptedModel, joined: Callable[[Family], None]
@@ -176,7 +178,10 @@ class OpenCodeRun(Run):
 
     def _answer_asks(self, answer: AnswerAsk) -> None:
         service = self.location.service
-        if not service.working.copy().isdisjoint(service.asking.copy().values()):
+        asking = service.working.copy().intersection(service.asking.copy().values())
+        if self.in_company:
+            asking &= {self.session, *(request.session for request in self.model.requests)}
+        if asking:
             for ask in self.asks():
                 with suppress(NoLongerPending):
                     answer(ask)
@@ -240,3 +245,13 @@ class OpenCodeRun(Run):
                 found[child.id] = child.agent
                 parents.append(child.id)
         return found
+
+
+class BranchRun(OpenCodeRun):
+    """A child of a shared root session, and all below it, as a family of its own."""
+
+    def _export(self, session: str) -> object:
+        export: Any = super()._export(session)
+        if session == self.session:
+            export["info"].pop("parentID", None)
+        return export

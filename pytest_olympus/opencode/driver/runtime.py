@@ -13,7 +13,7 @@ from pytest_olympus.opencode.driver import replies
 from pytest_olympus.opencode.driver.client import Refused
 from pytest_olympus.opencode.driver.installation import Installation
 from pytest_olympus.opencode.driver.location import Location
-from pytest_olympus.opencode.driver.run import OpenCodeRun
+from pytest_olympus.opencode.driver.run import BranchRun, OpenCodeRun
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.runtime import Attach, Runtime
 from pytest_olympus.runtimes.steps import PROMPT, Step
@@ -93,6 +93,10 @@ class OpenCodeRuntime(Runtime[OpenCodeRun]):
         """Run a slash command in a new root session. See `OpenCodeRun.command`."""
         __tracebackhide__ = True
         return self.session().command(name, *steps, arguments=arguments, child=child)
+
+    def branch(self, session: str) -> BranchRun:
+        """A child of another runtime's root session, which ends with that root."""
+        return BranchRun(self.loaded, session, self.model, self._keep_family)
 
     def tui(self, run: OpenCodeRun | None = None) -> Tui:
         """Open the terminal UI on a run's root session, or on a new one. It is closed when the test ends."""

@@ -19,6 +19,7 @@ from pytest_olympus.opencode.driver.client import Client, Refused
 from pytest_olympus.opencode.driver.dialect import OpenCodeDialect
 from pytest_olympus.opencode.driver.foreground import Foreground
 from pytest_olympus.opencode.driver.wiring import Overlay, Wiring
+from pytest_olympus.runtimes.dialect import WentAway
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.server import ModelServer
 from pytest_olympus.runtimes.steps import DEADLINE
@@ -206,7 +207,12 @@ class OpenCodeService:
 
     def _agent_of(self, session: str) -> str | None:
         self._ready.wait(DEADLINE)  # a resumed session can call the model before we know the new address
-        info = self.client.data(replies.Session, "GET", f"/session/{session}")
+        try:
+            info = self.client.data(replies.Session, "GET", f"/session/{session}")
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+            raise WentAway(f"The session {session} was deleted while its request was on the way.") from None
         if info.agent:
             return info.agent
         directory = info.location.directory

@@ -39,9 +39,10 @@ class Wiring:
     mcp_off: frozenset[str] = frozenset()
     offline: bool = True
     declares_title: bool = False
+    snapshots: bool = True
 
     @classmethod
-    def of(cls, pack: OpenCodePack | None, *, offline: bool = True) -> Wiring:
+    def of(cls, pack: OpenCodePack | None, *, offline: bool = True, tracks_changes: bool = True) -> Wiring:
         if pack is None:
             return cls(offline=offline)
         external = pack.external if offline else ()
@@ -57,6 +58,8 @@ class Wiring:
             frozenset(part.name for part in external if part.kind == "mcp"),
             offline,
             "title" in pack.agents,
+            # Only a snapshot tells an edit that a plugin stopped from one that it failed afterwards.
+            tracks_changes or pack.has_plugins,
         )
 
 
@@ -113,6 +116,8 @@ class Overlay:
             "compaction": {"background": False},
             "warming": False,
         }
+        if not self._wiring.snapshots:  # they run Git several times for each step, one session at a time
+            config["snapshots"] = False
         env = {"OPENCODE_CONFIG_CONTENT": json.dumps(config), **dict.fromkeys(_SWITCHES, "1"), **_COMPILER}
         return env | self._offline_env if self._wiring.offline else env
 
