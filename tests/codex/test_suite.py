@@ -23,8 +23,9 @@ about = {"name": os.environ["API_TOKEN"], "version": "1"}
 for asked in map(json.loads, sys.stdin):
     if "id" in asked:
         greeting = {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": about}
-        result = greeting if asked["method"] == "initialize" else {"tools": []}
-        print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], "result": result}), flush=True)
+        result = {"initialize": greeting, "tools/list": {"tools": []}}.get(asked["method"])
+        answer = {"result": result} if result else {"error": {"code": -32601, "message": "no"}}
+        print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], **answer}), flush=True)
 """
 OWN_SUITE = """
 import pytest

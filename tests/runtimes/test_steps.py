@@ -23,8 +23,9 @@ results = {
 }
 for message in map(json.loads, sys.stdin):
     if "id" in message:
-        result = results.get(message["method"], {})
-        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}), flush=True)
+        result = results.get(message["method"])
+        answer = {"result": result} if result else {"error": {"code": -32601, "message": "no"}}
+        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **answer}), flush=True)
 """
 PLUGIN = """export default { id: "guard", async setup(ctx) {
   await ctx.tool.hook("execute.before", (c) => { if (JSON.stringify(c).includes("vault")) throw new Error("No.") })
