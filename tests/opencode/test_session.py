@@ -14,6 +14,7 @@ export default { id: "moody", async setup(ctx) {
     if (mode() === "lacks" && call.tool === "read") Bun.spawnSync(["no-such-linter"])
   })
   await ctx.tool.hook("execute.after", (call) => { if (mode() === "after" && call.tool === "read") tally(call) })
+  await ctx.permission.hook("evaluate", (event) => { if (mode() === "permission") event.gone.length })
   for (const name of ["context", "prompt", "compaction"])
     await ctx.session.hook(name, (event) => { if (mode() === name) event.gone.length })
 } }"""
@@ -37,7 +38,7 @@ def test_a_plugin_that_crashes_is_named_and_one_that_refuses_is_not(
     assert findings("refuses") == []
     assert any(request.compacting for request in opencode_runtime.model.requests)
     broken = {"before": "`shell`", "after": "`read`", "context": "a turn", "prompt": "a prompt", "compaction": "a "}
-    for mode, doing in broken.items():
+    for mode, doing in (broken | {"permission": "`read`"}).items():
         first = findings(mode)[0]
         assert (first.code, first.file, first.warning) == ("opencode-session-broken", MOODY, False), mode
         assert doing in first.message

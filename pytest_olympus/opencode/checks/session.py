@@ -24,7 +24,7 @@ from pytest_olympus.runtimes.steps import Step
 from pytest_olympus.traces.crashes import is_crash
 from pytest_olympus.traces.model import Family
 
-_LOG_LAG = 3.0
+_LOG_LAG = 15.0
 _LOGGED_CAUSE = re.compile(r'level=ERROR .*cause="(?:Cause\(\[Die\()?(.*?)(?:\\n|")')
 _QUOTED_CODE = re.compile(r"evaluating '([^']+)'|^([\w.]+) is not (?:defined|a function)|find variable: (\w+)")
 _GUARDED_STEPS: tuple[tuple[str, str, Step], ...] = (
@@ -35,15 +35,30 @@ _GUARDED_STEPS: tuple[tuple[str, str, Step], ...] = (
 
 
 def session(context: OpenCodeContext, pool: ServicePool) -> Iterator[Finding]:
-    root = context.first_agent(lambda agent: context.agents[agent].mode != "subagent", "can start a session")
+    log = context.loaded.service.log
+    logged = len(log())
     try:
-        failures = _play(context.runtime, root, _steps_for(context, root))
-        if context.installed.has_plugins and not any(failure.ends_session for failure in failures):
-            failures += _play_what_is_denied(context, root)
+        failures = _play_pack(context)
+    except Refused as refusal:
+        if refusal.status != 500:
+            raise
+        if "/permission" in str(refusal):  # a hook on permissions has thrown, and a real call shows its words
+            failures = _play(context.runtime, None, ordinary.ordinary_steps(None, None))
+        else:  # a hook on prompts has, and only the log has them
+            cause = notifier.wait_until(lambda: _LOGGED_CAUSE.search(log(), logged), _LOG_LAG)
+            failures = [Failure("a prompt", cause[1] if cause else str(refusal), ends_session=True)]
     finally:
         (context.runtime.project.path / ordinary.NOTES).unlink(missing_ok=True)
     own = ordinary.due_to_pack(list(dict.fromkeys(failures)), lambda: _play_bare(context, pool), context.release)
     yield from all_of(_judge(context, failure) for failure in own)
+
+
+def _play_pack(context: OpenCodeContext) -> list[Failure]:
+    root = context.first_agent(lambda agent: context.agents[agent].mode != "subagent", "can start a session")
+    failures = _play(context.runtime, root, _steps_for(context, root))
+    if context.installed.has_plugins and not any(failure.ends_session for failure in failures):
+        failures += _play_what_is_denied(context, root)
+    return failures
 
 
 def _steps_for(context: OpenCodeContext, root: str) -> list[Step]:
@@ -58,15 +73,8 @@ def _steps_for(context: OpenCodeContext, root: str) -> list[Step]:
 
 
 def _play(runtime: OpenCodeRuntime, root: str | None, steps: Sequence[Step]) -> list[Failure]:
-    run, log = runtime.session(root), runtime.loaded.service.log
-    logged = len(log())
-    try:
-        family = ordinary.play(run, steps, run.compact)
-    except Refused as refusal:
-        if refusal.status != 500:
-            raise
-        cause = notifier.wait_until(lambda: _LOGGED_CAUSE.search(log(), logged), _LOG_LAG)
-        return [Failure("a prompt", cause[1] if cause else str(refusal), ends_session=True)]
+    run = runtime.session(root)
+    family = ordinary.play(run, steps, run.compact)
     failures = _failed_calls(family)
     for export in run.exports():
         for message in export["messages"]:
