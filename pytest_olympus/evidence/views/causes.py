@@ -22,7 +22,7 @@ Weight = Literal["error", "FAIL", "ERROR", "NOT RUN", "warning", "accepted"]
 
 _ORDER: list[Weight] = ["error", "ERROR", "FAIL", "NOT RUN", "warning", "accepted"]
 # From this many on, messages that differ only in names are taken for one cause.
-_MANY = 4
+_MANY = 3
 _CHECK_NAME = re.compile(r"[\w-]+::\w+")
 
 
@@ -161,6 +161,9 @@ class _Failures:
         ]
         if finding.code:
             keys += [("words", words) for words in _quotable(problem.summary)]
+        if finding.code.endswith(("-dropped", "-refused")):
+            named = [word for word in problem.summary.split() if "/" in word]
+            keys += [("dropped", file) for file in (finding.file, *named)]
         for key in keys:
             self._by_key.setdefault(key, (problem, check.suite))
 
@@ -175,6 +178,9 @@ class _Failures:
         if problem.weight == "error" and finding.file and subject:
             # Another scenario of the same agent or installer shows the same fault in the same file.
             keys.append(("fault", check.suite, subject, finding.code, finding.file))
+        if problem.weight == "error" and finding.file and check.evidence_class == "RUNTIME":
+            # A runtime misses a file that it was known to drop.
+            keys.append(("dropped", finding.file))
         if problem.weight == "NOT RUN":
             # The reason names a check that failed, or an agent for which one did.
             keys += [("check", name) for name in _CHECK_NAME.findall(problem.summary)]

@@ -100,3 +100,11 @@ def test_what_a_stopped_check_ran_is_shown_only_with_v(tmp_path):
     finding = Finding("installer-failed", "it failed")
     record = Record(checks=[failed("installer::fresh", finding, reason=f"{finding}\n`sh i.sh` exited with 1")])
     assert ["sh i.sh" in terminal(record, tmp_path, verbosity) for verbosity in (0, 1)] == [False, True]
+
+
+@pytest.mark.parametrize(("evidence", "count"), [("RUNTIME", 1), ("SYNTHETIC", 2)])
+def test_only_a_runtimes_error_follows_from_a_dropped_file(evidence, count):
+    dropped = failed("static::file[a]", Finding("role-dropped", "there is no x/b.toml", "a.toml", 1))
+    later = failed("later::roles", Finding("missed", "missed", "a.toml"), Finding("missed", "missed", "x/b.toml"))
+    later.evidence_class = evidence
+    assert len(causes(Record(checks=[dropped, later]))) == count
