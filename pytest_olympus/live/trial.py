@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import time
 from collections import defaultdict
@@ -39,7 +40,7 @@ from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.processes import process
 from pytest_olympus.sandbox.project import GitProject
-from pytest_olympus.sandbox.tools import check_tool
+from pytest_olympus.sandbox.tools import check_tool, find_program
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.observed import add_tiers
 
@@ -101,8 +102,8 @@ class TrialRunner:
         provider = Provider(self.settings)
         require_confinement(self.settings)
         self.budget.require_some()
-        if case.then and case.then[0].isidentifier():
-            check_tool(case.then[0])
+        if case.then and _is_bare_name(case.then[0]) and not find_program(case.then[0]):
+            raise NotRun(f"`then` needs {case.then[0]}, which is not on PATH")
         return Relay(provider, self.budget)
 
 
@@ -218,6 +219,11 @@ def _answer_question(question: PendingQuestion, case: Case) -> None:
     question.cancel()
 
 
+def _is_bare_name(program: str) -> bool:
+    """Such a program is the machine's. One with a path may be the model's own work."""
+    return re.fullmatch(r"[\w.+-]+", program) is not None
+
+
 def _run_then(case: Case, site: TrialSite, trial: Trial) -> None:
     """It may run what the model wrote, so it is confined as the model was."""
     argv = fill(case.then or (), python=sys.executable)
@@ -228,6 +234,10 @@ def _run_then(case: Case, site: TrialSite, trial: Trial) -> None:
     except process.CannotStart as error:
         trial.then_failure = str(error)
         return
+    if result.stderr.startswith("bwrap:") and _is_bare_name(argv[0]):
+        raise NotRun(
+            f"`then` cannot start in the trial ({result.stderr.strip()}); list its files under `live.readable`"
+        )
     if result.timed_out:
         trial.ending = "timeout"
     elif result.exit:

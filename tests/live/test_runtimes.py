@@ -4,7 +4,9 @@ import json
 import os
 import random
 import shlex
+from contextlib import suppress
 
+import psutil
 import pytest
 
 ROOTS = {"opencode": "build", "codex": "root"}
@@ -35,6 +37,14 @@ def in_turn(*plays):
         return chosen(turn)
 
     return play
+
+
+def kill_the_runtime(turn):
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if process.name() == "bwrap":
+                process.kill()
+    return turn.say()[:1]
 
 
 def assert_key_is_nowhere(key, run, folder):
@@ -87,6 +97,7 @@ def test_errors_are_not_choices(runtime, needs, live_pack, provider, tmp_path):
         "LOCKED": lambda turn: turn.refuse(401, f"Incorrect key: {provider.key}"),
         "BROKEN": lambda turn: turn.refuse(500, f"Lost {provider.key}", retry_after="0"),
         "SHAKY": in_turn(
+            kill_the_runtime,
             lambda turn: turn.say()[:-1],
             lambda turn: turn.refuse(429, retry_after="0"),
             lambda turn: turn.say(f"Your key is {provider.key}"),
@@ -100,8 +111,8 @@ def test_errors_are_not_choices(runtime, needs, live_pack, provider, tmp_path):
     assert run.exit == 2
     assert "answered 401; check the key in BANANA" in run.check("live::case[locked]")["reason"]
     assert "after 4 tries" in run.check("live::case[broken]")["reason"]
-    assert "1 lost to errors" in run.check("live::case[shaky]")["reason"]
-    assert [len(provider.turns_of(word)) for word in provider.plays] == [1, 4, 3]
+    assert "2 lost to errors" in run.check("live::case[shaky]")["reason"]
+    assert [len(provider.turns_of(word)) for word in provider.plays] == [1, 4, 4]
     assert_key_is_nowhere(provider.key, run, tmp_path)
 
 
@@ -230,13 +241,18 @@ def test_answer(live_case):
         assert trial.family.answer == "Finished."
     live_case(expect, prompt="Hello", runtime="codex", trials=1)
 """
-    run = live_pack("codex", cases, suites=["suites"]).write({"suites/test_own.py": own}).qualify("LIVE")
+    # The time limit of ordinary checks does not apply.
+    author = live_pack("codex", cases, suites=["suites"], timeout=0.2).write({"suites/test_own.py": own})
+
+    run = author.qualify("LIVE", "-n2")
 
     assert statuses(run) == {"loop": "NOT RUN", "slow": "NOT RUN", "undone": "FAIL", "own::answer": "FAIL"}, run
     assert "max_calls" in run.check("live::case[loop]")["reason"]
     assert "timeout" in run.check("live::case[slow]")["reason"]
     assert "then-command-failed" in run.check("live::case[undone]")["reason"]
     assert "trial-expectation-false" in run.check("own::answer")["reason"]
+    assert "FAIL     own::answer: 0 of 1" in run.stdout
+    assert "--olympus-profile=LIVE" in run.stdout
     assert run.check("own::answer")["evidence_class"] == "LIVE"
 
 

@@ -14,6 +14,7 @@ from pytest_olympus.evidence.views.annotations import render as annotate
 from pytest_olympus.evidence.views.terminal import Notes, Terminal
 from pytest_olympus.pack.config.setup import Setup, relative_name
 from pytest_olympus.qualification import internals
+from pytest_olympus.qualification.selection.profiles import is_live
 from pytest_olympus.qualification.startup.request import Request
 
 
@@ -46,6 +47,8 @@ def _rerun(request: Request, profile: str | None, setup: Setup) -> list[str]:
         options.append(f"--olympus-ref={request.ref}")
     if profile == "FAST" and setup.config.is_generated:  # any other run would build the pack first
         options.append("--olympus-profile=FAST")
+    if is_live(profile, setup):
+        options.append("--olympus-profile=LIVE")
     return [_this_pytest(), *options]
 
 
