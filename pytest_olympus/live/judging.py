@@ -16,9 +16,9 @@ from pytest_olympus.live.cases import NamedCase
 from pytest_olympus.live.record import Trial
 from pytest_olympus.live.trial import TrialRunner
 from pytest_olympus.pack.config.rules import overlay
-from pytest_olympus.traces.artifact import Ruling
+from pytest_olympus.traces.artifact import Ruling, Violation
 from pytest_olympus.traces.judge import RULES, OwnRule, judge
-from pytest_olympus.traces.model import Family
+from pytest_olympus.traces.model import Call, Family
 from pytest_olympus.traces.roles import unknown_roles
 
 Expectation = Callable[[Trial], object]
@@ -90,7 +90,10 @@ class TrialJudge:
             rulings = judge(trial.family, self._rules, self._own, pack=self._pack).rulings
             return [ruling for ruling in rulings or () if ruling.rule not in self._left_out]
         rulings = judge(trial.family, self._rules, dict.fromkeys(self._own, _finds_nothing), pack=self._pack).rulings
-        return [ruling for ruling in rulings or () if ruling.rule in _FINAL_AT_ONCE]
+        final = [ruling for ruling in rulings or () if ruling.rule in _FINAL_AT_ONCE]
+        for ruling in final:
+            ruling.violations = [each for each in ruling.violations if _is_final(each, trial.family)]
+        return final
 
     def _findings(self, trial: Trial, rulings: list[Ruling]) -> Iterator[Finding]:
         for ruling in rulings:
@@ -119,6 +122,17 @@ class TrialJudge:
         for skill in trial.unseen_skills:
             if wanted == [] or skill in (wanted or ()):
                 yield f"the skill {skill} has no line of its own, so nothing shows whether it was loaded"
+
+
+def _is_final(violation: Violation, family: Family) -> bool:
+    """A record may show a child's role, or what a command does, only later."""
+    if any(member.agent is None for member in family.members):
+        return False
+    for position in violation.events:
+        event = family.events[position]
+        if isinstance(event, Call) and event.delegation is None and event.execution in ("running", "unknown"):
+            return False
+    return True
 
 
 def _finds_nothing(family: Family) -> tuple[()]:

@@ -22,7 +22,7 @@ from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.runtimes.provider import ReplyLost
 from pytest_olympus.runtimes.request import Request
-from pytest_olympus.traces.model import Family, Member
+from pytest_olympus.traces.model import Call, Family, Member
 
 SKILL = "---\nname: {0}\ndescription: Does {0}.\n---\n# Steps\n{1}\n"
 FILES = {
@@ -146,6 +146,17 @@ def test_a_trial_is_kept_until_what_it_rests_on_changes(change, is_reused, serie
 
     assert later.trials[0].is_reused == is_reused
     assert later.has_failed == ("rules" in change or not is_reused)
+
+
+@pytest.mark.parametrize(("execution", "expected"), [("running", "NOT RUN"), ("completed", "FAIL")])
+def test_a_stopped_trial_is_not_failed_for_a_call_that_is_still_running(execution, expected, series_of):
+    stopped = trial(ending="max_calls")
+    stopped.family.events.append(Call("root", 1, "call", "shell", "shell", execution, agent="build"))
+
+    assert outcome_of(series_of([stopped], trials=1, rules={"roles": {"build": {"actions": ["read"]}}})) == (
+        expected,
+        1,
+    )
 
 
 def test_a_trial_that_was_stopped_for_other_rules_is_run_again(series_of):
