@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pytest_olympus.codex.reader.model import CodexPack
-from pytest_olympus.codex.root import root_name
+from pytest_olympus.codex.reader.root import root_name
 from pytest_olympus.pack.diff.change import Change, Weight, from_to, paired
 from pytest_olympus.pack.model import Pack
 

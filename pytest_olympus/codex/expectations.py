@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from pytest_olympus.codex.reader.limits import SANDBOX_KEYS, promised_writes
 from pytest_olympus.codex.reader.model import CodexPack, Config, Role
-from pytest_olympus.codex.root import root_budget, root_name
+from pytest_olympus.codex.reader.root import root_budget, root_name
 from pytest_olympus.pack.config.expect import ExpectedAgent, ExpectedPermission
 from pytest_olympus.pack.expectations import Difference, expected_route, unequal
 from pytest_olympus.pack.model import Pack

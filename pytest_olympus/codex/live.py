@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pytest_olympus.codex.driver.runtime import CodexRuntime
 from pytest_olympus.codex.driver.service import CodexService
+from pytest_olympus.codex.reader.root import root_name
 from pytest_olympus.codex.reader.subjects import external_parts
-from pytest_olympus.codex.root import root_name
 from pytest_olympus.errors import NotRun
 from pytest_olympus.live.cases import Case
 from pytest_olympus.live.runtime import TrialSite, keep_nothing, require_working

@@ -24,9 +24,9 @@ from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.installations import CodexInstallations
 from pytest_olympus.codex.reader import subjects
 from pytest_olympus.codex.reader.marketplace import Entry
+from pytest_olympus.codex.reader.root import root_budget
 from pytest_olympus.codex.reader.scoping import owed_in
 from pytest_olympus.codex.reader.subjects import Subjects
-from pytest_olympus.codex.root import root_budget
 from pytest_olympus.errors import NotRun
 from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.deploy import scopes

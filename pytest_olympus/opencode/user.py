@@ -43,7 +43,7 @@ def belongings() -> Iterator[Belonging]:
         for name in ("plugins/users-own.js", "plugin/users-older.js", "tools/users-own.js", "tool/users-older.js"):
             yield Belonging(f"{folder}/{name}", _MODULE)
         yield Belonging(f"{folder}/themes/users-own.json", json_text({"defs": {MARK: "#102030"}}))
-        yield Belonging(f"{folder}/package.json", json_text({"dependencies": {MARK: "1.0.0"}}))
+        yield Belonging(f"{folder}/package.json", json_text({"dependencies": {MARK: "^1"}}))
     for folder in ("project", _HOME):
         yield Belonging(f"{folder}/opencode.json", json_text(_SETTINGS), Need.READ)
         yield Belonging(f"{folder}/AGENTS.md", f"# Orders\n\nRun the tests of {MARK}.\n", Need.READ)

@@ -38,6 +38,7 @@ RUNTIME_LAYERS = [
     ({"reader"}, "pack"),
     ({"reading", "expectations", "diff"}, "pack"),
     ({"mock"}, "sandbox"),
+    ({"user"}, "installers"),
     ({"installing"}, "installers"),
     ({"traces"}, "traces"),
     ({"driver"}, "runtimes"),

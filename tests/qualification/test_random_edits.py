@@ -169,10 +169,10 @@ def test_no_check_of_any_profile_that_fails_is_left_out(author, tmp_path):
         edits = [fault, (chance.choice(list(WHOLE_PACK)[:4]), "Work.", "Work hard.")]
         for name, old, new in edits:
             author.write({name: (author.path / name).read_text().replace(old, new)})
-        left_out = set()
-        for option in ("--olympus-changed", "--olympus-reuse"):
-            plan = author.qualify("ALL", option, "--collect-only").report["checks"]
-            left_out |= whole.statuses.keys() - {check["id"] for check in plan if not check["reused"]}
+        reuse = author.qualify("ALL", "--olympus-reuse", "--collect-only")
+        changed = author.qualify("ALL", "--olympus-changed", "--collect-only")
+        left_out = {check["id"] for check in reuse.report["checks"] if check["reused"]}
+        left_out |= reuse.statuses.keys() - changed.statuses.keys()
         narrowed += any(check.startswith("opencode::") for check in left_out)
         only = [f"--olympus-suite={check}" for check in left_out]
         rest = author.qualify("ALL", *only, f"--olympus-evidence={tmp_path / 'rest/bundle'}")

@@ -20,8 +20,8 @@ from pytest_olympus.codex.driver.events import Events
 from pytest_olympus.codex.reader.config import merged, with_profile
 from pytest_olympus.codex.reader.model import CodexPack
 from pytest_olympus.codex.reader.model import Config as CodexConfig
+from pytest_olympus.codex.reader.root import root_name
 from pytest_olympus.codex.reader.subjects import is_external
-from pytest_olympus.codex.root import root_name
 from pytest_olympus.errors import HarnessError, NotRun, PackFault
 from pytest_olympus.pack.reader import read_installed
 from pytest_olympus.sandbox.tools import find_program, require_start

@@ -9,7 +9,7 @@ from pytest_olympus.traces.model import Settings, Usage
 
 
 def settings_of(messages: list[Message]) -> list[Settings]:
-    """An export shows no tier: OpenCode has a model id of its own for each, such as `gpt-6-luna-fast`."""
+    """An export shows no tier: OpenCode has a model id of its own for each, such as `MODEL-fast`."""
     found = []
     for message in messages:
         if message.type == "assistant":

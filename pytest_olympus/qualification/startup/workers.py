@@ -21,7 +21,7 @@ _COMMAND_SECONDS = 0.5
 _LEAST_GAIN_S = 3
 """Starting workers takes about a second."""
 _MOST_WORKERS = 8
-# With a real OpenCode beside it, a worker holds about 600 MB.
+# With a real runtime beside it, a worker holds about 600 MB.
 _RUNTIME_WORKER_BYTES = 1024**3
 _WORKER_BYTES = 256 * 1024**2
 
