@@ -7,7 +7,7 @@ import json
 import threading
 import time
 import urllib.request
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from http.server import ThreadingHTTPServer
 from itertools import count
@@ -56,7 +56,7 @@ class _BareModel(BareModel):
         return {"type": "function_call", "id": "f", "call_id": "c", "name": "subagent", "arguments": task}
 
 
-class _BareServer(ModelServer):
+class BareServer(ModelServer):
     """Points a service at the bare model, so that both contenders' services start alike."""
 
     bare = ""
@@ -65,7 +65,7 @@ class _BareServer(ModelServer):
         return self.bare
 
 
-def bare_scenario(service: OpenCodeService, project: Path) -> None:
+def bare_client(service: OpenCodeService) -> Callable[..., Any]:
     login = base64.b64encode(f"opencode:{service.client.password}".encode()).decode()
     headers = {"content-type": "application/json", "authorization": f"Basic {login}"}
 
@@ -76,6 +76,11 @@ def bare_scenario(service: OpenCodeService, project: Path) -> None:
         ) as reply:
             return json.loads(reply.read() or "null")
 
+    return call
+
+
+def bare_scenario(service: OpenCodeService, project: Path) -> None:
+    call = bare_client(service)
     root = call("POST", "/session", {"location": {"directory": str(project)}})["data"]["id"]
     call("POST", f"/session/{root}/prompt", {"text": "go"})
     call("POST", f"/experimental/session/{root}/wait")
@@ -94,7 +99,7 @@ def _installation(folder: Path, agents: int, pool: ServicePool) -> closing[Insta
 
 def scenario_times(work: Path, pool: ServicePool) -> dict[str, float]:
     project = GitProject.create(work / "bare-project", pack_of(12)).path
-    with ThreadingHTTPServer(("127.0.0.1", 0), _BareModel) as model, _BareServer() as pointer:
+    with ThreadingHTTPServer(("127.0.0.1", 0), _BareModel) as model, BareServer() as pointer:
         threading.Thread(target=model.serve_forever, daemon=True).start()
         pointer.bare = f"http://127.0.0.1:{model.server_port}/v1"
         with (

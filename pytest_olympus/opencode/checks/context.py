@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from itertools import product
 
 from pytest_olympus.errors import HarnessError, NotRun, OlympusError, PackFault
@@ -44,6 +44,7 @@ class OpenCodeContext(CheckContext[OpenCodeRuntime]):
         self.installed = runtime.installation.as_loaded(installed)
         self.loaded = runtime.loaded
         self.home = runtime.home.path.as_posix()
+        self._delegating = cache(lambda caller, target: self.loaded.decide(caller, "subagent", target))
 
     @property
     def agents(self) -> dict[str, replies.Agent]:
@@ -147,7 +148,7 @@ class OpenCodeContext(CheckContext[OpenCodeRuntime]):
                 is_root = self.agents[caller].mode != "subagent"
                 if caller in seen or not (is_root or len(chain) < self.installed.subagent_depth):
                     continue
-                if self.loaded.decide(caller, "subagent", chain[0]) != "deny":
+                if self._delegating(caller, chain[0]) != "deny":
                     if is_root:
                         return [caller, *chain]
                     seen.add(caller)
@@ -156,7 +157,7 @@ class OpenCodeContext(CheckContext[OpenCodeRuntime]):
             if command.agent == agent and command.model is None:
                 return command
         stuck = (name for name in self.agents if name != agent and not self.runnable(name))
-        if any(self.loaded.decide(name, "subagent", agent) != "deny" for name in stuck):
+        if any(self._delegating(name, agent) != "deny" for name in stuck):
             raise NotRun(f"{self.release} lacks the model or effort of its callers; see opencode::agent_runs.")
         raise NotRun(f"No agent may delegate to {agent!r} and no command starts it, so it cannot be run.")
 
@@ -175,7 +176,7 @@ class OpenCodeContext(CheckContext[OpenCodeRuntime]):
             script = optional(delegate(child, script))
         if children:
             first = delegate(children[0], script)
-            if self.share and self.loaded.decide(root, "subagent", first.agent) == "allow":
+            if self.share and self._delegating(root, first.agent) == "allow":
                 return self._run_below_shared_root(self.share, root, first, on_ask)
             script = optional(first)
         return self.settle(self.runtime.start(script, agent=root), on_ask)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from pytest_olympus.errors import NotRun
@@ -14,15 +16,21 @@ from pytest_olympus.opencode.checks import subjects
 from pytest_olympus.opencode.checks.context import OpenCodeContext, why_not
 from pytest_olympus.opencode.checks.loading import not_loaded
 from pytest_olympus.opencode.driver import replies
+from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
 from pytest_olympus.opencode.reader.model import External, Plugin
-from pytest_olympus.runtimes import call
+from pytest_olympus.runtimes import call, even_if_not_offered, together
+from pytest_olympus.runtimes.batch import PlayAlone, Share
 from pytest_olympus.runtimes.checks import contains
 from pytest_olympus.runtimes.notifier import notifier
+from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.steps import DEADLINE
+from pytest_olympus.traces.model import Family
 
 _LOG_LAG = 3.0
 _SAMPLE = 2000
 """Characters of a skill that are compared, since OpenCode may cut a long tool result short."""
+_SKILLS_IN_A_SESSION = 8
+"""More could fill the context window."""
 
 
 def skill(context: OpenCodeContext, name: str) -> Iterator[Finding]:
@@ -32,13 +40,38 @@ def skill(context: OpenCodeContext, name: str) -> Iterator[Finding]:
         yield not_loaded(context, f"the skill {name!r}", place)
         return
     user = context.first_agent(lambda agent: context.decide(agent, "skill", name) != "deny", "may use the skill")
-    family = context.run_as(user, call("skill", id=name))
-    requests = context.requests(family, user)
+    # A plugin could hang on one skill, or change what another one gives.
+    if context.share and not context.installed.has_plugins:
+        family, requests, given = _load_in_shared_session(context, context.share, user, name)
+    else:
+        family = context.run_as(user, call("skill", id=name))
+        requests = context.requests(family, user)
+        given = "\n".join(requests[-1].results) if requests else ""
     offered = context.installed.skills.get(name, context.declared.skills[name]).offered
-    if not (requests and contains("\n".join(requests[-1].results), listed.content.strip()[:_SAMPLE])):
+    if not (requests and contains(given, listed.content.strip()[:_SAMPLE])):
         yield codes.NOT_SENT.error(f"{user!r} could not load the skill in {context.release}: {why_not(family)}", *place)
     elif offered and f"<id>{name}</id>" not in requests[0].instructions:
         yield codes.NOT_SENT.error(f"{context.release} does not offer the skill {name!r} to {user!r}", *place)
+
+
+def _load_in_shared_session(
+    context: OpenCodeContext, share: Share, user: str, name: str
+) -> tuple[Family, list[Request], str]:
+    """One reply loads several skills. Gives the family, the user's requests and the result of this skill's call."""
+
+    def load(names: list[str]) -> tuple[Family, list[Request]]:
+        model, calls = share.batch.new_model(), [even_if_not_offered(call("skill", id=each)) for each in names]
+        with closing(OpenCodeRuntime(context.runtime.installation, model, lambda name, data: None)) as runtime:
+            shared = OpenCodeContext(context.pack, runtime, context.scope)
+            family = shared.run_as(user, together(*calls))
+            return family, shared.requests(family, user)
+
+    (family, requests), _ = share.gather(("skill", user, (share.number - 1) // _SKILLS_IN_A_SESSION), name, load)
+    context.runtime.keep_shared(family)
+    for item in requests[-1].body["input"] if requests else ():
+        if item.get("name") == "skill" and json.loads(item["arguments"]) == {"id": name}:
+            return family, requests, requests[-1].result_of(item["call_id"]) or ""
+    raise PlayAlone("the shared session did not call the skill")
 
 
 def _instructions_sent(context: OpenCodeContext) -> str:

@@ -162,6 +162,7 @@ class Location:
             client.send("DELETE", f"/session/{session}")
         client.send("DELETE", "/debug/location", **self._at)
         self.service.default_agents.pop(str(self.directory), None)
+        self.service.flags.pop(str(self.directory), None)
         self._activated = self._asker = None
         for name in ("known_agents", "known_models"):
             vars(self).pop(name, None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -71,7 +71,7 @@ class OpenCodeQuestion(PendingQuestion):
 class OpenCodeRun(Run):
     _last_read: Family
     in_company = False
-    """Whether other families are at work in the same folder, whose requests for permission need no look."""
+    """Whether the families of other models are at work in the same folder."""
 
     def __init__(
         self, location: Location, session: str, model: ScriptedModel, joined: Callable[[Family], None]
@@ -137,7 +137,9 @@ class OpenCodeRun(Run):
 
     def asks(self) -> list[OpenCodeAsk]:
         pending = self.location.get(list[replies.Permission], "/permission/request")
-        agents = self.members() if pending else {}
+        return self._own(pending, self.members() if pending else {})
+
+    def _own(self, pending: Iterable[replies.Permission], agents: Mapping[str, str | None]) -> list[OpenCodeAsk]:
         return [
             OpenCodeAsk(
                 id=ask.id,
@@ -178,13 +180,20 @@ class OpenCodeRun(Run):
 
     def _answer_asks(self, answer: AnswerAsk) -> None:
         service = self.location.service
-        asking = service.working.copy().intersection(service.asking.copy().values())
-        if self.in_company:
-            asking &= {self.session, *(request.session for request in self.model.requests)}
-        if asking:
-            for ask in self.asks():
-                with suppress(NoLongerPending):
-                    answer(ask)
+        working = service.working.copy()
+        announced = [ask for ask in service.asking.copy().values() if ask.session_id in working]
+        if not announced:
+            return
+        for ask in self._new_among(announced) if self.in_company else self.asks():
+            with suppress(NoLongerPending):
+                answer(ask)
+
+    def _new_among(self, announced: Iterable[replies.Permission]) -> list[OpenCodeAsk]:
+        """This family's, once each. It takes no call, since every family looks whenever any of them asks."""
+        agents = {request.session: request.agent for request in self.model.requests}
+        new = self._own([ask for ask in announced if ask.id not in self._given], agents)
+        self._given.update(ask.id for ask in new)
+        return new
 
     def unconfirmed(self) -> dict[str, str]:
         # Work moves from an inbox, to a running session, to the record. Read in that order, none is missed.
@@ -249,6 +258,9 @@ class OpenCodeRun(Run):
 
 class BranchRun(OpenCodeRun):
     """A child of a shared root session, and all below it, as a family of its own."""
+
+    def busy(self) -> bool:
+        return self.session in self.location.service.working
 
     def _export(self, session: str) -> object:
         export: Any = super()._export(session)

@@ -98,6 +98,10 @@ class OpenCodeRuntime(Runtime[OpenCodeRun]):
         """A child of another runtime's root session, which ends with that root."""
         return BranchRun(self.loaded, session, self.model, self._keep_family)
 
+    def keep_shared(self, family: Family) -> None:
+        """Put a family that another runtime has joined in this check's evidence."""
+        self._keep_family(family)
+
     def tui(self, run: OpenCodeRun | None = None) -> Tui:
         """Open the terminal UI on a run's root session, or on a new one. It is closed when the test ends."""
         from pytest_olympus.opencode.driver.tui import Tui

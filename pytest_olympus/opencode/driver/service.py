@@ -41,8 +41,8 @@ class OpenCodeService:
     """Starts at once; use it in a `with`. One service loads any number of folders, each as a `Location`.
 
     `asks` holds each request for permission that a tool made, by its id, with what became of it.
-    `default_agents` is kept for each folder until it is evicted. `working` and `asking` are what the events last
-    said, which may lag: they spare a wait its calls, and prove nothing.
+    `default_agents` and `flags` are kept for each folder until it is evicted. `working` and `asking` are what the
+    events last said, which may lag: they spare a wait its calls, and prove nothing.
     """
 
     client: Client
@@ -54,6 +54,7 @@ class OpenCodeService:
         self.program, self.home, self.wiring = program, home, wiring or Wiring()
         self.asks: dict[str, Ask] = {}
         self.default_agents: dict[str, str | None] = {}
+        self.flags: dict[str, set[str]] = {}
         self.crashed = False
         self._foreground = Foreground(lambda: self.client)
         dialect = OpenCodeDialect(self._agent_of, self._flags_of, self._foreground)
@@ -136,7 +137,7 @@ class OpenCodeService:
 
     def _start(self, *, registered: bool) -> None:
         self.working: set[str] = set()
-        self.asking: dict[str, str] = {}
+        self.asking: dict[str, replies.Permission] = {}
         password = secrets.token_hex(16)
         form = "--service" if registered else "--stdio"
         self.process = OwnedProcess(
@@ -224,6 +225,11 @@ class OpenCodeService:
     def _flags_of(self, session: str) -> set[str]:
         """The experimental features that are on in a session's folder. OpenCode 2.2.5 has no route for them."""
         directory = self.client.data(replies.Session, "GET", f"/session/{session}").location.directory
+        if directory not in self.flags:
+            self.flags[directory] = self._flags_in(directory)
+        return self.flags[directory]
+
+    def _flags_in(self, directory: str) -> set[str]:
         try:
             flags = self.client.data(dict[str, bool], "GET", "/experimental/flag", **{"location[directory]": directory})
         except Refused as refusal:
@@ -239,7 +245,7 @@ class OpenCodeService:
             self.working.discard(msgspec.json.decode(event.data, type=replies.Execution).session_id)
         elif event.type == "permission.asked":
             asked = msgspec.json.decode(event.data, type=replies.Permission)
-            self.asking[asked.id] = asked.session_id
+            self.asking[asked.id] = asked
             if asked.source:
                 self.asks[asked.id] = Ask(asked.session_id, asked.source.id, "pending")
         elif event.type == "permission.replied":
@@ -248,5 +254,5 @@ class OpenCodeService:
             if ask := self.asks.get(replied.request_id):
                 ask.decision = "rejected" if replied.reply == "reject" else "approved"
         if event.type.startswith(_NEWS):
-            log.debug("event %s; at work: %s; asking: %s", event.type, sorted(self.working), list(self.asking.values()))
+            log.debug("event %s; at work: %s; asking: %s", event.type, sorted(self.working), list(self.asking))
             notifier.notify()
