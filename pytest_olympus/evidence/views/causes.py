@@ -162,8 +162,9 @@ class _Failures:
         if finding.code:
             keys += [("words", words) for words in _quotable(problem.summary)]
         if finding.code.endswith(("-dropped", "-refused")):
-            named = [word for word in problem.summary.split() if "/" in word]
-            keys += [("dropped", file) for file in (finding.file, *named)]
+            keys += [("dropped", word) for word in problem.summary.split() if "/" in word]
+            if finding.line in (None, 1):  # further down, it may be one entry of a config that is otherwise read
+                keys.append(("dropped", finding.file))
         for key in keys:
             self._by_key.setdefault(key, (problem, check.suite))
 
@@ -178,7 +179,7 @@ class _Failures:
         if problem.weight == "error" and finding.file and subject:
             # Another scenario of the same agent or installer shows the same fault in the same file.
             keys.append(("fault", check.suite, subject, finding.code, finding.file))
-        if problem.weight == "error" and finding.file and check.evidence_class == "RUNTIME":
+        if problem.weight == "error" and finding.file and not finding.line and check.evidence_class == "RUNTIME":
             # A runtime misses a file that it was known to drop.
             keys.append(("dropped", finding.file))
         if problem.weight == "NOT RUN":

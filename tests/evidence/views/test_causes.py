@@ -108,3 +108,11 @@ def test_only_a_runtimes_error_follows_from_a_dropped_file(evidence, count):
     later = failed("later::roles", Finding("missed", "missed", "a.toml"), Finding("missed", "missed", "x/b.toml"))
     later.evidence_class = evidence
     assert len(causes(Record(checks=[dropped, later]))) == count
+
+
+@pytest.mark.parametrize(("dropped_at", "later_at"), [(14, None), (1, 5)])
+def test_a_configs_other_faults_do_not_follow_from_a_dropped_entry(dropped_at, later_at):
+    dropped = failed("static::file[c]", Finding("role-dropped", "a role is dropped", "c.toml", dropped_at))
+    later = failed("later::catalogue", Finding("no-model", "there is no such model", "c.toml", later_at))
+    later.evidence_class = "RUNTIME"
+    assert len(causes(Record(checks=[dropped, later]))) == 2
