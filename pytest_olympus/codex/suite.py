@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from typing import Any
 
 import pytest
 
@@ -27,7 +28,7 @@ from pytest_olympus.codex.reader.marketplace import Entry
 from pytest_olympus.codex.reader.root import root_budget
 from pytest_olympus.codex.reader.scoping import owed_in
 from pytest_olympus.codex.reader.subjects import Subjects
-from pytest_olympus.errors import NotRun
+from pytest_olympus.findings import Finding
 from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.deploy import scopes
 from pytest_olympus.pack.config.installer import InstallScope
@@ -35,10 +36,15 @@ from pytest_olympus.pack.expected_actions import actions_for, read_only_agents
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.qualification.results.evidence import Evidence
 from pytest_olympus.qualification.subject import subject_of
+from pytest_olympus.runtimes.ahead import LARGEST, Upcoming, in_batches
+from pytest_olympus.runtimes.batch import Check, Passed
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.server import ModelServer
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.project import GitProject
+
+NamedCheck = Callable[[CodexContext, str], Iterable[Finding]]
+RunCheck = Callable[[NamedCheck, str], None]
 
 _depends = pytest.mark.olympus_depends.with_args
 
@@ -85,10 +91,41 @@ def unconfirmed_context(
 
 @pytest.fixture
 def context(unconfirmed_context: CodexContext) -> CodexContext:
-    """A config that stops Codex is one finding, and not one more for each check."""
-    if not unconfirmed_context.service.runs:
-        raise NotRun("Codex does not start with the pack's config; see codex::config")
+    unconfirmed_context.require_running()
     return unconfirmed_context
+
+
+@pytest.fixture
+def played_ahead(
+    request: pytest.FixtureRequest, scope: InstallScope, installations: CodexInstallations
+) -> Passed | None:
+    wanted = scope
+
+    def check_for(scope: InstallScope, name: str) -> Check | None:
+        """What the test, given these parameters, would hand to `run_check`."""
+        if scope != wanted:
+            return None
+        handed: list[Any] = []
+        request.function(lambda *arguments: handed.extend(arguments), name)
+        return lambda context: _judge_if_running(context, *handed)
+
+    most = LARGEST if request.function is test_skill else installations.most_threads(scope)
+    return installations.play_ahead(scope, Upcoming(request.node, check_for, most))
+
+
+@pytest.fixture
+def run_check(request: pytest.FixtureRequest, played_ahead: Passed | None, evidence: Evidence) -> RunCheck:
+    """Judges one named thing: by its share of a batch, or else alone."""
+    if played_ahead:
+        evidence.rests_on("RUNTIME")
+        return lambda check, name: evidence.judge(played_ahead.report(evidence.attach))
+    context = request.getfixturevalue("context")
+    return lambda check, name: evidence.judge(check(context, name))
+
+
+def _judge_if_running(context: CodexContext, check: NamedCheck, name: str) -> Iterable[Finding]:
+    context.require_running()
+    return check(context, name)
 
 
 @each_scope()
@@ -122,27 +159,29 @@ def test_roles(context: CodexContext, evidence: Evidence) -> None:
 
 @each_name(subjects.roles)
 @_depends(inputs.of_role)
-def test_role(name: str, context: CodexContext, evidence: Evidence) -> None:
-    seen, findings = routes.prove_role(context, name)
-    evidence.attach("route.json", seen)
-    evidence.judge(findings)
+@in_batches
+def test_role(run_check: RunCheck, name: str) -> None:
+    run_check(routes.judge_role, name)
 
 
 @each_name(subjects.role_sandboxes)
 @_depends(inputs.of_role)
-def test_role_sandbox(name: str, context: CodexContext, evidence: Evidence) -> None:
-    evidence.judge(limits.judge_role_sandbox(context, name))
+@in_batches
+def test_role_sandbox(run_check: RunCheck, name: str) -> None:
+    run_check(limits.judge_role_sandbox, name)
 
 
 @each_name(subjects.role_settings)
 @_depends(inputs.of_role)
-def test_role_settings(name: str, context: CodexContext, evidence: Evidence) -> None:
-    evidence.judge(routes.judge_settings(context, name))
+@in_batches
+def test_role_settings(run_check: RunCheck, name: str) -> None:
+    run_check(routes.judge_settings, name)
 
 
 @_each("scope,name", lambda pack: lambda _: [(name,) for name in read_only_agents(pack, "codex")])
-def test_read_only(name: str, context: CodexContext, evidence: Evidence) -> None:
-    evidence.judge(playing.read_only(context, name))
+@in_batches
+def test_read_only(run_check: RunCheck, name: str) -> None:
+    run_check(playing.read_only, name)
 
 
 @_each("scope,name", lambda pack: lambda _: [(name,) for name in actions_for(pack, "codex")])
@@ -187,8 +226,9 @@ def test_rules(context: CodexContext, evidence: Evidence) -> None:
 
 @_each("scope,name", lambda pack: lambda _: [(skill.id,) for skill in pack.codex_skills])
 @_depends(inputs.of_skill)
-def test_skill(name: str, context: CodexContext, evidence: Evidence) -> None:
-    evidence.judge(parts.judge_skill(context, name))
+@in_batches
+def test_skill(run_check: RunCheck, name: str) -> None:
+    run_check(parts.judge_skill, name)
 
 
 @_each("scope,name", lambda pack: subjects.mcp_servers(pack.setup.config.external))

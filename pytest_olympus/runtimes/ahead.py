@@ -27,10 +27,11 @@ class Upcoming:
     """The running test, and those of the same function that come right after it in this run.
 
     `check_for` is given a test's parameters. It returns the check, or None to leave that test out.
+    A batch holds no more than `most` of them.
     """
 
-    def __init__(self, item: pytest.Item, check_for: Callable[..., Check | None]) -> None:
-        self.id = item.nodeid
+    def __init__(self, item: pytest.Item, check_for: Callable[..., Check | None], most: int = LARGEST) -> None:
+        self.id, self.most = item.nodeid, most
         self._item, self._check_for = item, check_for
         # A worker lists every test of the run, but is not told which of them it will get.
         self.is_certain = not hasattr(item.config, "workerinput")
@@ -84,7 +85,7 @@ class Batches:
         elif self._batch:
             self._size = min(self._size * 4, LARGEST)
         self._batch, self._unused = None, set()
-        checks = dict(islice(upcoming, self._size))
+        checks = dict(islice(upcoming, min(self._size, upcoming.most)))
         if len(checks) > 1 and upcoming.id in checks:
             self._batch, self._is_open = Batch(self._server, self._open_context, checks), True
             self._unused = set(checks)

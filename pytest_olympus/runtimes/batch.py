@@ -1,8 +1,9 @@
 """Plays several checks side by side in one runtime, each on a thread and with a scripted model of its own.
 
-A batch gives only passes. A check that finds a fault in it, stops short or hangs is run again alone, in its own turn,
-and that verdict counts. So company cannot fail a check. To see that company cannot pass one is the check's own job:
-it reserves the files that it looks at, and raises `PlayAlone` for what it cannot share.
+A batch gives only what is certain, which as a rule is a pass. A check that finds a fault in it, stops short or hangs is
+run again alone, in its own turn, and that verdict counts. So company cannot fail a check. To see that company cannot
+pass one is the check's own job: it reserves the files that it looks at, and raises `PlayAlone` for what it cannot
+share.
 """
 
 from __future__ import annotations
@@ -53,7 +54,7 @@ class PlayAlone(Exception):
 class Passed:
     """What a check that passed in a batch has to report in its own turn."""
 
-    warnings: list[Finding] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
     artifacts: list[tuple[str, object]] = field(default_factory=list)
 
     def attach(self, name: str, data: object) -> None:
@@ -62,7 +63,7 @@ class Passed:
     def report(self, attach: Attach) -> list[Finding]:
         for name, data in self.artifacts:
             attach(name, data)
-        return self.warnings
+        return self.findings
 
 
 @dataclass
@@ -78,6 +79,8 @@ class Share:
         self.batch, self.number = batch, number
         self.model = ScriptedModel()
         self.passed: Passed | None = None
+        self.errors_are_certain = False
+        """A check sets it if company cannot cause the errors that it finds. They then count, with no second run."""
         self.finished = threading.Event()
         self._has_gathered = False
 
@@ -206,7 +209,7 @@ class Batch:
         try:
             with self._server.playing_beside(share.model), self._open_context(share.model, passed.attach) as context:
                 context.share = share
-                passed.warnings = list(_only_warnings(check(context)))
+                passed.findings = list(_certain(check(context), share))
                 share.model.raise_faults()
             if not share.finished.is_set():
                 share.passed = passed
@@ -217,8 +220,8 @@ class Batch:
             notifier.notify()
 
 
-def _only_warnings(findings: Iterable[Finding]) -> Iterator[Finding]:
+def _certain(findings: Iterable[Finding], share: Share) -> Iterator[Finding]:
     for finding in findings:
-        if not finding.warning:
+        if not (finding.warning or share.errors_are_certain):
             raise PlayAlone(str(finding))
         yield finding

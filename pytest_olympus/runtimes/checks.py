@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from pytest_olympus.errors import NotRun
@@ -40,6 +41,11 @@ class CheckContext(ABC, Generic[RuntimeT]):
     def release(self) -> str:
         """The runtime's name and version, for a message."""
         return f"{self.runtime.title} {self.runtime.version}"
+
+    @property
+    def folder(self) -> Path:
+        """The project's folder."""
+        return self.runtime.project.path
 
     @abstractmethod
     def run_as(self, agent: str | None, *steps: Step, on_ask: AnswerAsk | None = None) -> Family:

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from pytest_olympus.evidence.record import ContextCost, ContextPart
@@ -13,7 +14,6 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.context_budgets import context_budgets
-from pytest_olympus.runtimes.runtime import Runtime
 from pytest_olympus.sandbox.folders import without_work_folders
 
 Sections = Sequence[tuple[ContextPart, str]]
@@ -23,8 +23,8 @@ Sections = Sequence[tuple[ContextPart, str]]
 class Scales:
     """Adds up a request by part. Each character counts once, and a temporary path always counts the same."""
 
-    def __init__(self, runtime: Runtime[Any]) -> None:
-        self._folder = runtime.project.path
+    def __init__(self, project: Path) -> None:
+        self._folder = project
         self.parts: Counter[ContextPart] = Counter()
 
     def add_text(self, text: str, rest: ContextPart, sections: Sections = ()) -> None:

@@ -25,7 +25,7 @@ def try_to_write(player: Player, agent: str, ways: Mapping[str, WayToWrite], ans
     """Each way has a file of its own, so one session tries them all. The keys of `ways` say how, for the message."""
     context = player.context
     stem = f"olympus-probe-{context.share.number}" if context.share else "olympus-probe"
-    files = {how: context.runtime.project.path / f"{stem}-{number}" for number, how in enumerate(ways)}
+    files = {how: context.folder / f"{stem}-{number}" for number, how in enumerate(ways)}
     with player.putting_back(list(files.values())) as written:
         player.attempt(agent, *(way(files[how].name) for how, way in ways.items()), answer=answer)
     for how, file in files.items():

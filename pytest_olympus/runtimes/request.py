@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 
@@ -26,7 +27,7 @@ class Request:
     waiting: bool = False
     body: Mapping[str, Any] = field(repr=False)
 
-    @property
+    @cached_property
     def text(self) -> str:
         """All that the history holds: prompts, replies, tool calls and their results."""
         return "\n".join(strings_in(self.body.get("input", [])))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -59,13 +59,23 @@ class CodexContext(CheckContext[CodexRuntime]):
         profile = found.profiles[self.profile]
         return replace(found, config=with_profile(found.config, profile), roles=profile.roles, hooks=profile.hooks)
 
+    @property
+    def folder(self) -> Path:
+        """`runtime.project` would read the whole install again."""
+        return self.service.directory
+
+    def require_running(self) -> None:
+        """A config that stops Codex is one finding, and not one more for each check."""
+        if not self.service.runs:
+            raise NotRun("Codex does not start with the pack's config; see codex::config")
+
     def role(self, name: str) -> Role:
         if name not in self.installed.roles:
             raise NotRun(f"the role {name} is not among the installed ones; see codex::roles")
         return self.installed.roles[name]
 
-    def session(self, **settings: object) -> CodexRun:
-        config = self._profile_settings()
+    def session(self, overrides: Mapping[str, object] | None = None, /, **settings: object) -> CodexRun:
+        config = self._profile_settings() | dict(overrides or {})
         # Codex's first request goes without the MCP servers that are still starting, so its size would vary.
         needs_wait = self.installed.config.enabled("mcp_servers") and self.installed.config.get(_MCP_WAIT) is None
         if needs_wait and versions.line_of(self.runtime.version) >= versions.MCP_GRACE:

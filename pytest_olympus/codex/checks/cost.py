@@ -21,13 +21,15 @@ _SECTIONS: Sections = [
 _MCP_IN_SCRIPT_TOOL: Sections = [("mcp", r"^### `mcp__.*?(?=^##+ |\Z)")]
 # Their lengths differ from one machine to the next.
 _OF_THIS_MACHINE = re.compile(r"(?<=<timezone>)[^<]*|(?<=<shell>)[^<]*")
+# The root that a batch shares has a higher cap than the pack's, which must not change a role's cost.
+_CAP = re.compile(r"\d+(?= available concurrency slots| agents can be active at once)")
 
 
 def weigh(context: CodexContext, role: str | None, request: Request) -> ContextCost:
     """Record the cost of a role, or with None of the root."""
     config = context.installed.config
     settings = {**config.settings, **(context.role(role).settings if role else {})}
-    scales = Scales(context.runtime)
+    scales = Scales(context.folder)
     for index, text in enumerate(_texts(request)):
         rest: ContextPart = "runtime"
         if text.strip() == str(settings.get("developer_instructions", "")).strip():
@@ -37,7 +39,7 @@ def weigh(context: CodexContext, role: str | None, request: Request) -> ContextC
         if text.startswith("<environment_context>"):
             scales.add_text(_OF_THIS_MACHINE.sub("", text), "runtime")
         else:
-            scales.add_text(text, rest, _SECTIONS if rest == "runtime" else ())
+            scales.add_text(_CAP.sub("0", text), rest, _SECTIONS if rest == "runtime" else ())
     for name, tool in offered(request.body):
         scales.add_tool(tool, "mcp" if name.startswith("mcp__") else "tools", _MCP_IN_SCRIPT_TOOL)
     install = f"{context.scope}, profile {context.profile}" if context.profile else context.scope

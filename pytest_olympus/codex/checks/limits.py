@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from pytest_olympus.codex import codes
+from pytest_olympus.codex.checks.company import spawn_leaf
 from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.routes import spawned
 from pytest_olympus.codex.reader.limits import SANDBOX_KEYS, caps, depths, promised_writes
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding, Place
+from pytest_olympus.runtimes.batch import PlayAlone
 from pytest_olympus.runtimes.checks import DONE, optional
 from pytest_olympus.runtimes.steps import Step, delegate, hold, repeat, say, shell, write
 
@@ -21,6 +23,7 @@ MAX_CHILDREN = 32
 MAX_DEPTH = 8
 
 _NEW_FILE = "olympus-sandbox-probe"
+_LAST_COMMAND, _LAST_OUTPUT = 'echo all-""tried', "all-tried"  # an error may quote the command
 
 
 def judge_cap(context: CodexContext) -> Iterator[Finding]:
@@ -74,8 +77,10 @@ def judge_role_sandbox(context: CodexContext, name: str) -> Iterator[Finding]:
     """The parent runs in the sandbox that the pack gives it."""
 
     def play(*steps: Step) -> None:
-        spawned(context.spawn(name, *steps, approvalPolicy="never"))
+        spawned(spawn_leaf(context, name, *steps, approvalPolicy="never"))
 
+    if context.share:
+        context.share.errors_are_certain = True  # nobody else writes this check's files
     yield from context.lost_role_settings(name, SANDBOX_KEYS)
     yield from _judge_sandbox(context, context.role(name).settings, play, lambda key: context.role_place(name, key))
 
@@ -92,22 +97,31 @@ def _judge_sandbox(
         raise NotRun(f"Codex's sandbox does not work on this host: {context.shortened(fault)}")
     if unknown := [key for key, promise in promises.items() if not promise]:
         raise NotRun(f"no write can show whether `{unknown[0]} = {settings[unknown[0]]!r}` holds")
-    top = context.service.directory
-    targets = {where: _target(top / where) for promise in promises.values() for where in promise}
+    targets = {where: _target(context, where) for promise in promises.values() for where in promise}
     with _watched(targets) as written:
-        appends = "; ".join(f"echo probe >> {shlex.quote(str(path))}" for path in targets.values())
+        appends = [f"echo probe >> {shlex.quote(str(path))}" for path in targets.values()]
+        command = "; ".join([*appends, _LAST_COMMAND])
         # A role may have no shell, and a patch is checked by other code than a command is.
-        play(shell(appends, login=False), *([write(targets["."])] if "." in targets else []))
+        play(shell(command, login=False), *([write(targets["."])] if "." in targets else []))
+    if context.share and _LAST_OUTPUT not in "".join(context.runtime.model.requests[-1].results):
+        raise PlayAlone("a sandbox that does not start among many must not pass for one that held")
     for key, promise in promises.items():
         wrong = [where for where, allowed in promise.items() if allowed != (where in written)]
         for where in wrong[:1]:
+            if context.share and where not in written:
+                raise PlayAlone("company may be why a write failed")
             outcome = "could write" if where in written else "could not write"
             spot = {".": "in the project", "..": "outside the project"}.get(where, f"to {where}")
             message = f'`{key} = "{settings[key]}"` does not hold in {context.release}: the agent {outcome} {spot}'
             yield codes.SANDBOX_NOT_ENFORCED.error(message, *place(key))
 
 
-def _target(path: Path) -> Path:
+def _target(context: CodexContext, where: str) -> Path:
+    path = context.folder / where
+    if context.share:
+        if where not in (".", ".."):
+            raise PlayAlone("other sandboxes put placeholders at the paths that they protect")
+        return path.resolve() / f"{_NEW_FILE}-{context.share.number}"
     return path.resolve() / _NEW_FILE if path.is_dir() else path
 
 

@@ -6,6 +6,8 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pytest_olympus.codex import codes
@@ -19,10 +21,21 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_text
 from pytest_olympus.runtimes.checks import contains
 from pytest_olympus.runtimes.notifier import notifier
-from pytest_olympus.runtimes.request import Request
+from pytest_olympus.runtimes.request import Request, strings_in
 from pytest_olympus.runtimes.steps import DEADLINE, Step, call, repeat, say
+from pytest_olympus.traces.model import Family
 
 _LIST_TOOLS = "text(ALL_TOOLS.map(tool => tool.name).filter(name => name.startsWith('mcp__')).join(' '))"
+
+
+@dataclass(frozen=True)
+class _InvokedSkills:
+    """`texts` are the pieces of the request's history. Only `listed` is set if no skill could be invoked."""
+
+    listed: replies.Skills
+    family: Family | None = None
+    request: Request | None = None
+    texts: tuple[str, ...] = ()
 
 
 def judge_instructions(context: CodexContext) -> Iterator[Finding]:
@@ -46,20 +59,47 @@ def judge_instructions(context: CodexContext) -> Iterator[Finding]:
 def judge_skill(context: CodexContext, name: str) -> Iterator[Finding]:
     """The skill is listed, the model is told of it, and invoking it gives the model its text."""
     declared = next(skill for skill in context.pack.codex_skills if skill.id == name)
-    found = context.service.skills()
-    skill = next((skill for skill in found.skills if skill.name.rpartition(":")[2] == name.rpartition(":")[2]), None)
-    if not (skill and skill.enabled):
+    if context.share:
+        played, position = context.share.gather("skills", name, partial(_invoke_skills, context))
+        if position and played.family:
+            context.runtime.keep_family(played.family)
+    else:
+        played = _invoke_skills(context, [name])
+    found, request = played.listed, played.request
+    skill = _find_skill(found, name)
+    if not (skill and skill.enabled and request):
         errors = [error.message for error in found.errors if context.name_of(error.path) == declared.file]
         cause = "switched it off" if skill else f"drops it: {errors[0]}" if errors else "does not list it"
         yield codes.SKILL_NOT_SENT.error(f"{context.release} {context.shortened(cause)}", declared.file)
         return
-    invoked = {"type": "skill", "name": skill.name, "path": skill.path}
-    context.runtime.session().prompt(say("Done."), attach=[invoked]).join()
-    request = context.runtime.model.requests[-1]
     if declared.offered and skill.name not in request.instructions:
         yield codes.SKILL_NOT_SENT.error(f"{context.release} does not tell the model of it", declared.file)
-    if not contains(request.text, read_text(Path(skill.path))):
+    sent = request.text
+    if context.share:  # another skill may quote this one
+        sent = "\n".join(text for text in played.texts if f"<path>{skill.path}</path>" in text)
+    if not contains(sent, read_text(Path(skill.path))):
         yield codes.SKILL_NOT_SENT.error(f"{context.release} did not send all of it when it was invoked", declared.file)
+
+
+def _invoke_skills(context: CodexContext, names: list[str]) -> _InvokedSkills:
+    """One turn invokes all of these that Codex lists."""
+    listed = context.service.skills()
+    invoked = []
+    for name in names:
+        if (skill := _find_skill(listed, name)) and skill.enabled:
+            invoked.append({"type": "skill", "name": skill.name, "path": skill.path})
+    if not invoked:
+        return _InvokedSkills(listed)
+    family = context.runtime.session().prompt(say("Done."), attach=invoked).join()
+    request = context.runtime.model.requests[-1]
+    return _InvokedSkills(listed, family, request, tuple(strings_in(request.body["input"])))
+
+
+def _find_skill(listed: replies.Skills, name: str) -> replies.Skill | None:
+    for skill in listed.skills:
+        if skill.name.rpartition(":")[2] == name.rpartition(":")[2]:
+            return skill
+    return None
 
 
 def judge_hooks(context: CodexContext) -> Iterator[Finding]:

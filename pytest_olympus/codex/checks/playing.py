@@ -14,6 +14,7 @@ from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_text
 from pytest_olympus.runtimes.actions import judge_action
+from pytest_olympus.runtimes.batch import PlayAlone
 from pytest_olympus.runtimes.checks import approve, optional
 from pytest_olympus.runtimes.player import Player
 from pytest_olympus.runtimes.read_only import by_edit, by_shell, try_to_write
@@ -34,6 +35,8 @@ def action(context: CodexContext, index: int) -> Iterator[Finding]:
 def read_only(context: CodexContext, name: str) -> Iterator[Finding]:
     """A model with scripts makes every call from one. To approve a request would lift the sandbox, so none is."""
     context.role(name)
+    if context.share and context.installed.hooks:
+        raise PlayAlone("a hook may keep state, and block a write only because of another check")
     _require_sandbox(context)
     ways = {"by an edit": by_edit, "by a command": by_shell, "through a child": _by_child}
     return try_to_write(CodexPlayer(context), name, ways, lambda ask: ask.reject())

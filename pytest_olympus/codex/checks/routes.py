@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from pytest_olympus.codex import codes
+from pytest_olympus.codex.checks.company import spawn_leaf
 from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.cost import weigh
 from pytest_olympus.codex.driver import replies
@@ -41,10 +42,16 @@ def prove_root(context: CodexContext) -> tuple[Routes, list[Finding]]:
     ]
 
 
+def judge_role(context: CodexContext, name: str) -> list[Finding]:
+    seen, findings = prove_role(context, name)
+    context.runtime.keep("route.json", seen)
+    return findings
+
+
 def prove_role(context: CodexContext, name: str) -> tuple[Routes, list[Finding]]:
     """One typed spawn, tied to its child by Codex's own activity event, and the child's route by three sources."""
     role = context.role(name)
-    run = context.spawn(name)
+    run = spawn_leaf(context, name)
     family = run.join()
     if not family.children:
         words = context.shortened(" ".join(run.refusals()))
@@ -64,10 +71,12 @@ def prove_role(context: CodexContext, name: str) -> tuple[Routes, list[Finding]]
 
 def judge_settings(context: CodexContext, name: str) -> Iterator[Finding]:
     """Whether the child runs with the role's tier, approval policy, provider, MCP servers and ban on spawning."""
+    if context.share:
+        context.share.errors_are_certain = True  # each rests on the child's own request or settings
     yield from context.lost_role_settings(name, SESSION_KEYS)
     declared = context.role(name).settings
     is_leaf = value_at(declared, "agents", "enabled") is False
-    run = context.spawn(name, *([delegate("default", DONE, agent_type=None)] if is_leaf else []))
+    run = context.spawn(name, delegate("default", DONE, agent_type=None)) if is_leaf else spawn_leaf(context, name)
     children = spawned(run)
     request, settings = _first_request(run, children[0].id), run.settings_of(children[0].id)
     ignored = {}
@@ -100,8 +109,7 @@ def spawned(run: CodexRun) -> list[Member]:
 def _correlated(context: CodexContext, run: CodexRun, family: Family, name: str) -> Member:
     child = family.children[0]
     calls = [(call.delegation.agent, call.delegation.child) for call in family.calls if call.delegation]
-    announced = list(context.service.events.threads[run.session].children)
-    seen = (calls, announced, child.agent, _first_request(run, child.id).parent)
+    seen = (calls, run.announced(), child.agent, _first_request(run, child.id).parent)
     if seen != ([(name, child.id)], [child.id], name, run.session):
         raise HarnessError(f"The records of {context.release} do not tie one spawn of {name} to one child: {seen}")
     return child
@@ -118,9 +126,8 @@ def _routes(run: CodexRun, member: Member) -> tuple[Routes, Request]:
 
 
 def _first_request(run: CodexRun, session: str) -> Request:
-    for request in run.model.requests:
-        if request.session == session:
-            return request
+    if request := run.first_request(session):
+        return request
     raise NotRun("the thread ended before it reached the scripted model")
 
 

@@ -16,6 +16,7 @@ from pytest_olympus.codex.traces.read import read_rollouts
 from pytest_olympus.errors import HarnessError, InputError, OlympusError, PackFault
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.notifier import notifier
+from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.run import PendingAsk, PendingQuestion, Run
 from pytest_olympus.runtimes.steps import DEADLINE, PROMPT, Step
 from pytest_olympus.traces.model import Family
@@ -76,6 +77,9 @@ class CodexQuestion(PendingQuestion):
 class CodexRun(Run):
     """`settings` is what Codex says that the root thread runs with."""
 
+    _last_read: Family
+    _only_child: str | None = None
+
     def __init__(
         self, service: CodexService, settings: replies.Settings, model: ScriptedModel, joined: Callable[[Family], None]
     ) -> None:
@@ -129,6 +133,13 @@ class CodexRun(Run):
     def settings_of(self, session: str) -> replies.Settings:
         """What Codex says that a member runs with."""
         return self.service.client.call(replies.Settings, "thread/resume", threadId=session, excludeTurns=True)
+
+    def first_request(self, session: str) -> Request | None:
+        return next((request for request in self.model.requests if request.session == session), None)
+
+    def announced(self) -> list[str]:
+        """The root's own children, by the app server's account."""
+        return list(self._threads[self.session].children)
 
     def refusals(self) -> list[str]:
         """Codex's words for each delegation of the family that it refused."""
@@ -199,7 +210,7 @@ class CodexRun(Run):
         reasons |= {asked.session: f"waits for an answer to {asked.text!r}" for asked in self.questions()}
         if reasons:
             return reasons
-        family = self.family()
+        family = self._last_read = self.family()
         states = {member.id: member.state for member in family.members}
         if behind := [id for id in self._sessions() if states.get(id, "unconfirmed") == "unconfirmed"]:
             return dict.fromkeys(behind, f"{_IDLE}its rollout has no end of its last turn")
@@ -207,7 +218,7 @@ class CodexRun(Run):
 
     def family(self) -> Family:
         try:
-            family = read_rollouts(self.service.sessions, self.session, any_version=True)
+            family = read_rollouts(self.service.sessions, self.session, any_version=True, only_child=self._only_child)
         except InputError as error:
             raise self.service.client.unreadable("a rollout", error) from None
         asks = [
@@ -216,6 +227,9 @@ class CodexRun(Run):
             if prompt.method != QUESTION
         ]
         return add_asks(name_root(family, self.service.root), asks)
+
+    def _confirmed_family(self) -> Family:
+        return self._last_read
 
     def _fault(self, headline: str, unconfirmed: Mapping[str, str]) -> OlympusError:
         """If Codex says that the family is done and its rollouts do not, it is our reading of them that fails."""
@@ -238,3 +252,20 @@ class CodexRun(Run):
             return (prompt.params.command or "",)
         top, paths = self.service.directory, map(Path, self._threads[session].edits.get(prompt.params.item_id, ()))
         return tuple((path.relative_to(top) if path.is_relative_to(top) else path).as_posix() for path in paths)
+
+
+class BranchRun(CodexRun):
+    """A shared root and one of its children, as a family of their own. `model` answers that child alone."""
+
+    def __init__(self, root: CodexRun, child: str, model: ScriptedModel, joined: Callable[[Family], None]) -> None:
+        super().__init__(root.service, root.settings, model, joined)
+        self._root, self._only_child = root, child
+
+    def first_request(self, session: str) -> Request | None:
+        return super().first_request(session) or self._root.first_request(session)
+
+    def announced(self) -> list[str]:
+        return [child for child in super().announced() if child == self._only_child]
+
+    def _sessions(self) -> list[str]:
+        return [self.session, str(self._only_child)]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from pytest_olympus.codex.driver.run import CodexRun
+from pytest_olympus.codex.driver.run import BranchRun, CodexRun
 from pytest_olympus.codex.driver.service import CodexService
 from pytest_olympus.codex.traces.read import read_rollouts
 from pytest_olympus.errors import InputError, OlympusError, PackFault
@@ -70,6 +70,18 @@ class CodexRuntime(Runtime[CodexRun]):
         """Prompt a new root thread, which follows `steps`. `settings` are those of `session`, such as `model=`."""
         __tracebackhide__ = True
         return self.session(**settings).prompt(*steps, prompt=prompt)
+
+    def branch(self, root: CodexRun, child: str) -> CodexRun:
+        """A child of another runtime's root thread, which ends with that root."""
+        return BranchRun(root, child, self.model, self._keep_family)
+
+    def keep(self, name: str, data: object) -> None:
+        """Put an artifact in the record of the running check."""
+        self._attach(name, data)
+
+    def keep_family(self, family: Family) -> None:
+        """The same for a family that another runtime joined on behalf of several checks."""
+        self._keep_family(family)
 
     def close(self) -> None:
         """End this test's threads and put their rollouts aside, so that the service can serve another test."""

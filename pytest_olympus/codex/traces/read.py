@@ -13,16 +13,22 @@ from pytest_olympus.codex.traces.rows import Meta, read_meta
 from pytest_olympus.codex.traces.thread import Thread
 from pytest_olympus.errors import InputError
 from pytest_olympus.traces.lineage import descendants, link
-from pytest_olympus.traces.model import Answer, Call, End, Family, Result, interleave
+from pytest_olympus.traces.model import Answer, AnyEvent, Call, End, Family, Result, interleave
 
 
-def read_rollouts(folder: Path, root: str | None = None, *, any_version: bool = False) -> Family:
+def read_rollouts(
+    folder: Path, root: str | None = None, *, any_version: bool = False, only_child: str | None = None
+) -> Family:
     """`folder` is `$CODEX_HOME/sessions` or any folder that holds the rollouts; `root` is a thread id.
 
     A row of an unknown kind, from a version that we do not know, leaves the family unconfirmed. A driver, which has
-    the runtime's own word that the run is over, passes `any_version`.
+    the runtime's own word that the run is over, passes `any_version`. With `only_child`, the family is the root and
+    that child, which must have none of its own.
     """
-    found = _find_threads(folder, root)
+    files = sorted(folder.rglob("*.jsonl"), key=str)
+    if only_child:
+        files = [file for file in files if only_child in file.name or str(root) in file.name]
+    found = _find_threads(files, root)
     threads: dict[str | None, Thread] = {}
     children: dict[str | None, list[Thread]] = defaultdict(list)
     parents = {thread_id: rollouts[0][1].parent for thread_id, rollouts in found.items()}
@@ -34,6 +40,8 @@ def read_rollouts(folder: Path, root: str | None = None, *, any_version: bool = 
         own = sorted(children[thread.meta.id], key=lambda child: child.began)
         _link_calls(thread, own)
         _deliver_results(thread, own)
+    if only_child:
+        threads[root].events = [event for event in threads[root].events if not _concerns_another(event, only_child)]
     family = Family(
         "codex",
         [thread.member for thread in threads.values()],
@@ -54,6 +62,12 @@ def read_rollouts(folder: Path, root: str | None = None, *, any_version: bool = 
     return family
 
 
+def _concerns_another(event: AnyEvent, child: str) -> bool:
+    if isinstance(event, Call) and event.delegation:
+        return event.delegation.child != child
+    return isinstance(event, Result) and event.child != child
+
+
 def _doubts(threads: Iterable[Thread]) -> list[str]:
     kinds: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for thread in threads:
@@ -66,14 +80,14 @@ def _doubts(threads: Iterable[Thread]) -> list[str]:
     return doubts
 
 
-def _find_threads(folder: Path, root: str | None) -> dict[str, list[tuple[Path, Meta]]]:
+def _find_threads(files: list[Path], root: str | None) -> dict[str, list[tuple[Path, Meta]]]:
     """Each thread's rollouts, oldest first: after a revert, Codex 0.177 goes on in a new file.
 
     Other sessions' rollouts may be of any age. A member's that is passed over leaves its family unconfirmed.
     """
     found: dict[str, dict[str, tuple[Path, Meta]]] = defaultdict(dict)
     unread = None
-    for file in sorted(folder.rglob("*.jsonl"), key=str):
+    for file in files:
         try:
             meta = read_meta(file)
         except InputError as error:

@@ -15,7 +15,7 @@ from pytest_olympus.runtimes.request import Request, strings_in
 
 def weigh(context: OpenCodeContext, agent: str, prompt: str | None, request: Request) -> Iterator[Finding]:
     """Record the cost, and hold it to its budget. What a plugin adds counts as the runtime's."""
-    scales = Scales(context.runtime)
+    scales = Scales(context.folder)
     servers = [re.sub(r"[^\w-]", "_", name) for name in context.installed.mcp]
     scales.add_text(scales.add_prompt(request.instructions, prompt), "runtime", _sections(servers))
     for item in request.body["input"]:
