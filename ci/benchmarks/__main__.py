@@ -7,7 +7,7 @@ from importlib import import_module
 
 from pytest_olympus.sandbox.folders import disposable_folder
 
-USUAL = ("profiles", "sandbox", "installer", "runtimes", "batches", "codex", "traces", "scale", "fixtures")
+USUAL = ("profiles", "sandbox", "installer", "runtimes", "batches", "codex", "narrowed", "traces", "scale", "fixtures")
 TOPICS = (*USUAL, "rosters")
 
 

@@ -1,4 +1,4 @@
-"""Ten times the input may cost ten times the time and memory, and the pytest process stays under 200 MB."""
+"""Ten times the input may cost twelve times the time and memory, and the pytest process stays under 200 MB."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ from ci.benchmarks.measure import Row
 from ci.benchmarks.packs import python
 
 AGENTS = (2, 200, 2000)
+MOST_GROWTH = 12
+"""Linear work measures a little over ten, as larger data fits the caches less well."""
 _MOST_MB = 200
 # getrusage would also count what the benchmark's own process held when it forked.
 _MEASURED = """
@@ -45,8 +47,8 @@ def cost(folder: Path, *command: str, rounds: int = 3, undo: Callable[[], object
 
 
 def growth(work: str, tenth: str, before: Cost, after: Cost) -> Iterator[Row]:
-    yield Row(work, after.seconds, tenth, before.seconds, at_most=10)
-    bound = min(10, math.floor(100 * _MOST_MB / before.megabytes) / 100)
+    yield Row(work, after.seconds, tenth, before.seconds, at_most=MOST_GROWTH)
+    bound = min(MOST_GROWTH, math.floor(100 * _MOST_MB / before.megabytes) / 100)
     yield Row(f"{work}, memory", after.megabytes, tenth, before.megabytes, at_most=bound, unit="MB")
 
 

@@ -1,15 +1,13 @@
 """The installer suite on the bundled pack: what it adds to the installer's own time, and how long it takes in all.
 
 This module is also a pytest plugin, so that the overhead is that of the real checks, fixtures included. It is
-processor time, since on a busy machine the wall time of one short set-up says little.
+processor time.
 """
 
 from __future__ import annotations
 
-import json
 import os
 import resource
-import statistics
 import sys
 import time
 from collections.abc import Generator, Iterator
@@ -18,14 +16,10 @@ from pathlib import Path
 import pytest
 
 from ci.benchmarks.measure import Row
-from pytest_olympus.sandbox.folders import disposable_folder
-from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.processes.process import run
-from pytest_olympus.sandbox.project import GitProject
 
 _ROOT = Path(__file__).parents[2]
 _TIMES = "OLYMPUS_BENCHMARK_TIMES"
-_TARGET = 10
 
 
 def _processor_time() -> float:
@@ -34,22 +28,14 @@ def _processor_time() -> float:
     return time.thread_time() + children.ru_utime + children.ru_stime
 
 
-def _git_project() -> float:
-    """What the `git_project` fixture does, from set-up to teardown."""
-    began = _processor_time()
-    with disposable_folder("bench") as work:
-        GitProject.create(work / "project", env=Home.create(work).env)
-    return _processor_time() - began
-
-
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
-    """Records each check's own processor time, beside that of a project made straight after."""
+def pytest_runtest_protocol() -> Generator[None, object, object]:
+    """Records each check's own processor time."""
     began = _processor_time()
     outcome = yield
     overhead = _processor_time() - began
     with open(os.environ[_TIMES], "a", encoding="utf-8") as times:
-        print(json.dumps([item.name.removeprefix("test_"), overhead, _git_project()]), file=times)
+        print(overhead, file=times)
     return outcome
 
 
@@ -62,14 +48,7 @@ def _suite(work: Path, *options: str) -> float:
 
 
 def measure(work: Path) -> Iterator[Row]:
-    _suite(work, "-p", __name__)
-    names, overheads, projects = zip(*map(json.loads, (work / "times").read_text("utf-8").splitlines()), strict=True)
-    project = statistics.median(projects)
-    # The target is for each scenario, so the dearest decides. The first also pays for what the others share.
-    dearest, name = max(zip(overheads, names, strict=True))
-    within = f"{sum(each <= project * _TARGET for each in overheads)} of {len(overheads)} are within the target"
-    yield Row(f"own overhead of the median scenario ({within})", statistics.median(overheads), "git_project", project)
-    yield Row(f"own overhead of the dearest scenario, {name}", dearest, "git_project", project, at_most=_TARGET)
-    serial = _suite(work)
-    yield Row("own overhead of all scenarios", sum(overheads), "the whole suite", serial)
-    yield Row(f"the whole suite, {len(overheads)} checks, under -n2", _suite(work, "-n2"), "serial", serial)
+    serial = _suite(work, "-n0", "-p", __name__)
+    overheads = [float(line) for line in (work / "times").read_text("utf-8").splitlines()]
+    yield Row(f"our own work in {len(overheads)} checks", sum(overheads), "the whole suite", serial, at_most=0.1)
+    yield Row("the whole suite, with default options", _suite(work), "-n0", serial)

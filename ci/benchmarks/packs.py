@@ -17,6 +17,7 @@ _OLYMPUS = (
     "suites",
     "corpus/releases",
     "corpus/traces",
+    "evals",
     "olympus.yaml",
     "conftest.py",
     ".gitignore",

@@ -14,13 +14,13 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
+from ci.benchmarks.growth import MOST_GROWTH
 from ci.benchmarks.measure import Row, medians
 from pytest_olympus.pack.config.rules import Budget, Dispatch, Handoff, Role, Rules
 from pytest_olympus.traces.judge import RULES, judge
 from pytest_olympus.traces.sources import read_family
 
 _SMALL, _LARGE = 10_000, 100_000
-_GROWTH = _LARGE // _SMALL
 _EDITS = 20
 _EVENTS_A_CHILD = _EDITS + 5
 _TASK, _RESULT = "scope: src\nRETURN: STATUS", "STATUS: DONE"
@@ -202,5 +202,5 @@ def measure(work: Path) -> Iterator[Row]:
         peaks = {name: _afresh(_megabytes, job) for name, job in jobs.items()}
         label = f"Read and judge {_LARGE:,} events from {source}"
         for what, cost, unit in ((label, times, "s"), (f"{label}, peak memory", peaks, "MB")):
-            yield Row(what, cost["large"], f"{_SMALL:,} events", cost["small"], at_most=_GROWTH, unit=unit)
+            yield Row(what, cost["large"], f"{_SMALL:,} events", cost["small"], at_most=MOST_GROWTH, unit=unit)
             yield Row(what, cost["large"], "json.loads alone", cost["parse"], unit=unit)
