@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from time import monotonic
 
 from msgspec.structs import replace
 
@@ -33,6 +34,8 @@ MAX_PROGRAMS = 4
 MAX_ARGUMENT_LISTS = 8
 AGENT_KINDS = ("agent", "role")
 _MOST_ANSWERS = 10
+# An install may take this many times as long on a busy machine, and must not fail for that.
+_SLOWER_MACHINE = 10
 _ASKS = re.compile(r"\bread +-\w*p|\bread +(?:-r +)?\w+\s*$|\binput\(|readline|Read-Host", re.MULTILINE)
 # The first file or folder in a path that is not one of the folders which many programs share.
 _OWN_PLACE = re.compile(r"(?:\.config/|\.local/(?:share|state|bin)/|AppData/\w+/|Library/[^/]+/)?[^/]+")
@@ -173,11 +176,13 @@ class _Trial:
     def _install(self, program: Program, entry: Installer) -> Attempt:
         try:
             with self._stage(program, entry) as stage:
+                began = monotonic()
                 step = stage.run(entry.install)
+                timeout = max(entry.timeout, round(_SLOWER_MACHINE * (monotonic() - began)))
                 parts = parts_of(stage.read()) if step.ok else {}
                 if parts:
                     scope = _scope_of(parts)
-                    seen = replace(entry, scope=scope, also_writes=_also_written(stage, step, scope))
+                    seen = replace(entry, scope=scope, timeout=timeout, also_writes=_also_written(stage, step, scope))
                     return Attempt(program, seen, parts)
         except (PackFault, NotRun) as error:
             failure = without_temporary_paths(f"stopped: {summary_of(str(error))}")

@@ -99,3 +99,10 @@ for (const name of process.argv[3].split(","))
     assert "--agents a,b,c` installed 3 agents" in init("--try")[1]
     assert [command[1] for command in find_setup(author.path).config.prepare] == ["install", "run"]
     assert not (author.path / "dist").exists()
+
+
+def test_a_slow_installer_gets_a_longer_timeout(author, init, monkeypatch):
+    monkeypatch.setattr(trial, "monotonic", iter([0, 20]).__next__)
+    author.write(PACK | {"install.sh": 'mkdir .opencode; cp -R "$(dirname "$0")/agents" .opencode'})
+    init("--try")
+    assert find_setup(author.path).config.installer.timeout == 200
