@@ -29,6 +29,7 @@ from pytest_olympus.codex.reader.root import root_budget
 from pytest_olympus.codex.reader.scoping import owed_in
 from pytest_olympus.codex.reader.subjects import Subjects
 from pytest_olympus.findings import Finding
+from pytest_olympus.fixtures.upcoming import in_batches, upcoming
 from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.deploy import scopes
 from pytest_olympus.pack.config.installer import InstallScope
@@ -36,7 +37,7 @@ from pytest_olympus.pack.expected_actions import actions_for, read_only_agents
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.qualification.results.evidence import Evidence
 from pytest_olympus.qualification.subject import subject_of
-from pytest_olympus.runtimes.ahead import LARGEST, Upcoming, in_batches
+from pytest_olympus.runtimes.ahead import LARGEST
 from pytest_olympus.runtimes.batch import Check, Passed
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.server import ModelServer
@@ -110,7 +111,7 @@ def played_ahead(
         return lambda context: _judge_if_running(context, *handed)
 
     most = LARGEST if request.function is test_skill else installations.most_threads(scope)
-    return installations.play_ahead(scope, Upcoming(request.node, check_for, most))
+    return installations.play_ahead(scope, upcoming(request.node, check_for, most))
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ import pytest
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
+from pytest_olympus.fixtures.upcoming import in_batches, upcoming
 from pytest_olympus.opencode.checks import (
     additions,
     inputs,
@@ -33,7 +34,6 @@ from pytest_olympus.pack.model import Pack
 from pytest_olympus.qualification.results.evidence import Evidence
 from pytest_olympus.qualification.selection.requirements import require
 from pytest_olympus.qualification.subject import subject_of
-from pytest_olympus.runtimes.ahead import Upcoming, in_batches
 from pytest_olympus.runtimes.batch import Check
 
 RunCheck = Callable[..., None]
@@ -75,7 +75,7 @@ def played_ahead(request: pytest.FixtureRequest, installations: OpenCodeInstalla
         check, *args = handed
         return lambda context: check(context, *args)
 
-    installations.play_ahead_in_every_scope(Upcoming(request.node, check_for))
+    installations.play_ahead_in_every_scope(upcoming(request.node, check_for))
 
 
 def _for_agent(

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, TypeVar
-
-import pytest
 
 from pytest_olympus.runtimes.batch import Batch, Check, OpenContext, Passed
 from pytest_olympus.runtimes.server import ModelServer
@@ -14,40 +12,19 @@ from pytest_olympus.runtimes.server import ModelServer
 LARGEST = 32
 _SMALLEST = 2
 
-Test = TypeVar("Test", bound=Callable[..., None])
 
-
-def in_batches(test: Test) -> Test:
-    """For a test that the suite's `played_ahead` fixture plays. Its time limit begins after that fixture."""
-    marked: Test = pytest.mark.usefixtures("played_ahead")(pytest.mark.timeout(func_only=True)(test))
-    return marked
-
-
+@dataclass(frozen=True)
 class Upcoming:
-    """The running test, and those of the same function that come right after it in this run.
+    """`checks` gives the running test, whose id is `id`, and then those that are to follow it, each with its id.
 
-    `check_for` is given a test's parameters. It returns the check, or None to leave that test out.
-    A batch holds no more than `most` of them.
+    Unless `is_certain`, other workers may get any of those that follow.
     """
 
-    def __init__(self, item: pytest.Item, check_for: Callable[..., Check | None], most: int = LARGEST) -> None:
-        self.id, self.most = item.nodeid, most
-        self._item, self._check_for = item, check_for
-        # A worker lists every test of the run, but is not told which of them it will get.
-        self.is_certain = not hasattr(item.config, "workerinput")
-
-    def __iter__(self) -> Iterator[tuple[str, Check]]:
-        items = self._item.session.items
-        for item in items[items.index(self._item) :]:
-            if getattr(item, "function", None) is not getattr(self._item, "function", None):
-                return
-            if check := self._check_for(**_parameters(item)):
-                yield item.nodeid, check
-
-
-def _parameters(item: pytest.Item) -> Mapping[str, Any]:
-    callspec = getattr(item, "callspec", None)
-    return callspec.params if callspec else {}
+    id: str
+    checks: Callable[[], Iterator[tuple[str, Check]]]
+    is_certain: bool = True
+    most: int = LARGEST
+    """A batch holds no more checks than this."""
 
 
 class Batches:
@@ -85,7 +62,7 @@ class Batches:
         elif self._batch:
             self._size = min(self._size * 4, LARGEST)
         self._batch, self._unused = None, set()
-        checks = dict(islice(upcoming, min(self._size, upcoming.most)))
+        checks = dict(islice(upcoming.checks(), min(self._size, upcoming.most)))
         if len(checks) > 1 and upcoming.id in checks:
             self._batch, self._is_open = Batch(self._server, self._open_context, checks), True
             self._unused = set(checks)

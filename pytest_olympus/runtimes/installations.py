@@ -62,7 +62,8 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
         self.end_batches()
         with self._open_in(scope, model, attach) as context:
             yield context
-        self._tidy(self._installation(scope))
+        if model.requests:
+            self._tidy(self._installation(scope))
 
     def play_ahead(self, scope: InstallScope | None, upcoming: Upcoming) -> Passed | None:
         """The running test's pass in a batch with the next ones. After None, the runtime is idle: run it alone.

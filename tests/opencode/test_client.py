@@ -1,5 +1,4 @@
 import threading
-from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from pytest_olympus.opencode.driver.client import Client
@@ -26,7 +25,7 @@ class DropsKeptConnections(BaseHTTPRequestHandler):
 def test_no_call_is_lost_when_the_service_drops_an_idle_connection():
     with HTTPServer(("127.0.0.1", 0), DropsKeptConnections) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        with closing(Client(f"http://127.0.0.1:{server.server_port}", "password")) as client:
-            replies = [client.send("GET", "/info") for _ in range(3)]
+        client = Client(f"http://127.0.0.1:{server.server_port}", "password")
+        replies = [client.send("GET", "/info") for _ in range(3)]
         server.shutdown()
     assert replies == [b"ok"] * 3

@@ -4,11 +4,13 @@ import pytest
 
 SUITE = """
 from contextlib import nullcontext
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
-from pytest_olympus.runtimes.ahead import Batches, Upcoming, in_batches
+from pytest_olympus.fixtures.upcoming import in_batches, upcoming
+from pytest_olympus.runtimes.ahead import Batches
 from pytest_olympus.runtimes.server import ModelServer
 
 played = []
@@ -23,10 +25,9 @@ def batches():
 
 @pytest.fixture
 def played_ahead(request, batches):
-    upcoming = Upcoming(request.node, lambda number: lambda context: played.append(number) or [])
-    upcoming.is_certain = CERTAIN
+    following = upcoming(request.node, lambda number: lambda context: played.append(number) or [])
     if request.node.callspec.params["number"] in GIVEN:
-        batches.result(upcoming)
+        batches.result(replace(following, is_certain=CERTAIN))
 
 @in_batches
 @pytest.mark.parametrize("number", range(10, 90))

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import json
 import logging
 import threading
+from base64 import b64encode
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from http.client import HTTPConnection, HTTPException, HTTPResponse
 from typing import Any, TypeVar
+from urllib.parse import urlencode, urlsplit
 
 import msgspec
-import requests
 
 from pytest_olympus.errors import HarnessError, PackFault
 from pytest_olympus.opencode.driver.replies import Data, Event
@@ -37,18 +40,17 @@ class Client:
     def __init__(self, url: str, password: str) -> None:
         self.url, self.password = url, password
         self.version = "of an unknown version"
-        self._http = requests.Session()
-        self._http.trust_env = False
-        self._http.auth = ("opencode", password)
-        # OpenCode drops a connection that has been idle for some seconds, and a call sent just then is lost.
-        self._http.headers["Connection"] = "close"
-
-    def close(self) -> None:
-        self._http.close()
+        self._headers = {
+            "Authorization": "Basic " + b64encode(f"opencode:{password}".encode()).decode(),
+            "Content-Type": "application/json",
+            # OpenCode drops a connection that has been idle for some seconds, and a call sent just then is lost.
+            "Connection": "close",
+        }
 
     def send(self, method: str, path: str, body: object = None, **query: Any) -> bytes:
         """One call, and the body of its reply."""
-        return self._open(method, path, json=body, params=query, timeout=DEADLINE).content
+        with self._call(method, path, body, query) as response:
+            return response.read()
 
     def read(self, shape: type[T], method: str, path: str, body: object = None, **query: Any) -> T:
         return self.decode(shape, self.send(method, path, body, **query), f"{method} /api{path}")
@@ -77,29 +79,43 @@ class Client:
 
     def follow(self, receive: Callable[[Event], None]) -> None:
         """Pass on every later event, on a thread that ends with the service."""
-        stream = self._open("GET", "/event", stream=True, timeout=(DEADLINE, None))
+        with ExitStack() as call:
+            stream = call.enter_context(self._call("GET", "/event", None, {}, endless=True))
+            open_call = call.pop_all()
 
         def pass_on() -> None:
-            with suppress(requests.RequestException), stream:
-                for line in stream.iter_lines(chunk_size=None):
+            with suppress(WentAway), open_call:
+                for line in stream:
                     if line.startswith(b"data:"):
                         with suppress(msgspec.DecodeError):
                             receive(msgspec.json.decode(line.removeprefix(b"data:"), type=Event))
 
         threading.Thread(target=pass_on, name="olympus-opencode-events", daemon=True).start()
 
-    def _open(self, method: str, path: str, **options: Any) -> requests.Response:
+    @contextmanager
+    def _call(
+        self, method: str, path: str, body: object, query: dict[str, Any], *, endless: bool = False
+    ) -> Iterator[HTTPResponse]:
+        """A suite makes thousands of calls, and `requests` took several times as long over each."""
         what = f"{method} /api{path}"
         log.debug("%s", what)  # never a body or a reply, which can hold a pack's secrets
+        target = f"/api{path}?{urlencode(query)}".removesuffix("?")
         try:
-            response = self._http.request(method, f"{self.url}/api{path}", allow_redirects=False, **options)
-        except requests.Timeout:
+            with closing(HTTPConnection(urlsplit(self.url).netloc, timeout=DEADLINE)) as connection:
+                connection.request(method, target, None if body is None else json.dumps(body).encode(), self._headers)
+                socket = connection.sock
+                with connection.getresponse() as response:
+                    if response.status >= 300:
+                        raise self._refusal(what, response)
+                    if endless:
+                        socket.settimeout(None)
+                    yield response
+        except TimeoutError:
             raise PackFault(f"OpenCode {self.version} did not answer {what} within {DEADLINE:g} s.") from None
-        except requests.RequestException as error:
+        except (OSError, HTTPException) as error:
             raise WentAway(f"OpenCode {self.version} went away during {what}: {error}") from None
-        if response.status_code >= 300:
-            log.debug("%s was refused with %s", what, response.status_code)
-            text = response.text[:500]
-            message = f"OpenCode {self.version} answered {what} with {response.status_code}: {text}"
-            raise Refused(message, response.status_code, text)
-        return response
+
+    def _refusal(self, what: str, response: HTTPResponse) -> Refused:
+        log.debug("%s was refused with %s", what, response.status)
+        text = response.read().decode(errors="replace")[:500]
+        return Refused(f"OpenCode {self.version} answered {what} with {response.status}: {text}", response.status, text)

@@ -260,7 +260,9 @@ class BranchRun(OpenCodeRun):
     """A child of a shared root session, and all below it, as a family of its own."""
 
     def busy(self) -> bool:
-        return self.session in self.location.service.working
+        """Only by the events: if they lag, calls from every branch would make them lag more."""
+        service = self.location.service
+        return self.session in service.working or self.session not in service.rested
 
     def _export(self, session: str) -> object:
         export: Any = super()._export(session)

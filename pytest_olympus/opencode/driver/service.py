@@ -41,8 +41,8 @@ class OpenCodeService:
     """Starts at once; use it in a `with`. One service loads any number of folders, each as a `Location`.
 
     `asks` holds each request for permission that a tool made, by its id, with what became of it.
-    `default_agents` and `flags` are kept for each folder until it is evicted. `working` and `asking` are what the
-    events last said, which may lag: they spare a wait its calls, and prove nothing.
+    `default_agents` and `flags` are kept for each folder until it is evicted. `working`, `rested` (has ended a turn)
+    and `asking` are what the events last said, which may lag: they spare a wait its calls, and prove nothing.
     """
 
     client: Client
@@ -104,13 +104,11 @@ class OpenCodeService:
             self._foreground.forget()
         self._ready.clear()
         self.process.kill()
-        self.client.close()
         self._start(registered=resume)
 
     def stop(self) -> None:
         # Its data is disposable, and an orderly exit takes half a second.
         self.process.kill()
-        self.client.close()
 
     def is_alone(self) -> bool:
         """Whether all that it has started, such as shell commands and MCP servers, has ended."""
@@ -137,6 +135,7 @@ class OpenCodeService:
 
     def _start(self, *, registered: bool) -> None:
         self.working: set[str] = set()
+        self.rested: set[str] = set()
         self.asking: dict[str, replies.Permission] = {}
         password = secrets.token_hex(16)
         form = "--service" if registered else "--stdio"
@@ -242,7 +241,9 @@ class OpenCodeService:
         if event.type == "session.execution.started":
             self.working.add(msgspec.json.decode(event.data, type=replies.Execution).session_id)
         elif event.type in _ENDINGS:
-            self.working.discard(msgspec.json.decode(event.data, type=replies.Execution).session_id)
+            session = msgspec.json.decode(event.data, type=replies.Execution).session_id
+            self.working.discard(session)
+            self.rested.add(session)
         elif event.type == "permission.asked":
             asked = msgspec.json.decode(event.data, type=replies.Permission)
             self.asking[asked.id] = asked
