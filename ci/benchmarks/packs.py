@@ -69,6 +69,15 @@ def generate_roles(folder: Path, roles: int) -> Path:
     return commit(folder)
 
 
+def generate_skills(folder: Path, skills: int) -> Path:
+    """Codex skills of 2 KB each."""
+    write_file(folder, ".codex/config.toml", 'model = "gpt-6-luna"\n')
+    for number in range(skills):
+        head = f"name: skill{number}\ndescription: Skill {number}\n"
+        write_file(folder, f".agents/skills/skill{number}/SKILL.md", f"---\n{head}---\n" + f"Do task {number}.\n" * 150)
+    return commit(folder)
+
+
 def add_files(pack: Path, files: int) -> Path:
     """Source files of 1 KB, and as many again in an ignored node_modules."""
     write_file(pack, ".gitignore", "node_modules/\n")

@@ -213,6 +213,12 @@ def test_a_local_mcp_server_must_start_and_offer_its_tools(trial_of, model):
     assert found(parts.judge_mcp_server(context, "gone")) == [("codex-mcp-failed", f"{CONFIG}:6")]
 
 
+def test_a_start_that_codex_cancels_is_not_the_servers_fault(rewriting_codex, trial_of):
+    rewriting_codex('"status":"failed"', '"status":"cancelled"')
+    with pytest.raises(NotRun, match="cancelled the start"):
+        list(parts.judge_mcp_server(trial_of({CONFIG: '[mcp_servers.notes]\ncommand = "false"\n'}), "notes"))
+
+
 def test_an_external_part_is_not_run_unless_the_pack_says_to_skip_it(trial_of):
     files = {CONFIG: '[mcp_servers.far]\ncommand = "npx"\n[plugins.far]\nenabled = true\n'}
     for judge in (parts.judge_mcp_server, parts.judge_plugin):

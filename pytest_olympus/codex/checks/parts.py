@@ -172,6 +172,8 @@ def final_state(context: CodexContext, session: str, name: str) -> replies.McpEv
 
     if not (state := notifier.wait_until(final, DEADLINE)):
         raise HarnessError(f"{context.release} did not say within {DEADLINE:g} s whether the server {name!r} started.")
+    if state.status == "cancelled":
+        raise NotRun(f"{context.release} cancelled the start of the server {name!r}, which is not the server's doing")
     return state
 
 
