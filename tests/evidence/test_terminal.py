@@ -26,6 +26,11 @@ def test_a_finding_shows_its_file_the_quoted_line_and_a_command_that_reruns_it(a
     assert pasted(author, run).endswith(" agents::file[.opencode/agents/it's é.md] FAIL (PASS=0; FAIL=1; NOT RUN=0)")
 
 
+def test_a_quoted_line_says_when_it_is_cut(author):
+    run = author.write({".opencode/agents/a.md": BROKEN.replace("sometimes", "x" * 200)}).qualify("FAST")
+    assert f"\n    3 | mode: {'x' * 103}...\n" in run.output
+
+
 def test_a_script_that_is_named_like_a_test_file_is_rerun_alone(author):
     config = 'checks: [{name: other, run: ["true"]}, {name: lint.py, run: ["false"]}]'
     run = author.write({"opencode.json": "{}", "olympus.yaml": config}).qualify("FAST")

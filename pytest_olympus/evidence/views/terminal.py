@@ -167,7 +167,10 @@ class Terminal:
         if finding.place:
             yield f"  {finding.place}", ("bold",)
         if quoted := self._quote(finding):
-            yield f"    {finding.line} | {quoted}"[: max(self.width, 40)], ("light",)
+            line, room = f"    {finding.line} | {quoted}", max(self.width, 40)
+            if len(line) > room:
+                line = f"{line[: room - 3]}..."
+            yield line, ("light",)
         others = [place for place in cause.places if place != finding.place]
         if self.verbosity > 0:
             yield from self._whole(finding.message)

@@ -45,6 +45,8 @@ class Way(NamedTuple):
         for child in reversed(self.children):
             what = f"delegate to {child!r}, which can {what}"
         rule = self.decision.rule
+        if rule.file is None:
+            return f"{what}, since no rule of the pack denies that"
         return f"{what}. The rule {rule} ({rule.place}) lets it"
 
 
