@@ -1,0 +1,7 @@
+expect:
+  agents: {a: {mode: subagent}}
+checks:
+  - {name: greeting, run: [echo, hello]}
+release:
+  version: {file: VERSION}
+  profiles: [FAST]
