@@ -3,17 +3,18 @@ from pathlib import Path
 
 import pytest
 
-from ci import finding_codes
+from ci import finding_codes, pages
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def test_the_readmes_failure_is_what_the_terminal_shows(author):
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL))
-    command, _, shown = blocks["console"].partition("\n")
-    run = author.write({".opencode/agents/reviewer.md": blocks["markdown"]}).pytest(*command.split()[2:])
-    assert run.stdout.endswith(shown), run
+    [(command, shown)] = pages.commands(pages.blocks(ROOT / "README.md")[0])
+    coder = next(block for block in pages.blocks(ROOT / "docs/tutorial.md") if "git push" in block.text)
+    pages.apply(coder, author.path)
+    run = author.pytest(*command.split()[1:])
+    assert shown in run.stdout, run
 
 
 def test_the_page_of_finding_codes_is_current():
