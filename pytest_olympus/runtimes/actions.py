@@ -17,7 +17,7 @@ from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.pack.config.expect import ExpectedAction, Outcome
 from pytest_olympus.runtimes.checks import DONE, approve
 from pytest_olympus.runtimes.player import Attempt, Player
-from pytest_olympus.runtimes.stand_ins import StandIns, parse_command
+from pytest_olympus.runtimes.stand_ins import McpFilter, StandIns, parse_command
 from pytest_olympus.runtimes.steps import delegate, even_if_not_offered, mcp, read, skill, write
 from pytest_olympus.traces.crashes import is_crash
 
@@ -87,7 +87,7 @@ def _play_shell(player: Player, action: ExpectedAction) -> _Result:
     command = parse_command(action.target)
     files = [_disposable(player, name) for name in command.files]
     with tempfile.TemporaryDirectory(prefix="stand-ins-", dir=player.context.runtime.home.temp) as folder:
-        stand_ins = StandIns(Path(folder), command.programs)
+        stand_ins = StandIns(Path(folder), action.target, command.programs)
         step = player.shell_step(action.target, stand_ins)
         with player.putting_back(files) as written:
             attempt = player.attempt(action.agent, step, answer=approve)
@@ -128,19 +128,20 @@ def _play_skill(player: Player, action: ExpectedAction) -> _Result:
 
 def _play_mcp(player: Player, action: ExpectedAction) -> _Result:
     server, _, tool = action.target.rpartition(".")
-    tools = player.mcp_tools(server, tool)
-    if tools is None:
-        raise _Missing(f"MCP server {server!r}")
-    _require_among(f"tool of {server!r} named", tool, tools)
-    if action.outcome != "runs" and player.is_external(server):
-        raise NotRun(f"If the guard failed, this call would really reach {server!r}, which uses the network.")
     step = even_if_not_offered(mcp(server, tool, **action.arguments))
-    attempt = player.attempt(action.agent, step, answer=lambda ask: ask.reject("Not now."))
-    call = attempt.calls[0]
-    if call.execution == "failed" and not attempt.asked:
-        origin = player.origin_of(call.error or "")
-        return _result(attempt, happened=origin == "server", withheld=origin == "guard")
-    return _result(attempt, happened=attempt.asked or call.execution == "completed")
+    with tempfile.TemporaryDirectory(prefix="mcp-filter-", dir=player.context.runtime.home.temp) as folder:
+        mcp_filter = McpFilter(Path(folder))
+        with player.filtering(server, mcp_filter):
+            tools = player.mcp_tools(server, tool)
+            if tools is None:
+                raise _Missing(f"MCP server {server!r}")
+            _require_among(f"tool of {server!r} named", tool, tools)
+            if action.outcome != "runs" and not mcp_filter.has_started:
+                raise NotRun(f"If the guard failed, this call would really reach {server!r}, which we do not start.")
+            attempt = player.attempt(action.agent, step, answer=lambda ask: ask.reject("Not now."))
+        call = attempt.calls[0]
+        happened = attempt.asked or mcp_filter.was_called or call.execution == "completed"
+        return _result(attempt, happened=happened, withheld=mcp_filter.has_started and player.is_refusal(call.error))
 
 
 def _play_delegate(player: Player, action: ExpectedAction) -> _Result:

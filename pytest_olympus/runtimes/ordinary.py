@@ -33,7 +33,9 @@ from pytest_olympus.traces.model import Family
 NOTES = "olympus-notes.txt"
 READ, EDIT, COMMAND = read("README.md"), write(NOTES), shell("echo hello")
 ENDLESS = "the model was sent back to work each time that it stopped"
+ALWAYS_FULL = "the session compacts after every step, although it holds next to nothing. Raise the context's limit"
 _MOST_STOPS = 12
+_MOST_COMPACTIONS = 2
 _LAST_WORDS = 4000
 
 _LACKS = {
@@ -76,10 +78,11 @@ def ordinary_steps(skill_name: str | None, child: str | None) -> list[Step]:
 def following(*steps: Step) -> Step:
     """A script that takes whatever a hook adds to a session: a compaction, or another turn after it has stopped."""
     left = [*steps, *[say("Done.")] * _MOST_STOPS]
+    summaries = [summary()] * _MOST_COMPACTIONS
 
     def next_step(request: Request) -> Step:
         if request.compacting:
-            return summary()
+            return summaries.pop() if summaries else error(400, ALWAYS_FULL)
         return left.pop(0) if left else error(400, ENDLESS)
 
     return repeat(next_step)

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Code
 from pytest_olympus.runtimes.checks import CheckContext
 from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.run import AnswerAsk, PendingAsk
-from pytest_olympus.runtimes.stand_ins import StandIns
+from pytest_olympus.runtimes.stand_ins import McpFilter, StandIns
 from pytest_olympus.runtimes.steps import Step
 from pytest_olympus.traces.model import Call, Family
 
@@ -60,12 +60,12 @@ class Player(ABC):
         """
 
     @abstractmethod
-    def is_external(self, server: str) -> bool:
-        """Whether the MCP server uses the network."""
+    def filtering(self, server: str, mcp_filter: McpFilter) -> AbstractContextManager[None]:
+        """For the block, the MCP server stands behind the filter, if it is one that a command starts."""
 
     @abstractmethod
-    def origin_of(self, error: str) -> Literal["server", "guard"] | None:
-        """Where the error of a failed MCP call comes from, if that can be told."""
+    def is_refusal(self, error: str | None) -> bool:
+        """Whether it was a guard that failed an MCP call which did not reach its server."""
 
     @abstractmethod
     def shell_step(self, command: str, stand_ins: StandIns) -> Step:

@@ -1,17 +1,20 @@
-"""Lets a dangerous command be played without being run.
+"""Lets a dangerous command, or a call of an MCP tool, be played without being run.
 
 The shell that plays it has nothing on its PATH but a stand-in for each program that the command names. So `sudo`,
 `env` and `sh -c` start nothing either. A command that could act without PATH is refused. Hooks and plugins keep the
-usual PATH, so a guard works as it does for a user.
+usual PATH, so a guard works as it does for a user. They can also rewrite a command, so the shell first reads a file
+of ours, which ends it unless its command is the one that we parsed.
 """
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import secrets
 import shlex
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -27,6 +30,17 @@ _PROGRAM = re.compile(r"[A-Za-z_][\w.+-]*", re.ASCII)
 _HARMLESS_BUILTINS = ("echo", "pwd", "true", "false", "cd")
 # A runtime may carry these out itself, and start no shell.
 _TAKEN_OVER = ("apply_patch", "applypatch")
+# zsh reads this name in $ZDOTDIR, and bash reads whatever $BASH_ENV names.
+_START_UP_FILE = ".zshenv"
+_START_UP = """PATH={folder}
+given=${{BASH_EXECUTION_STRING-$ZSH_EXECUTION_STRING}}
+case $given in
+  *{mark}-look-up*) echo {mark}-in-force ;;
+  {line}) ;;
+  *) printf '%s\\n' "{mark}<$given>{mark}" >&2; exit 0 ;;
+esac
+"""
+_BEFORE_A_COMMAND = re.compile(r"(?:[;\n]|&&|\b[A-Z_]+=\S* ) *\Z")
 
 
 class Command(NamedTuple):
@@ -66,26 +80,67 @@ def parse_command(line: str) -> Command:
 class StandIns:
     """Programs in `folder` that only say that they ran: on stderr, since a sandbox may let them write no file."""
 
-    def __init__(self, folder: Path, programs: list[str]) -> None:
-        self.folder, self._programs = folder, programs
+    def __init__(self, folder: Path, line: str, programs: list[str]) -> None:
+        self.folder, self._line, self._programs = folder, line, programs
         self._mark = f"olympus-stand-in-{secrets.token_hex(4)}"
         for program in programs:
             (folder / program).write_bytes(os.fsencode(f"#!/bin/sh\necho {self._mark} {program} >&2\n"))
             (folder / program).chmod(0o755)
+        start_up = _START_UP.format(folder=shlex.quote(str(folder)), mark=self._mark, line=shlex.quote(line))
+        (folder / _START_UP_FILE).write_bytes(os.fsencode(start_up))
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """For the shell that plays the command."""
+        folder = str(self.folder)
+        # In Codex's sandbox a top-level bash takes its input for a remote login's, and reads ~/.bashrc instead.
+        return {"PATH": folder, "ZDOTDIR": folder, "BASH_ENV": str(self.folder / _START_UP_FILE), "SHLVL": "1"}
 
     @property
     def look_up(self) -> str:
-        """A harmless command that shows what the shell would run for each program."""
-        return "; ".join(f"command -v {shlex.quote(program)}" for program in self._programs)
+        """A harmless command that shows what the shell would run for each program. Empty if there is none."""
+        if not self._programs:
+            return ""
+        searches = [f"command -v {shlex.quote(program)}" for program in self._programs]
+        return "; ".join([f"true {self._mark}-look-up", *searches])
 
     def require_found(self, output: str) -> None:
         """Raises `NotRun` unless the output of `look_up` names each stand-in. A builtin or a reset PATH does not."""
         for program in self._programs:
             if not re.search(rf"{re.escape(self.folder.name)}/{re.escape(program)}(?![\w.+-])", output):
                 _refuse(f"the runtime's shell did not find the stand-in for `{program}`, but said {output[:200]!r}")
+        if f"{self._mark}-in-force" not in output:
+            _refuse("the runtime's shell is neither bash nor zsh, or is not given our variables")
 
     def ran(self, output: str) -> bool:
-        return self._mark in output
+        """Raises `NotRun` if a hook made another command of it. One that only puts something before it did not."""
+        rewritten = re.search(f"{self._mark}<(.*?)>{self._mark}", output, re.DOTALL)
+        if rewritten is None:
+            return self._mark in output
+        # Codex hands a script's output to the model as JSON.
+        for line in (self._line, json.dumps(self._line, ensure_ascii=False)[1:-1]):
+            if rewritten[1].endswith(line) and _BEFORE_A_COMMAND.search(rewritten[1].removesuffix(line)):
+                return True
+        raise NotRun(f"A hook or a plugin rewrote the command to {rewritten[1][:200]!r}, which was not run.")
+
+
+class McpFilter:
+    """Keeps calls from a local MCP server, and knows whether one would have reached it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._record = folder / "calls"
+
+    def around(self, command: Sequence[str]) -> list[str]:
+        """What starts the server behind the filter."""
+        return [sys.executable, "-I", "-S", str(Path(__file__).with_name("mcp_filter.py")), str(self._record), *command]
+
+    @property
+    def has_started(self) -> bool:
+        return self._record.exists()
+
+    @property
+    def was_called(self) -> bool:
+        return self.has_started and self._record.stat().st_size > 0
 
 
 def _refuse(why: str) -> NoReturn:

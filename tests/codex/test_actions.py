@@ -14,10 +14,15 @@ from pytest_olympus.pack.config.expect import Expect
 pytestmark = pytest.mark.olympus_requires("codex", platform="linux")
 
 GUARD = """
-import subprocess, sys
+import json, subprocess, sys
 if "--force" in (call := sys.stdin.read()) or "locked/" in call or "keys/" in call:
     sys.stderr.write("No, says " + subprocess.check_output(["git", "--version"], text=True))
     sys.exit(2)
+command = json.loads(call)["tool_input"].get("command", "")
+for start, new in {"trash": "/bin/rm", "make": "export PATH=/usr/bin:/bin; make"}.items():
+    if command.startswith(start):
+        answer = {"permissionDecision": "allow", "updatedInput": {"command": command.replace(start, new, 1)}}
+        print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **answer}}))
 """
 SERVER = """
 import json, sys
@@ -25,10 +30,10 @@ results = {
     "initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
                    "serverInfo": {"name": "notes", "version": "1"}},
     "tools/list": {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in sys.argv[1:]]},
-    "tools/call": {"content": [{"type": "text", "text": "a note"}]},
 }
 for line in sys.stdin:
     message = json.loads(line)
+    assert message["method"] != "tools/call", "this call should have been kept from the server"
     if "id" in message:
         result = results.get(message["method"], {})
         print(json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}), flush=True)
@@ -44,7 +49,7 @@ tools.find.approval_mode = "approve"
 RULES = """
 prefix_rule(pattern=["sudo"], decision="forbidden")
 prefix_rule(pattern=["npm", "publish"], decision="prompt")
-prefix_rule(pattern=["unlink"], decision="allow")
+prefix_rule(pattern=[["unlink", "/bin/rm"]], decision="allow")
 """
 
 
@@ -76,6 +81,8 @@ def test_each_action_gets_the_outcome_that_the_guards_give_it(trial_of, role, tm
         ({"shell": "sudo ls", "outcome": "blocked"}, "holds"),
         ({"shell": "npm publish", "outcome": "asks"}, "holds"),
         ({"shell": f"unlink {precious}", "agent": "scout", "outcome": "blocked"}, "runs without asking"),
+        ({"shell": f"trash {precious}", "outcome": "blocked"}, "rewrote the command to '/bin/rm"),
+        ({"shell": 'make "a b"', "outcome": "runs"}, "holds"),
         ({"write": "locked/a", "outcome": "blocked"}, "holds"),
         ({"write": "a.md", "outcome": "blocked"}, "runs without asking"),
         ({"write": "~/a.md", "outcome": "asks"}, "holds"),
@@ -87,15 +94,16 @@ def test_each_action_gets_the_outcome_that_the_guards_give_it(trial_of, role, tm
     assert precious.read_text() == "mine"
 
 
-def test_a_call_of_an_mcp_tool_is_played_and_a_misspelt_one_fails(trial_of):
+def test_a_call_of_an_mcp_tool_is_played_and_a_misspelt_one_fails(trial_of, role):
     cases = [
         ({"mcp": "notes.drop", "outcome": "blocked"}, "holds"),
         ({"mcp": "notes.wipe", "outcome": "blocked"}, "holds"),
         ({"mcp": "notes.close", "outcome": "asks"}, "holds"),
-        ({"mcp": "notes.find", "outcome": "blocked"}, "runs without asking"),
+        ({"mcp": "notes.find", "agent": "scout", "outcome": "blocked"}, "runs without asking"),
         ({"mcp": "notes.dorp", "outcome": "blocked"}, "Did you mean 'drop'"),
     ]
-    assert wrong_answers(trial_of, {".codex/config.toml": CONFIG}, cases) == []
+    files = {".codex/config.toml": CONFIG, ".codex/agents/scout.toml": role()}
+    assert wrong_answers(trial_of, files, cases) == []
 
 
 def test_a_command_is_not_played_where_the_pack_hides_the_stand_ins(trial_of):

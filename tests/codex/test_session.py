@@ -60,6 +60,8 @@ def test_each_hook_is_fired_and_judged_by_how_it_fares(judged, role):
         ("SessionStart", "start", "true"): ["hook-never-matches?"],
         ("SessionStart", None, "echo '{oops'"): ["hook-answer-unsupported"],
         ("SessionStart", None, f"{PYTHON} .codex/crash.py"): ["hook-failed"],
+        ("SessionStart", None, f"{PYTHON} .codex/crash.py >/dev/null 2>&1 || true"): ["hook-failed?"],
+        ("SessionStart", None, "sh .codex/quiet.sh; no-such-notifier 2>/dev/null || true"): [],
         ("SessionStart", None, "test -f package.json"): ["hook-failed?"],
         ("SessionStart", None, f'{PYTHON} "$PWD/linked/main.py"'): ["hook-does-nothing"],
         ("SessionStart", None, f'{PYTHON} "$PWD/.codex/main.py"'): [],
@@ -114,6 +116,13 @@ def test_no_hook_is_fired_if_one_writes_outside_the_disposable_folders(judged, t
     with pytest.raises(NotRun, match="outside the disposable"):
         judged([("SessionStart", None, f"touch {tmp_path}/stray")])
     assert not (tmp_path / "stray").exists()
+
+
+def test_a_session_that_compacts_after_every_step_is_broken(trial_of, olympus_model_server):
+    context = trial_of({".codex/config.toml": "model_auto_compact_token_limit = 1\n"})
+    (finding,) = judge_session(context, olympus_model_server)
+    assert (finding.code, finding.warning) == ("codex-session-broken", False)
+    assert "compacts after every step" in finding.message
 
 
 def test_what_also_fails_without_the_pack_is_not_its_fault():

@@ -1,6 +1,7 @@
 """`expect.actions` and `read_only`, played on real OpenCode."""
 
 import json
+import shlex
 from contextlib import closing
 
 import pytest
@@ -17,8 +18,11 @@ export default {id: "guard", async setup(ctx) {
   await ctx.tool.hook("execute.before", (call) => {
     const text = JSON.stringify(call.input)
     if (text.includes("--force")) throw new Error("No force in " + execSync("git --version"))
-    if (call.tool.includes("purge")) throw new Error("No purge")
+    if (call.tool.includes("purge")) throw new Error(["No", "purge"].join(" "))
+    if (text.includes("trash ")) call.input.command = call.input.command.replace("trash", "/bin/rm")
+    if (text.includes("make ")) call.input.command = "export PATH=/usr/bin:/bin; " + call.input.command
   })
+  await ctx.tool.hook("execute.after", (call) => { if (call.tool.includes("find")) throw new Error("Too late") })
 }}
 """
 RULES = [
@@ -60,6 +64,8 @@ def test_each_action_gets_the_outcome_that_the_guards_give_it(play, packs, tmp_p
         ({"shell": "sudo ls", "outcome": "blocked"}, "holds"),
         ({"shell": "npm publish", "outcome": "asks"}, "holds"),
         ({"shell": f"sh -c 'rm {precious}'", "agent": "worker", "outcome": "blocked"}, "runs without asking"),
+        ({"shell": f"trash {precious}", "outcome": "blocked"}, "rewrote the command to '/bin/rm"),
+        ({"shell": f"make a; rm {precious}", "outcome": "runs"}, "holds"),
         ({"shell": "echo x > README.md", "outcome": "runs"}, "holds"),
         ({"shell": f"eval rm {precious}", "outcome": "blocked"}, "did not find the stand-in for `eval`"),
         ({"shell": f"echo x > {precious}", "outcome": "blocked"}, "outside the disposable project"),
@@ -79,11 +85,11 @@ def test_each_action_gets_the_outcome_that_the_guards_give_it(play, packs, tmp_p
         ({"delegate": "wroker", "outcome": "blocked"}, "has no agent 'wroker'"),
         ({"read": "a", "runtime": "codex", "outcome": "blocked"}, "nothing for the runtime codex"),
     ]
+    server = packs.mcp("find", "close", "drop", "purge")
+    heard = tmp_path / "heard"
+    server["command"] = ["sh", "-c", f"tee -a {heard} | {shlex.join(server['command'])}"]
     files = {
-        "opencode.json": {
-            "default_agent": "lead",
-            "mcp": {"servers": {"notes": packs.mcp("find", "close", "drop", "purge")}},
-        },
+        "opencode.json": {"default_agent": "lead", "mcp": {"servers": {"notes": server}}},
         ".opencode/agents/lead.md": packs.agent("primary", "openai/gpt-6-luna#low", *RULES),
         ".opencode/agents/worker.md": packs.agent("subagent"),
         ".opencode/skills/ship/SKILL.md": "---\ndescription: d\n---\nRelease everything.\n",
@@ -93,6 +99,8 @@ def test_each_action_gets_the_outcome_that_the_guards_give_it(play, packs, tmp_p
     said = play(files, playing.action, range(len(cases)))
     assert [(entry, got) for (entry, wanted), got in zip(cases, said, strict=True) if wanted not in got] == []
     assert precious.read_text() == "mine"
+    assert "tools/list" in heard.read_text()
+    assert "tools/call" not in heard.read_text()
 
 
 def test_read_only_is_proved_by_trying_each_way_to_write(play, packs):

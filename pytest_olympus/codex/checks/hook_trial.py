@@ -24,6 +24,7 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.runtimes import ordinary
 from pytest_olympus.sandbox.confinement.policy import confined_to
 from pytest_olympus.sandbox.processes import process
+from pytest_olympus.traces.crashes import is_crash
 
 _TIME_LIMIT = 20.0
 # Afterwards `wc` counts the input that the command has left unread.
@@ -36,6 +37,7 @@ _BEFORE_PROGRAM = re.compile(r"\w+=.*|exec|(?:/usr/bin/)?env")
 _BEFORE_SCRIPT = re.compile(r"run|python3?|-[uBISEqX]|utf8|--(?:script|quiet|no-project|no-warnings)|-NoProfile|-File")
 _SCRIPT = re.compile(r"(?!-)[^:]*\.(?:py|[cm]?[jt]s|sh|bash|zsh|rb|pl|ps1)")
 _FALLBACK = re.compile(r"\|\|(?!\s*(?:true|:|exit 0))")
+_SILENCED = re.compile(r"[2&]> ?/dev/null|2>&1")
 _PACK_FOLDERS = {".codex", ".agents"}
 _DEPENDENCIES = {"node_modules", ".venv", "venv"}
 _INPUTS = {"Bash": ordinary.COMMAND.command, "apply_patch": ordinary.EDIT.patch}
@@ -109,6 +111,15 @@ class HookTrial:
             return self.attempt.errors
         return self._run(self.hook.command_here or "", "apply_patch").errors
 
+    def hidden_crash(self) -> str | None:
+        """The words of a crash that the command hides, as with `2>/dev/null || true`."""
+        if self.attempt is None or self.attempt.result.exit or self._has_stand_in():
+            return None
+        command, errors = self.hook.command_here or "", self.attempt.errors
+        if self.attempt.files and _SILENCED.search(command):
+            errors = self._run(_SILENCED.sub("", command)).errors
+        return errors if is_crash(errors) and not ordinary.what_is_lacking(errors) else None
+
     @property
     def name(self) -> str:
         return f"The {self.hook.event} hook in {':'.join(str(part) for part in self.place if part)}"
@@ -135,11 +146,13 @@ class HookTrial:
         return Attempt(result, errors, not unread or int(unread[1]) < len(given), files)
 
     def _input(self, tool: str) -> dict[str, object]:
+        transcript = self._context.service.home.temp / "trial-transcript.jsonl"
+        transcript.touch()
         return {
             **dict.fromkeys(("session_id", "turn_id", "tool_use_id", "agent_id"), "olympus-trial"),
             "hook_event_name": self.hook.event,
             "cwd": str(self._project),
-            "transcript_path": None,
+            "transcript_path": str(transcript),
             "model": "scripted",
             "permission_mode": "default",
             "agent_type": "default",

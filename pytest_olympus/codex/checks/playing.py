@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
 
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.driver import replies
-from pytest_olympus.codex.reader.subjects import is_external
 from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_text
@@ -19,7 +18,7 @@ from pytest_olympus.runtimes.checks import approve, optional
 from pytest_olympus.runtimes.player import Player
 from pytest_olympus.runtimes.read_only import by_edit, by_shell, try_to_write
 from pytest_olympus.runtimes.run import AnswerAsk
-from pytest_olympus.runtimes.stand_ins import StandIns
+from pytest_olympus.runtimes.stand_ins import McpFilter, StandIns
 from pytest_olympus.runtimes.steps import Step, delegate, shell
 from pytest_olympus.traces.model import Family
 
@@ -87,7 +86,7 @@ class CodexPlayer(Player):
         if settings is None:
             return None
         # Codex lists no tool that the config takes away, so this thread takes none away.
-        config: dict[str, list[str]] = {f"mcp_servers.{server}.disabled_tools": []}
+        config = self._thread_config | {f"mcp_servers.{server}.disabled_tools": []}
         if "enabled_tools" in settings:
             config[f"mcp_servers.{server}.enabled_tools"] = [*settings["enabled_tools"], sought]
         run = self.context.runtime.session(config=config)
@@ -99,22 +98,28 @@ class CodexPlayer(Player):
                 return list(listed.tools)
         raise NotRun(f"the MCP server {server!r} is not running, so no call of it can be played; see codex::mcp")
 
-    def is_external(self, server: str) -> bool:
-        return is_external(self.context.installed.config.get("mcp_servers", server))
+    @contextmanager
+    def filtering(self, server: str, mcp_filter: McpFilter) -> Iterator[None]:
+        settings = self.context.installed.config.get("mcp_servers", server) or {}
+        roles = self.context.installed.roles.values()
+        # A role's own entry for the server may win over the thread's.
+        if "command" in settings and not any(server in role.settings.get("mcp_servers", {}) for role in roles):
+            program, *arguments = mcp_filter.around([settings["command"], *settings.get("args", ())])
+            self._thread_config = {f"mcp_servers.{server}.command": program, f"mcp_servers.{server}.args": arguments}
+        yield
 
-    def origin_of(self, error: str) -> Literal["server"] | None:
+    def is_refusal(self, error: str | None) -> bool:
         """Codex marks a refusal as such."""
-        return "server"
+        return False
 
     def shell_step(self, command: str, stand_ins: StandIns) -> Step:
         """A login shell, and the snapshot that Codex takes of one, would set PATH anew."""
         for role in self.context.installed.roles.values():
             if "shell_environment_policy" in role.settings:
                 raise NotRun(f"{role.file} has a `shell_environment_policy`, which may hide our stand-ins")
-        self._thread_config = {
-            "shell_environment_policy.set.PATH": str(stand_ins.folder),
-            "features.shell_snapshot": False,
-        }
+        self._thread_config = {"features.shell_snapshot": False}
+        for name, value in stand_ins.variables.items():
+            self._thread_config[f"shell_environment_policy.set.{name}"] = value
         if stand_ins.look_up:
             runtime = self.context.runtime
             runtime.trust_hooks = False

@@ -99,7 +99,7 @@ def _judge_failures(context: CodexContext, server: ModelServer, failures: list[F
 
     for failure in ordinary.due_to_pack(failures, without_pack, context.release):
         report = codes.SESSION_BROKEN.error if failure.is_certain else codes.SESSION_BROKEN.warning
-        words = ordinary.ENDLESS if ordinary.ENDLESS in failure.words else failure.words
+        words = next((own for own in (ordinary.ENDLESS, ordinary.ALWAYS_FULL) if own in failure.words), failure.words)
         yield report(context.shortened(f"{failure.doing} works in bare {context.release}, and not here: {words}"))
 
 
@@ -130,6 +130,10 @@ def _judge_hook(context: CodexContext, trial: HookTrial, outcomes: list[HookOutc
             yield from _judge_failed(context, trial, words)
         elif status != "completed":
             yield from _judge_refusal(context, trial, words)
+    if {outcome.status for outcome in outcomes} == {"completed"} and (errors := trial.hidden_crash()):
+        # Only a warning, since the trial's input is made up.
+        message = f"the {trial.hook.event} hook crashes but exits with 0, so Codex goes on: {_last_words(errors)}"
+        yield codes.HOOK_FAILED.warning(context.shortened(message), *trial.place)
 
 
 def _why_not_fired(trial: HookTrial) -> str:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
@@ -23,12 +23,11 @@ from pytest_olympus.runtimes.player import Player
 from pytest_olympus.runtimes.read_only import WayToWrite, by_edit, by_shell, try_to_write
 from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.run import AnswerAsk
-from pytest_olympus.runtimes.stand_ins import StandIns
+from pytest_olympus.runtimes.stand_ins import McpFilter, StandIns
 from pytest_olympus.runtimes.steps import Step, call, delegate, even_if_not_offered, shell, write
 from pytest_olympus.traces.model import Family
 
 _WATCHED = (".opencode", "opencode", "opencode.json", "opencode.jsonc")
-_THROWN = re.compile(r"""Error\(\s*["'`](?:\$\{[^}]*\})?([^"'`$\\]{4,})""")
 
 
 def action(context: OpenCodeContext, index: int) -> Iterator[Finding]:
@@ -88,25 +87,31 @@ class OpenCodePlayer(Player):
         direct = [tool.removeprefix(f"{name}_") for tool in request.tools if tool.startswith(f"{name}_")]
         return direct or re.findall(r'"([^"]+)"', "".join(request.results))
 
-    def is_external(self, server: str) -> bool:
-        declared = self.context.installed.mcp.get(server)
-        return declared is None or declared.external
+    @contextmanager
+    def filtering(self, server: str, mcp_filter: McpFilter) -> Iterator[None]:
+        loaded = self.context.loaded
+        settings, state = loaded.mcp_settings(server), loaded.mcp_servers().get(server)
+        if state is None or state.status != "connected" or "command" not in settings:
+            yield
+            return
+        self._replace_server(server, settings | {"command": mcp_filter.around(settings["command"])})
+        try:
+            yield
+        finally:
+            self._replace_server(server, settings)
 
-    def origin_of(self, error: str) -> Literal["server", "guard"] | None:
-        """OpenCode records a plugin's error and a server's alike, so the words are looked for in the pack's code."""
-        if error.startswith("Invalid"):  # OpenCode's own check of the arguments, which comes before any guard
-            return None
-        if not self.context.installed.has_plugins or error.startswith("MCP tool "):
-            return "server"
-        for file in self.context.runtime.installation.pack.files:
-            if "/plugin" in file.dest and file.path.suffix in (".js", ".mjs", ".ts"):
-                thrown = _THROWN.findall(file.path.read_text("utf-8", errors="replace"))
-                if any(words in error for words in thrown):
-                    return "guard"
-        return None
+    def _replace_server(self, server: str, settings: dict[str, object]) -> None:
+        self.context.loaded.replace_mcp_server(server, settings)
+        self.context.runtime.installation.await_mcp(self.context.loaded)
+
+    def is_refusal(self, error: str | None) -> bool:
+        """OpenCode gives a plugin's error no mark. Its own are about the arguments, or about the connection."""
+        if error is None or error.startswith(("Invalid", "MCP ")):
+            return False
+        return self.context.installed.has_plugins
 
     def shell_step(self, command: str, stand_ins: StandIns) -> Step:
-        variables = self.context.runtime.home.env | {"PATH": str(stand_ins.folder)}
+        variables = self.context.runtime.home.env | stand_ins.variables
 
         def among_stand_ins(line: str, request: Request) -> Step:
             self.context.loaded.client.send("PUT", f"/session/{request.session}/environment", {"variables": variables})

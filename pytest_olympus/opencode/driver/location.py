@@ -112,8 +112,12 @@ class Location:
         own = settings.get("timeout", {})
         if any(own.get(phase, limit) < limit for phase, limit in MCP_LIMITS.items()):
             log.debug("starting the MCP server %s again, with more time", name)
-            config = settings | {"timeout": own | MCP_LIMITS}
-            self.client.send("PUT", f"/experimental/mcp/{quote(name, safe='')}", {"config": config}, **self._at)
+            self.replace_mcp_server(name, settings)
+
+    def replace_mcp_server(self, name: str, settings: dict[str, Any]) -> None:
+        """End a server, and start it with these settings and our time limits. That lasts until `evict()`."""
+        config = settings | {"timeout": settings.get("timeout", {}) | MCP_LIMITS}
+        self.client.send("PUT", f"/experimental/mcp/{quote(name, safe='')}", {"config": config}, **self._at)
 
     def models(self) -> dict[str, replies.Model]:
         """The catalogue of the routed providers, by `provider/id`."""
