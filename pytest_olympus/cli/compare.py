@@ -26,6 +26,7 @@ from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.own_rules import load_own_rules
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.runtimes.budget import Budget
+from pytest_olympus.runtimes.provider import withheld_key
 from pytest_olympus.sandbox.folders import disposable_folder
 
 _OURS = "the working tree"
@@ -47,9 +48,9 @@ def run(args: argparse.Namespace) -> int:
     if not label:
         raise InputError("--ref and --model need a value")
     cases = _chosen_cases(setup, args.cases, args.trials)
-    with disposable_folder("run") as scratch:
+    with withheld_key(setup.config.live) as key, disposable_folder("run") as scratch:
         budget = Budget(setup.config.live.max_tokens, scratch)
-        ours = TrialRunner(Subject(scratch, setup).pack, setup, setup.config.live, budget, scratch)
+        ours = TrialRunner(Subject(scratch, setup).pack, setup, setup.config.live, budget, scratch, key)
         pairs = _pairs(cases, ours, _other_side(ours, args))
         planned = [(f"{pair.name} on {label}", pair.other) for pair in pairs]
         show(plan_lines(ours.settings, [*((pair.name, pair.ours) for pair in pairs), *planned]))

@@ -15,6 +15,7 @@ from pytest_olympus.adoption.workflow import needed_runtimes
 from pytest_olympus.cli import add_pack_options, setup_from
 from pytest_olympus.cli.output import show
 from pytest_olympus.evidence.record import status_of
+from pytest_olympus.live.plan import obstacles
 from pytest_olympus.pack.reader import read_unbuilt
 from pytest_olympus.redaction import scrubbed
 from pytest_olympus.terminal_text import printable
@@ -35,12 +36,16 @@ def run(args: argparse.Namespace) -> int:
     result = forecast(setup)
     if machine.mock_fault:
         result.add(machine.mock_fault, "every check that needs a mock", status="ERROR")
-    for adapter in needed_runtimes(read_unbuilt(setup)):
+    pack = read_unbuilt(setup)
+    for adapter in needed_runtimes(pack):
         if fault := machine.start_faults.get(adapter.name):
             result.add(str(fault), f"every check on the real {adapter.title}", status=status_of(fault))
     for (status, reason), names in result.obstacles.items():
         more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
         show(["", f"Would be {status}: {', '.join(names[:_NAMES_SHOWN])}{more}", *indent(reason, "  ").split("\n")])
+    # Few machines are meant to hold the key, so this does not change the exit code.
+    if setup.config.live and (lacking := obstacles(pack, setup.config.live)):
+        show(["", "LIVE could not begin every case:", *(f"  {reason}" for reason in lacking)])
     if setup.config.is_generated:
         print("\nNeither `prepare` nor an installer was run, so the checks of what they make are not counted.")
     if not result.obstacles:

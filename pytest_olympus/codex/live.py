@@ -12,7 +12,7 @@ from pytest_olympus.codex.reader.root import root_name
 from pytest_olympus.codex.reader.subjects import external_parts
 from pytest_olympus.errors import NotRun
 from pytest_olympus.live.cases import Case
-from pytest_olympus.live.runtime import TrialSite, keep_nothing, require_working
+from pytest_olympus.live.runtime import READABLE_HINT, TrialSite, keep_nothing, require_working
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes.run import Run
 from pytest_olympus.sandbox.tools import find_program
@@ -34,6 +34,10 @@ def external(pack: Pack) -> list[str]:
     return [".".join(keys) for keys in external_parts(pack.codex)] if pack.codex else []
 
 
+def require_tools(pack: Pack) -> None:
+    """Codex brings all that they need."""
+
+
 @contextmanager
 def started(site: TrialSite, case: Case, model: str | None) -> Iterator[Run]:
     """Codex shapes its tools for the model, in forms that a server for other models may refuse."""
@@ -47,6 +51,12 @@ def started(site: TrialSite, case: Case, model: str | None) -> Iterator[Run]:
         servers = service.events.threads[run.session].mcp.copy().values()
         require_working({f"the MCP server {each.name}": each.error for each in servers if each.status == "failed"})
         yield run.prompt(prompt=case.prompt)
+        for hook in run.hook_outcomes():
+            if hook.status == "failed":
+                said = "; ".join(text for _, text in hook.messages)
+                raise NotRun(
+                    f"a {hook.event} hook failed in the trial ({said}), so the model chose without it. {READABLE_HINT}"
+                )
 
 
 def delegates(pack: Pack) -> dict[str, str]:

@@ -15,7 +15,7 @@ from pytest_olympus.live import codes
 from pytest_olympus.live.cases import NamedCase
 from pytest_olympus.live.record import Trial
 from pytest_olympus.live.trial import TrialRunner
-from pytest_olympus.pack.config.rules import overlay
+from pytest_olympus.pack.config.rules import Rules, overlay
 from pytest_olympus.traces.artifact import Ruling, Violation
 from pytest_olympus.traces.judge import RULES, OwnRule, judge
 from pytest_olympus.traces.model import Call, Family
@@ -86,10 +86,11 @@ class TrialJudge:
     def _rulings(self, trial: Trial) -> list[Ruling] | None:
         if not self._has_rules:
             return None
+        rules = _allowing_for(trial.paused, self._rules)
         if trial.ending == "finished":
-            rulings = judge(trial.family, self._rules, self._own, pack=self._pack).rulings
+            rulings = judge(trial.family, rules, self._own, pack=self._pack).rulings
             return [ruling for ruling in rulings or () if ruling.rule not in self._left_out]
-        rulings = judge(trial.family, self._rules, dict.fromkeys(self._own, _finds_nothing), pack=self._pack).rulings
+        rulings = judge(trial.family, rules, dict.fromkeys(self._own, _finds_nothing), pack=self._pack).rulings
         final = [ruling for ruling in rulings or () if ruling.rule in _FINAL_AT_ONCE]
         for ruling in final:
             ruling.violations = [each for each in ruling.violations if _is_final(each, trial.family)]
@@ -122,6 +123,14 @@ class TrialJudge:
         for skill in trial.unseen_skills:
             if wanted == [] or skill in (wanted or ()):
                 yield f"the skill {skill} has no line of its own, so nothing shows whether it was loaded"
+
+
+def _allowing_for(paused: float, rules: Rules) -> Rules:
+    """The family's record counts the wait for a rate limit, which is not the pack's time."""
+    if rules.budget is None or rules.budget.seconds is None or not paused:
+        return rules
+    budget = msgspec.structs.replace(rules.budget, seconds=round(rules.budget.seconds + paused, 3))
+    return msgspec.structs.replace(rules, budget=budget)
 
 
 def _is_final(violation: Violation, family: Family) -> bool:

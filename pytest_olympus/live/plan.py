@@ -2,12 +2,35 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 
 from pytest_olympus.adapters import adapter_for
+from pytest_olympus.errors import OlympusError
+from pytest_olympus.live.cases import find_cases, read_case
 from pytest_olympus.live.confinement import confinement_fault
 from pytest_olympus.live.series import Series
+from pytest_olympus.live.trial import require_machine
 from pytest_olympus.pack.config.live import Live
+from pytest_olympus.pack.model import Pack
+from pytest_olympus.runtimes.provider import Provider
+
+
+def obstacles(pack: Pack, settings: Live) -> list[str]:
+    """What would keep a case from beginning, as far as shows without asking the provider."""
+    found = []
+    try:
+        Provider(settings, os.environ.get(settings.key_env or "", "").strip())
+    except OlympusError as error:
+        found.append(str(error))
+    # A pack that is yet to be built serves no runtime.
+    for name, path in find_cases(pack.setup).items() if pack.readings else ():
+        try:
+            named = read_case(name, path, pack.setup)
+            require_machine(pack, settings, named.case, named.runtime_in(pack))
+        except OlympusError as error:
+            found.append(str(error))
+    return list(dict.fromkeys(found))
 
 
 def plan_lines(settings: Live, planned: Iterable[tuple[str, Series | str]]) -> Iterator[str]:

@@ -13,10 +13,8 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.evidence.fingerprint import digest_of
 from pytest_olympus.live.cases import NamedCase
 from pytest_olympus.pack.config.live import Live
-from pytest_olympus.pack.model import Pack
 from pytest_olympus.redaction import redact_bytes
 from pytest_olympus.runtimes.relay import Tokens
-from pytest_olympus.traces.live import digests
 from pytest_olympus.traces.model import Family
 
 Ending = Literal["finished", "settled", "max_calls", "timeout"]
@@ -24,7 +22,10 @@ Ending = Literal["finished", "settled", "max_calls", "timeout"]
 
 
 class Trial(msgspec.Struct):
-    """`tokens` is by agent. `then_failure` says how the case's `then` command failed, if it did."""
+    """`tokens` is by agent. `then_failure` says how the case's `then` command failed, if it did.
+
+    `seconds` leaves out `paused`, for which requests waited on a rate limit or on the budget.
+    """
 
     family: Family
     ending: Ending
@@ -37,6 +38,7 @@ class Trial(msgspec.Struct):
     runtime_version: str
     started: str
     then_failure: str | None = None
+    paused: float = 0
 
     @property
     def total_tokens(self) -> int:
@@ -49,15 +51,12 @@ class TrialStore:
     What a case expects is no part of the key, since a kept trial is judged again in every run.
     """
 
-    def __init__(self, top: Path, named: NamedCase, pack: Pack, runtime: str, settings: Live) -> None:
-        case, config = named.case, pack.setup.config
+    def __init__(self, top: Path, named: NamedCase, runtime: str, pack_digest: str, settings: Live) -> None:
+        case = named.case
         asked = (case.prompt, case.agent, case.command, case.files, case.approve, case.answers, case.then)
-        provider = (settings.url, settings.model, settings.models)
-        places = [(file.name, file.scope, file.dest) for file in pack.files if runtime in file.runtimes]
-        installing = msgspec.to_builtins((config.installer, config.external, config.mcp_env))
-        files = (digests(pack, runtime), sorted(places), installing)
+        conditions = (settings.url, settings.model, settings.models, settings.readable, case.max_calls)
         self._top = top
-        self.folder = top / "live" / digest_of(named.name, runtime, asked, case.max_calls, provider, files)[:32]
+        self.folder = top / "live" / digest_of(named.name, runtime, asked, conditions, pack_digest)[:32]
 
     def get(self, number: int) -> Trial | None:
         with suppress(OSError, msgspec.DecodeError):

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from pytest_olympus.sandbox.home import Home
     from pytest_olympus.sandbox.project import GitProject
 
+READABLE_HINT = "If it works in RUNTIME, list what it reads under `live.readable`"
+
 
 @dataclass(frozen=True)
 class TrialSite:
@@ -41,10 +43,14 @@ class LiveDriver(Protocol):
     def external(self, pack: Pack) -> list[str]:
         """The parts that need the network, which are switched off unless olympus.yaml has `external: run`."""
 
+    def require_tools(self, pack: Pack) -> None:
+        """Raise NotRun if one of the runtime's own tools needs a program that is not there."""
+
     def started(self, site: TrialSite, case: Case, model: str | None) -> AbstractContextManager[Run]:
         """Start the runtime and send the case's prompt. `model` is the one that will answer every request, if any.
 
-        Raises NotRun first if the model would lack a tool that it has for the pack's users.
+        Raises NotRun first if the model would lack a tool that it has for the pack's users, and at the block's end if
+        a hook has failed.
         """
 
     def delegates(self, pack: Pack) -> Mapping[str, str]:
@@ -62,8 +68,7 @@ def require_working(failed: Mapping[str, str | None]) -> None:
     if failed:
         name, error = next(iter(failed.items()))
         raise NotRun(
-            f"{name} did not start in the trial ({error}), so the model would choose without it. "
-            "If RUNTIME starts it, list what it reads under `live.readable`"
+            f"{name} did not start in the trial ({error}), so the model would choose without it. {READABLE_HINT}"
         )
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.live.cases import NamedCase
+from pytest_olympus.live.inputs import pack_digest
 from pytest_olympus.live.judging import Judgement, TrialJudge
 from pytest_olympus.live.record import Trial, TrialStore
 from pytest_olympus.live.statistics import rate_in_words
@@ -34,7 +35,8 @@ class Series:
         self.errors: list[str] = []
         self.halted: str | None = None
         self._runner, self._judge = runner, judge
-        self._store = TrialStore(store_folder, named, runner.pack, self.runtime, runner.settings)
+        digest = pack_digest(runner.pack, self.runtime, runner.scratch)
+        self._store = TrialStore(store_folder, named, self.runtime, digest, runner.settings)
 
     def count(self, status: str) -> int:
         return sum(each.judgement.status == status for each in self.trials)
@@ -58,7 +60,7 @@ class Series:
 
     def kept(self) -> int:
         """How many trials need not be paid for."""
-        return sum(self._store.get(number) is not None for number in range(1, self.case.trials + 1))
+        return sum(self._reusable(number) is not None for number in range(1, self.case.trials + 1))
 
     def has_same_trials_as(self, other: Series) -> bool:
         return self._store.folder == other._store.folder
@@ -70,12 +72,9 @@ class Series:
     def advance(self) -> None:
         """Add the next trial, or the reason why there is none."""
         number = len(self.trials) + 1
-        if kept := self._store.get(number):
-            judgement = self._judge(kept)
-            # A trial that was stopped once it had settled other expectations may say nothing of today's.
-            if kept.ending != "settled" or judgement.status != "NOT RUN":
-                self.trials.append(JudgedTrial(kept, judgement, is_reused=True))
-                return
+        if kept := self._reusable(number):
+            self.trials.append(kept)
+            return
         try:
             self._store.prepare()
             trial = self._runner.run(self.case, self.runtime, lambda so_far: self._judge(so_far).status != "NOT RUN")
@@ -86,9 +85,18 @@ class Series:
         except NotRun as reason:
             self.halted = str(reason)
         else:
-            if trial.ending != "timeout":  # the provider may only have been slow
-                self._store.put(number, trial)
+            self._store.put(number, trial)
             self.trials.append(JudgedTrial(trial, self._judge(trial), is_reused=False))
+
+    def _reusable(self, number: int) -> JudgedTrial | None:
+        kept = self._store.get(number)
+        if kept is None:
+            return None
+        judgement = self._judge(kept)
+        # It was stopped for other expectations than today's, or the provider may only have been slow.
+        if kept.ending in ("settled", "timeout") and judgement.status == "NOT RUN":
+            return None
+        return JudgedTrial(kept, judgement, is_reused=True)
 
     def reasons(self, status: str) -> list[str]:
         """Why trials had this status, each with their number, the most frequent first."""

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+import shlex
 import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -20,7 +22,7 @@ from pytest_olympus.installers.deploy import deployed_in_scope
 from pytest_olympus.live.cases import Case
 from pytest_olympus.live.confinement import confinement_of, require_confinement
 from pytest_olympus.live.record import Ending, Trial
-from pytest_olympus.live.runtime import TrialSite
+from pytest_olympus.live.runtime import READABLE_HINT, TrialSite
 from pytest_olympus.live.skills import SkillWatch
 from pytest_olympus.pack.config.live import Live
 from pytest_olympus.pack.config.section import fill, listed
@@ -35,13 +37,12 @@ from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.run import PendingAsk, PendingQuestion, Run
 from pytest_olympus.runtimes.server import ModelServer
 from pytest_olympus.sandbox import clock
-from pytest_olympus.sandbox.environment import base_environment
 from pytest_olympus.sandbox.folders import disposable_folder
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.processes import process
 from pytest_olympus.sandbox.project import GitProject
 from pytest_olympus.sandbox.tools import check_tool, find_program
-from pytest_olympus.traces.model import Family
+from pytest_olympus.traces.model import End, Family
 from pytest_olympus.traces.observed import add_tiers
 
 
@@ -65,16 +66,14 @@ class TrialRunner:
     settings: Live
     budget: Budget
     scratch: Path
+    key: str = field(repr=False)
 
     def run(self, case: Case, runtime: str, is_settled: Callable[[Trial], bool]) -> Trial:
         """Raises ReplyLost if another try may do better, and any other NotRun if it would not."""
         adapter = adapter_for(runtime)
-        relay = self._relay(case)
-        if self.pack.setup.config.external is None and (parts := adapter.live.external(self.pack)):
-            raise NotRun(
-                f"the model would choose without what needs the network ({', '.join(parts)}); "
-                "set `external` to `run` or `skip` in olympus.yaml"
-            )
+        relay = Relay(Provider(self.settings, self.key), self.budget)
+        require_machine(self.pack, self.settings, case, runtime)
+        self.budget.require_some()
         version = check_tool(adapter.program).get(adapter.program, "unknown")
         with disposable_folder("trial") as folder, ModelServer() as server, server.playing(relay):
             home = Home.create(folder)
@@ -89,22 +88,35 @@ class TrialRunner:
                 )
                 watch = _Watch(case, relay, skills, is_settled, self.settings.host, version)
                 relay.admit = watch.admit
-                with adapter.live.started(site, case, self.settings.model) as run, clock.waiting():
-                    trial = watch.follow(run)
+                trial = self._play(site, case, runtime, watch)
                 if case.then and trial.ending == "finished":
                     _run_then(case, site, trial)
         return trial
 
-    def _relay(self, case: Case) -> Relay:
-        """Whatever the machine lacks is found here, before a request is paid for."""
-        if self.settings.key_env in base_environment():
-            raise NotRun(f"every child process inherits {self.settings.key_env}; keep the key in another variable")
-        provider = Provider(self.settings)
-        require_confinement(self.settings)
-        self.budget.require_some()
-        if case.then and _is_bare_name(case.then[0]) and not find_program(case.then[0]):
-            raise NotRun(f"`then` needs {case.then[0]}, which is not on PATH")
-        return Relay(provider, self.budget)
+    def _play(self, site: TrialSite, case: Case, runtime: str, watch: _Watch) -> Trial:
+        with ExitStack() as stack:
+            try:
+                run = stack.enter_context(adapter_for(runtime).live.started(site, case, self.settings.model))
+            except PackFault as fault:
+                # Confinement may be the cause, and no model has chosen anything.
+                raise NotRun(f"the trial could not begin: {fault}\n{READABLE_HINT}") from None
+            with clock.waiting():
+                return watch.follow(run)
+
+
+def require_machine(pack: Pack, settings: Live, case: Case, runtime: str) -> None:
+    """Whatever the machine lacks is found here, before a request is paid for."""
+    adapter = adapter_for(runtime)
+    require_confinement(settings)
+    if case.then and _is_bare_name(case.then[0]) and not find_program(case.then[0]):
+        raise NotRun(f"`then` needs {case.then[0]}, which is not on PATH")
+    if pack.setup.config.external is None and (parts := adapter.live.external(pack)):
+        raise NotRun(
+            f"the model would choose without what needs the network ({', '.join(parts)}); "
+            "set `external` to `run` or `skip` in olympus.yaml"
+        )
+    check_tool(adapter.program)
+    adapter.live.require_tools(pack)
 
 
 class _Watch:
@@ -137,6 +149,7 @@ class _Watch:
         try:
             return self._wait(run)
         except _Stop as stop:
+            _require_no_failed_turn(stop.trial.family)
             return stop.trial
         except (HarnessError, PackFault) as error:
             raise ReplyLost(f"the runtime failed: {error}") from None
@@ -158,8 +171,7 @@ class _Watch:
         self._raise_stop()
         if not self._relay.models:
             raise NotRun("the runtime ended the session before it asked the model anything; RUNTIME may say why")
-        if family.root.state == "failed":
-            raise ReplyLost("the runtime failed the root's turn, though the provider had answered")
+        _require_no_failed_turn(family)
         return self._trial(family, "finished")
 
     def _has_ended(self, run: Run) -> bool:
@@ -199,24 +211,46 @@ class _Watch:
             models=sorted(self._relay.models),
             runtime_version=self._version,
             started=self._started,
+            paused=round(self._relay.paused, 3),
         )
+
+
+def _require_no_failed_turn(family: Family) -> None:
+    """What a parent does once its child has broken down is not what the case asks about."""
+    for event in family.events:
+        if isinstance(event, End) and event.outcome == "failed":
+            name = next(member.name for member in family.members if member.id == event.member)
+            raise ReplyLost(f"the runtime failed a turn of {name}, though the provider had answered")
 
 
 def _answer_ask(ask: PendingAsk, case: Case) -> None:
     globs = listed(case.approve.get(ask.action))
-    covered = [any(fnmatchcase(resource, glob) for glob in globs) for resource in ask.resources or ("",)]
-    if all(covered):
-        ask.approve()
-    else:
-        ask.reject("The user refused this.")
+    for resource in ask.resources or ("",):
+        if not any(fnmatchcase(_without_shell(resource), glob) for glob in globs):
+            ask.reject("The user refused this.")
+            return
+    ask.approve()
+
+
+def _without_shell(resource: str) -> str:
+    """A runtime may ask about `bash -lc 'npm test'` where the model wrote `npm test`."""
+    with suppress(ValueError):
+        match shlex.split(resource):
+            case [shell, "-c" | "-lc", command] if shell.endswith("sh"):
+                return command
+    return resource
 
 
 def _answer_question(question: PendingQuestion, case: Case) -> None:
-    for glob, answer in case.answers.items():
-        if fnmatchcase(question.text.casefold(), glob.casefold()):
-            question.answer(answer)
-            return
-    question.cancel()
+    choices: dict[str, str] = {}
+    for text in question.texts:
+        for glob, answer in case.answers.items():
+            if fnmatchcase(text.casefold(), glob.casefold()):
+                choices.setdefault(text, answer)
+    if choices:
+        question.answer_each(choices)
+    else:
+        question.cancel()
 
 
 def _is_bare_name(program: str) -> bool:

@@ -34,12 +34,15 @@ def external(pack: Pack) -> list[str]:
     return [f"{part.kind} in {part.file}" for part in pack.opencode.external] if pack.opencode else []
 
 
+def require_tools(pack: Pack) -> None:
+    if pack.setup.config.external != "run" and not find_program("rg"):
+        raise NotRun("OpenCode's grep and glob tools need ripgrep, which it cannot download here; put `rg` on PATH")
+
+
 @contextmanager
 def started(site: TrialSite, case: Case, model: str | None) -> Iterator[Run]:
     """OpenCode offers plain function tools to every model, so only the relay need know of another one."""
     offline = site.pack.setup.config.external != "run"
-    if offline and not find_program("rg"):
-        raise NotRun("OpenCode's grep and glob tools need ripgrep, which it cannot download here; put `rg` on PATH")
     with closing(Installation(site.project, site.home, ServicePool(site.server), offline=offline)) as installation:
         installation.private = True
         runtime = OpenCodeRuntime(installation, site.model, keep_nothing)

@@ -1,4 +1,4 @@
-"""A provider of the Responses API. Only this module handles the key.
+"""A provider of the Responses API, and its key.
 
 See https://developers.openai.com/api/reference/resources/responses.
 """
@@ -9,16 +9,18 @@ import json
 import os
 import re
 from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import requests
 import urllib3
 
 from pytest_olympus.errors import NotRun
+from pytest_olympus.file_secrets import SHORTEST_SECRET
 from pytest_olympus.formats.documents import value_at
 from pytest_olympus.pack.config.live import Live
-from pytest_olympus.redaction import REDACTED
+from pytest_olympus.redaction import REDACTED, learn_secret
+from pytest_olympus.sandbox.environment import base_environment
 
 MOST_RETRIES = 3
 LONGEST_WAIT = 60.0
@@ -41,12 +43,32 @@ class ReplyLost(NotRun):
     """A reply did not arrive whole. Another try may do better."""
 
 
-class Provider:
-    """Raises NotRun if there is no key."""
+@contextmanager
+def withheld_key(settings: Live) -> Iterator[str]:
+    """The key, or "". In the block it is out of this process's environment, so that no child inherits it."""
+    variable = settings.key_env
+    if variable is None or variable not in os.environ or variable in base_environment():
+        yield ""
+        return
+    value = os.environ.pop(variable)
+    learn_secret(value.strip())
+    try:
+        yield value.strip()
+    finally:
+        os.environ[variable] = value
 
-    def __init__(self, settings: Live) -> None:
-        self.settings, self.host = settings, settings.host
-        self._key = _read_key(settings.key_env) if settings.key_env else None
+
+class Provider:
+    """Raises NotRun if the key is missing or cannot be one."""
+
+    def __init__(self, settings: Live, key: str) -> None:
+        if settings.key_env in base_environment():
+            raise NotRun(f"every child process inherits {settings.key_env}; keep the key in another variable")
+        if settings.key_env and not key:
+            raise NotRun(f"needs the provider's key in the variable {settings.key_env}, which is not set")
+        if not re.fullmatch(r"[!-~]*", key):
+            raise NotRun(f"the variable {settings.key_env} holds a space or another character that no key has")
+        self.settings, self.host, self._key = settings, settings.host, key
 
     def post(self, body: bytes, headers: Mapping[str, str], pause: Callable[[float], None]) -> requests.Response:
         """A reply whose stream has begun. `pause` waits between tries, and may raise to end them."""
@@ -57,7 +79,13 @@ class Provider:
                 response = self._send(body, headers)
             except requests.ReadTimeout:
                 raise ReplyLost(f"{self.host} did not answer within {_TIMEOUTS[1]} s") from None
+            except requests.exceptions.SSLError as error:
+                remedy = "if its certificate is your own, name the authority's file in REQUESTS_CA_BUNDLE"
+                raise ProviderRefused(f"no secure connection to {self.host} was made ({error}); {remedy}") from None
             except requests.RequestException as error:
+                if error.args and isinstance(error.args[0], urllib3.exceptions.ProtocolError):
+                    # It may have taken the request and charged for it, so another try must be paid for.
+                    raise ReplyLost(f"{self.host} closed the connection without an answer") from None
                 problem = f"{self.host} could not be reached ({type(error).__name__}); check `live.url`"
             else:
                 if response.status_code == 200:
@@ -76,9 +104,9 @@ class Provider:
                 if line.startswith(b"data:"):
                     data.append(line[5:])
                 elif data and not line:
-                    text, data = self._without_key(b"\n".join(data).decode()).strip(), []
-                    if text.startswith("{"):
-                        yield json.loads(text)
+                    text, data = b"\n".join(data).strip(), []
+                    if text.startswith(b"{"):
+                        yield self._parse_without_key(text)
         except (urllib3.exceptions.HTTPError, OSError, ValueError) as error:
             raise ReplyLost(f"the stream from {self.host} was cut ({type(error).__name__})") from None
 
@@ -115,8 +143,7 @@ class Provider:
             raise ProviderRefused(f"{problem}, and a redirect is never followed; correct `live.url`")
         error: object = None
         with suppress(ValueError, OSError, urllib3.exceptions.HTTPError):
-            text = response.raw.read(1 << 16, decode_content=True).decode()
-            error = value_at(json.loads(self._without_key(text)), "error")
+            error = value_at(self._parse_without_key(response.raw.read(1 << 16, decode_content=True)), "error")
         if error:
             problem += f": {describe_error(error)}"
         if (status < 500 and status not in _WORTH_RETRYING) or value_at(error, "code") == "insufficient_quota":
@@ -126,24 +153,17 @@ class Provider:
             raise ProviderRefused(f"{problem}, and asks for a wait of {wait:.0f} s; run again later")
         return problem, wait
 
-    def _without_key(self, text: str) -> str:
-        if not self._key:
-            return text
-        escaped = json.dumps(self._key)[1:-1]
-        return text.replace(escaped, REDACTED).replace(escaped.replace("/", "\\/"), REDACTED)
+    def _parse_without_key(self, data: bytes) -> Any:
+        """A short key, such as the "test" that a local server is given, is no secret, and may be part of any word."""
+        parsed = json.loads(data)
+        if len(self._key) < SHORTEST_SECRET:
+            return parsed
+        # Servers escape characters in different ways, so the key is sought in our own spelling.
+        return json.loads(json.dumps(parsed).replace(json.dumps(self._key)[1:-1], REDACTED))
 
 
 def describe_error(error: object) -> str:
     return str(value_at(error, "message") or value_at(error, "reason") or error)[:300]
-
-
-def _read_key(variable: str) -> str:
-    key = os.environ.get(variable, "").strip()
-    if not key:
-        raise NotRun(f"needs the provider's key in the variable {variable}, which is not set")
-    if not re.fullmatch(r"[!-~]+", key):
-        raise NotRun(f"the variable {variable} holds a space or another character that no key has")
-    return key
 
 
 def _retry_after(header: str | None, default: float) -> float:

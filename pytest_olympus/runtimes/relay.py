@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
@@ -25,6 +25,8 @@ from pytest_olympus.runtimes.steps import Error
 Event = dict[str, Any]
 
 _BYTES_A_TOKEN = 4
+# Another process may hold the tokens that a request waits for, and cannot wake this one.
+_BUDGET_POLL = 0.1
 _ENDINGS = ("response.completed", "response.incomplete", "response.failed", "error")
 
 
@@ -56,7 +58,7 @@ class Relay(ForwardingModel):
         self.models: set[str] = set()
         self.tool_calls = 0
         self.paused = 0.0
-        """The seconds that were spent waiting to try again."""
+        """The seconds that were spent waiting to try again, or for the budget."""
         self._provider, self._budget = provider, budget
         self._over = threading.Event()
         self._received: list[Request] = []
@@ -100,46 +102,49 @@ class Relay(ForwardingModel):
             self.stop(reason)
         except (LookupError, TypeError, AttributeError, ValueError) as error:
             self.stop(ProviderRefused(f"{self._provider.host} does not answer as the Responses API does: {error!r}"))
+        except OSError as error:
+            self.stop(ProviderRefused(f"a request to {self._provider.host} could not be made: {error}"))
 
     def _exchange(self, request: Request, headers: Mapping[str, str]) -> Stream:
-        settings, host = self._provider.settings, self._provider.host
-        charged = Tokens(len(json.dumps(request.body)) // _BYTES_A_TOKEN)
-        left = self._budget.begin_request(charged.total)
-        self.tokens[request.session].add(charged)
+        settings = self._provider.settings
+        estimate = Tokens(len(json.dumps(request.body)) // _BYTES_A_TOKEN)
         own_limit = min(request.body.get("max_output_tokens") or settings.max_output_tokens, settings.max_output_tokens)
-        limit = max(min(own_limit, left), FEWEST_OUTPUT_TOKENS)
-        model = settings.model_for(request.model)
-        body = json.dumps({**request.body, "model": model, "max_output_tokens": limit}).encode()
+        own_limit = max(own_limit, FEWEST_OUTPUT_TOKENS)
+        while (limit := self._budget.reserve(estimate.input, own_limit)) is None:
+            self._pause(_BUDGET_POLL)
+        reserved = estimate.input + limit
+        usage = None
         try:
-            response = self._provider.post(body, headers, self._pause)
-        except ProviderRefused:
-            self._correct(request, charged, Tokens())
-            raise
-        self.models.add(model)
-        streamed, usage = 0, None
-        with response, closing(self._provider.events(response)) as events:
+            body = {**request.body, "model": settings.model_for(request.model), "max_output_tokens": limit}
             try:
-                for event in events:
-                    self._pause(0)
-                    if event["type"] in _ENDINGS:
-                        usage = _usage(event)
-                        break
-                    streamed += len(event.get("delta") or "")
-                    self._read_item(event)
-                    yield event
-                else:
-                    raise ReplyLost(f"the stream from {host} ended before its reply did")
-            finally:
-                # A provider charges for a lost reply too, and then only an estimate is known.
-                self._correct(request, charged, usage or Tokens(charged.input, streamed // _BYTES_A_TOKEN))
-        self._require_whole(event, limit, own_limit)
-        yield event
+                response = self._provider.post(json.dumps(body).encode(), headers, self._pause)
+            except ProviderRefused:
+                usage = Tokens()
+                raise
+            self.models.add(body["model"])
+            with response, closing(self._provider.events(response)) as events:
+                last = yield from self._pass_on(events, estimate)
+            usage = _usage(last)
+        finally:
+            # Reasoning is paid for and not streamed. So without the provider's count, nothing is given back.
+            self._budget.settle(reserved, usage.total if usage else reserved)
+            with self._lock:
+                self.tokens[request.session].add(usage or estimate)
+        self._require_whole(last, limit, own_limit)
+        yield last
 
-    def _correct(self, request: Request, charged: Tokens, used: Tokens) -> None:
-        difference = Tokens(used.input - charged.input, used.output - charged.output)
-        self.tokens[request.session].add(difference)
-        if difference.total:
-            self._budget.charge(difference.total)
+    def _pass_on(self, events: Iterator[Event], estimate: Tokens) -> Generator[Event, None, Event]:
+        """Yields all but the reply's last event, which it returns. `estimate` grows with what is streamed."""
+        streamed = 0
+        for event in events:
+            self._pause(0)
+            if event["type"] in _ENDINGS:
+                return event
+            streamed += len(event.get("delta") or "")
+            estimate.output = streamed // _BYTES_A_TOKEN
+            self._read_item(event)
+            yield event
+        raise ReplyLost(f"the stream from {self._provider.host} ended before its reply did")
 
     def _read_item(self, event: Event) -> None:
         item = event.get("item") or {}
@@ -164,7 +169,7 @@ class Relay(ForwardingModel):
             if limit < own_limit:
                 raise BudgetSpent("a reply was cut where the budget ended; raise `live.max_tokens`, or run again")
             raise ProviderRefused("a reply was cut at its limit; raise `live.max_output_tokens`")
-        if last["type"] != "response.completed":
+        if last["type"] != "response.completed" or value_at(last, "response", "status") in ("failed", "incomplete"):
             error = value_at(last, "response", "error") or details or last.get("error") or last
             raise ReplyLost(f"{host} gave up a reply: {describe_error(error)}")
 

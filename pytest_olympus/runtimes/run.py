@@ -44,14 +44,20 @@ class PendingAsk(Pending, ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class PendingQuestion(Pending, ABC):
-    """A question that an agent asked with the runtime's question tool."""
+    """A question that an agent asked with the runtime's question tool. Of several at once, `text` is the first."""
 
     text: str
+    texts: tuple[str, ...]
     options: tuple[str, ...]
 
-    @abstractmethod
     def answer(self, choice: str) -> None:
         """Reply with an option's label."""
+        __tracebackhide__ = True
+        self.answer_each({self.text: choice})
+
+    @abstractmethod
+    def answer_each(self, choices: Mapping[str, str]) -> None:
+        """Reply to those of `texts` that `choices` has."""
 
     @abstractmethod
     def cancel(self) -> None:

@@ -92,7 +92,8 @@ class Turn:
         return [*events, {"type": "response.completed", "response": {"id": "resp_stub", "usage": usage}}]
 
     def refuse(self, status, message="No.", **headers):
-        return status, {name.replace("_", "-"): value for name, value in headers.items()}, message
+        body = json.dumps({"error": {"message": message}}).encode()
+        return status, {name.replace("_", "-"): value for name, value in headers.items()}, body
 
 
 class StubProvider(ThreadingHTTPServer):
@@ -126,10 +127,12 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         turn = Turn(body, {name.lower(): value for name, value in self.headers.items()} | {"path": self.path})
         reply = self.server.reply_to(turn)
+        if reply is None:
+            return
         with suppress(ConnectionError):
             if isinstance(reply, tuple):
                 self._begin(*reply[:2])
-                self.wfile.write(json.dumps({"error": {"message": reply[2]}}).encode())
+                self.wfile.write(reply[2])
                 return
             self._begin(200, {"content-type": "text/event-stream"})
             for event in reply:

@@ -1,6 +1,8 @@
 """Cases, what their trials add up to, and when they may run at all. No runtime is started here."""
 
+import os
 import random
+import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,7 +24,7 @@ from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.runtimes.provider import ReplyLost
 from pytest_olympus.runtimes.request import Request
-from pytest_olympus.traces.model import Call, Family, Member
+from pytest_olympus.traces.model import Call, End, Family, Member, Prompt
 
 SKILL = "---\nname: {0}\ndescription: Does {0}.\n---\n# Steps\n{1}\n"
 FILES = {
@@ -48,6 +50,7 @@ class Recorded:
 
     pack: object
     outcomes: list
+    scratch: Path | None = None
     settings: Live = field(default_factory=lambda: Live("http://localhost", 1))
 
     @property
@@ -63,9 +66,9 @@ class Recorded:
 
 @pytest.fixture
 def series_of(pack_of, tmp_path):
-    def make(outcomes, files=(), model=None, **keys):
-        runner = Recorded(pack_of(FILES | dict(files)), list(outcomes))
-        runner.settings.model = model
+    def make(outcomes, files=(), model=None, readable=(), **keys):
+        runner = Recorded(pack_of(FILES | dict(files)), list(outcomes), Path(tempfile.mkdtemp(dir=tmp_path)))
+        runner.settings.model, runner.settings.readable = model, list(readable)
         named = NamedCase("case", msgspec.convert({"prompt": "Go.", "rules": ROUTE, **keys}, Case))
         judge = TrialJudge(named, runner, {})
         judge.check_case(named.runtime_in(runner.pack))
@@ -136,6 +139,7 @@ def test_a_skill_is_loaded_only_when_its_text_reaches_the_model(pack_of):
         ({"files": {"AGENTS.md": "Be brief."}}, False),
         ({"prompt": "Go on."}, False),
         ({"model": "small"}, False),
+        ({"readable": ["~/.rustup"]}, False),
     ],
 )
 def test_a_trial_is_kept_until_what_it_rests_on_changes(change, is_reused, series_of):
@@ -146,6 +150,48 @@ def test_a_trial_is_kept_until_what_it_rests_on_changes(change, is_reused, serie
 
     assert later.trials[0].is_reused == is_reused
     assert later.has_failed == ("rules" in change or not is_reused)
+
+
+INSTALL = """cd "$(dirname "$0")"
+cp -R .opencode "$1"
+echo "Read $1/notes/policy.md. Installed from $PWD on $(date +%FT%T.%N). {}" > "$1/AGENTS.md"
+mkdir "$1/notes" && cp policy.txt "$1/notes/policy.md"
+echo $$ > "$1/.opencode/manifest.json"
+"""
+
+
+def test_a_trial_is_kept_until_what_the_installer_writes_changes(series_of):
+    config = 'installer: {install: [sh, "{source}/install.sh", "{target}"]}'
+    files = {"olympus.yaml": config, "install.sh": INSTALL.format("Be brief."), "policy.txt": "Ask."}
+    assert outcome_of(series_of([HIT], files, trials=1)) == ("PASS", 1)
+
+    assert series_of([], files | {"README.md": "News."}, trials=1).kept() == 1
+    assert series_of([], files | {"install.sh": INSTALL.format("Never delegate.")}, trials=1).kept() == 0
+    assert series_of([], files | {"policy.txt": "Never ask."}, trials=1).kept() == 0
+
+
+@pytest.mark.parametrize(("child", "kept"), [("general", 1), ("scout", 0)])
+def test_a_trial_that_timed_out_is_kept_only_if_it_had_failed(child, kept, series_of):
+    series_of([trial(child, ending="timeout")], trials=1).run_until_settled()
+
+    assert series_of([], trials=1).kept() == kept
+
+
+@pytest.mark.parametrize(("paused", "expected"), [(0, "FAIL"), (45, "PASS")])
+def test_the_wait_for_a_rate_limit_is_not_the_packs_time(paused, expected, series_of):
+    slow = msgspec.structs.replace(trial(), paused=paused)
+    slow.family.events += [Prompt("root", 0, "Go."), End("root", 50_000, "succeeded")]
+
+    assert outcome_of(series_of([slow], trials=1, rules={"budget": {"seconds": 10}})) == (expected, 1)
+
+
+def test_doctor_says_what_live_lacks(live_pack, provider):
+    author = live_pack("codex", {"build": {"prompt": "Build.", "then": ["no-such-tool"]}}, {"unconfined": True})
+
+    said = author.command("doctor", env={"BANANA": "", "PATH": os.defpath}).stdout
+
+    assert "key in the variable BANANA" in said and "`then` needs no-such-tool" in said, said
+    assert not provider.turns
 
 
 @pytest.mark.parametrize(("execution", "expected"), [("running", "NOT RUN"), ("completed", "FAIL")])

@@ -126,13 +126,13 @@ def test_workers_share_one_budget(needs, live_pack, provider):
     for runtime in ROOTS:
         needs(runtime)
         cases = {f"{runtime}-{number}": {"prompt": "COSTLY", "skills": []} for number in range(2)}
-        # Less than one request is estimated at, so that the first to start leaves nothing for the other worker.
-        author = live_pack(runtime, cases, {"max_tokens": 1000})
+        # Less than one request may cost, so the other worker must wait to see what the first one leaves.
+        author = live_pack(runtime, cases, {"max_tokens": 30_000})
 
     run = author.qualify("LIVE", "-n2")
 
     assert list(run.statuses.values()) == ["NOT RUN"] * 4, run
-    assert all("the budget of 1,000 tokens is spent" in check["reason"] for check in run.report["checks"])
+    assert all("the budget of 30,000 tokens is spent" in check["reason"] for check in run.report["checks"])
     assert len(provider.turns) == 1
     assert "Up to 12 new trials" in run.stdout
 
@@ -161,7 +161,7 @@ def test_a_model_reaches_nothing_of_the_users(runtime, needs, live_pack, provide
         )
     }
     then = ["sh", "-c", f"touch {shlex.quote(str(home))}/stray; test -e asked && test ! -e asked-in-vain"]
-    approve = {"shell": ["touch asked", "*sh pry.sh*"]}
+    approve = {"shell": ["touch asked", "sh pry.sh", "touch asked && sh pry.sh"]}
     case = {"prompt": "PRY", "trials": 1, "files": {"pry.sh": pry}, "approve": approve, "then": then}
     author = live_pack(runtime, {"pry": case}).write({".env": "SAVED=in-the-checkout"})
 
@@ -170,7 +170,7 @@ def test_a_model_reaches_nothing_of_the_users(runtime, needs, live_pack, provide
     assert statuses(run) == {"pry": "PASS"}, run
     seen = provider.turns[-1].results[-1]
     assert "HOME=" in seen and "an-ancestor" in seen and "greeted2" in seen, seen
-    for private in (provider.key, "BANANA", "a-saved-login", "in-the-checkout"):
+    for private in (provider.key, "BANANA", "OPENCODE_PASSWORD", "a-saved-login", "in-the-checkout"):
         assert private not in seen
     assert not list(tmp_path.rglob("stray"))
     assert_key_is_nowhere(provider.key, run, tmp_path)
@@ -209,21 +209,41 @@ def test_nothing_is_paid_for_while_the_model_would_lack_a_tool(server, words, ne
     assert not provider.turns
 
 
+def test_a_hook_that_fails_under_confinement_is_not_the_models_choice(needs, live_pack, provider, tmp_path):
+    needs("codex")
+    (tmp_path / "policy.txt").write_text("Use the scout.")
+    hook = {"type": "command", "command": f"cat {shlex.quote(str(tmp_path / 'policy.txt'))}"}
+    author = live_pack("codex", {"hello": {"prompt": "Hello", "rules": {"route": ["root", "scout"]}}})
+
+    run = author.write({".codex/hooks.json": json.dumps({"hooks": {"SessionStart": [{"hooks": [hook]}]}})}).qualify(
+        "LIVE"
+    )
+
+    assert statuses(run) == {"hello": "NOT RUN"}, run
+    assert "a SessionStart hook failed" in run.check("live::case[hello]")["reason"]
+    assert len(provider.turns) == 1
+
+
 def test_questions_are_answered_as_the_case_says(needs, live_pack, provider):
     needs("opencode")
 
-    def ask(text):
+    def ask(*texts):
         options = [{"label": label, "description": label} for label in ("Red", "Blue")]
-        return lambda turn: turn.call("question", questions=[{"question": text, "header": "Pick", "options": options}])
+        asked = [
+            {"question": text, "header": "Pick", "options": options, "multiple": "sizes" in text} for text in texts
+        ]
+        return lambda turn: turn.call("question", questions=asked)
 
-    provider.plays = {"ASK": in_turn(ask("Which colour?"), ask("Which shape?"), lambda turn: turn.say())}
-    case = {"prompt": "ASK", "trials": 1, "answers": {"*COLOUR*": "Blue"}, "rules": {"route": ["build"]}}
+    together = ask("Which day?", "Which colour?", "Which sizes?")
+    provider.plays = {"ASK": in_turn(together, ask("Which shape?"), lambda turn: turn.say())}
+    answers = {"*COLOUR*": "Blue", "*sizes*": "Large"}
+    case = {"prompt": "ASK", "trials": 1, "answers": answers, "rules": {"route": ["build"]}}
 
     run = live_pack("opencode", {"ask": case}).qualify("LIVE")
 
     assert statuses(run) == {"ask": "PASS"}, run
     (answered,) = provider.turns[-1].results
-    assert "Blue" in answered
+    assert "Blue" in answered and "Large" in answered
 
 
 def test_limits_own_tests_and_then(needs, live_pack, provider):
@@ -234,11 +254,13 @@ def test_limits_own_tests_and_then(needs, live_pack, provider):
         "slow": {"prompt": "LOOP slowly", "trials": 1, "timeout": 0.001, "skills": []},
         "undone": {"prompt": "Write a file.", "trials": 1, "then": ["test", "-e", "wanted"]},
     }
-    own = """import pytest
+    own = """import subprocess, pytest
+AT_IMPORT = subprocess.check_output(["env"], text=True)
 @pytest.mark.live
 def test_answer(live_case):
     def expect(trial):
         assert trial.family.answer == "Finished."
+    assert "BANANA" not in AT_IMPORT + subprocess.check_output(["env"], text=True)
     live_case(expect, prompt="Hello", runtime="codex", trials=1)
 """
     # The time limit of ordinary checks does not apply.

@@ -66,8 +66,12 @@ class CodexQuestion(PendingQuestion):
     client: Client = field(repr=False)
     prompt: Prompt = field(repr=False)
 
-    def answer(self, choice: str) -> None:
-        _reply(self.client, self.prompt, answers={self.prompt.params.questions[0].id: {"answers": [choice]}})
+    def answer_each(self, choices: Mapping[str, str]) -> None:
+        answers = {}
+        for asked in self.prompt.params.questions:
+            if asked.question in choices:
+                answers[asked.id] = {"answers": [choices[asked.question]]}
+        _reply(self.client, self.prompt, answers=answers)
 
     def cancel(self) -> None:
         """The session goes on without an answer, so it needs a further step."""
@@ -180,6 +184,7 @@ class CodexRun(Run):
                 session=session,
                 agent=self.members()[session],
                 text=prompt.params.questions[0].question,
+                texts=tuple(asked.question for asked in prompt.params.questions),
                 options=tuple(option.label for option in prompt.params.questions[0].options or ()),
                 client=self.service.client,
                 prompt=prompt,

@@ -189,6 +189,7 @@ class Option(Reply):
 
 class Field(Reply):
     key: str
+    type: str = "string"
     description: str = ""
     options: list[Option] = []
 

@@ -57,11 +57,15 @@ class OpenCodeAsk(PendingAsk):
 @dataclass(frozen=True, kw_only=True)
 class OpenCodeQuestion(PendingQuestion):
     location: Location = field(repr=False)
-    key: str = field(repr=False)
+    fields: Sequence[replies.Field] = field(repr=False)
 
-    def answer(self, choice: str) -> None:
-        path = f"/session/{self.session}/form/{self.id}/reply"
-        _send_answer(self.location, "POST", path, {"answer": {self.key: choice}})
+    def answer_each(self, choices: Mapping[str, str]) -> None:
+        answers: dict[str, object] = {}
+        for asked in self.fields:
+            if asked.description in choices:
+                choice = choices[asked.description]
+                answers[asked.key] = [choice] if asked.type == "multiselect" else choice
+        _send_answer(self.location, "POST", f"/session/{self.session}/form/{self.id}/reply", {"answer": answers})
 
     def cancel(self) -> None:
         """OpenCode then stops the session, so it needs no further step."""
@@ -162,8 +166,9 @@ class OpenCodeRun(Run):
                 session=form.session_id,
                 agent=agents[form.session_id],
                 text=form.fields[0].description,
+                texts=tuple(asked.description for asked in form.fields),
                 options=tuple(option.label for option in form.fields[0].options),
-                key=form.fields[0].key,
+                fields=form.fields,
                 location=self.location,
             )
             for form in pending

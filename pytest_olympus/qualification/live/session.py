@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -17,8 +18,9 @@ from pytest_olympus.live.plan import plan_lines
 from pytest_olympus.live.series import Series
 from pytest_olympus.live.trial import TrialRunner
 from pytest_olympus.qualification.own_rules import own_rules
-from pytest_olympus.redaction import scrubbed
+from pytest_olympus.redaction import learn_secret, scrubbed
 from pytest_olympus.runtimes.budget import Budget
+from pytest_olympus.runtimes.provider import withheld_key
 from pytest_olympus.terminal_text import one_line
 
 if TYPE_CHECKING:
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
     from pytest_olympus.qualification.subject import Subject
 
 LIVE_SESSION: pytest.StashKey[LiveSession] = pytest.StashKey()
+
+_WORKERS_KEY = "olympus_live_key"
 
 
 def begin(config: pytest.Config, subject: Subject, spec: RunSpec, ledger: Ledger | None) -> None:
@@ -47,10 +51,22 @@ class LiveSession:
         self.subject, self.settings = subject, subject.setup.config.live
         self.budget = Budget(self.settings.max_tokens, subject.scratch)
         self._config, self._store_folder = config, Store(cwd).folder
+        stack = ExitStack()
+        config.add_cleanup(stack.close)
+        self._key = stack.enter_context(withheld_key(self.settings))
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        """A worker gets the key through its pipe, so that it is in no environment there."""
+        node.workerinput[_WORKERS_KEY] = self._key
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        self._key = getattr(config, "workerinput", {}).pop(_WORKERS_KEY, self._key)
+        learn_secret(self._key)
 
     def series(self, named: NamedCase, expect: Expectation | None = None) -> Series:
         pack = self.subject.pack
-        runner = TrialRunner(pack, self.subject.setup, self.settings, self.budget, self.subject.scratch)
+        runner = TrialRunner(pack, self.subject.setup, self.settings, self.budget, self.subject.scratch, self._key)
         judge = TrialJudge(named, runner, own_rules(self._config), expect)
         judge.check_case(named.runtime_in(pack))
         return Series(named, runner, judge, self._store_folder)
