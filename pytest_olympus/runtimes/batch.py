@@ -12,11 +12,11 @@ import logging
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pytest_olympus.errors import PackFault
+from pytest_olympus.errors import OlympusError, PackFault
 from pytest_olympus.findings import Finding
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.notifier import notifier
@@ -180,7 +180,8 @@ class Batch:
         if patient:
             self._await(self.shares.values())
         self._give_up()
-        self._owned.close()
+        with suppress(OlympusError):  # if one check has brought the runtime down, that shows when it is run alone
+            self._owned.close()
 
     def _await(self, shares: Iterable[Share]) -> None:
         for share in shares:

@@ -54,14 +54,19 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
         """A context for one check. Leaving it ends the check's sessions."""
 
     def _tidy(self, installation: InstallationT) -> None:
-        """Called after a check or a batch, when no session is running."""
+        """Called after a check or a batch, when no session is running. It may restart the runtime."""
 
     @contextmanager
     def context(self, scope: InstallScope | None, model: ScriptedModel, attach: Attach) -> Iterator[ContextT]:
         """A context for one check in one scope, which has the runtime to itself."""
         self.end_batches()
-        with self._open_in(scope, model, attach) as context:
-            yield context
+        try:
+            with self._open_in(scope, model, attach) as context:
+                yield context
+        except OlympusError:
+            with suppress(OlympusError):
+                self._tidy(self._installation(scope))
+            raise
         if model.requests:
             self._tidy(self._installation(scope))
 

@@ -128,3 +128,18 @@ def test_an_agent_that_hangs_holds_up_no_other_and_is_left_to_be_run_alone(batch
     assert not played.shares["stuck"].finished.is_set()
     monkeypatch.setattr(batch, "STALL", 0.2)
     assert played.result("stuck") is None
+
+
+@pytest.mark.timeout(600)
+def test_an_agent_that_brings_the_service_down_fails_only_its_own_check(author, packs):
+    plugin = """
+    export default { id: "exits", async setup(ctx) {
+      await ctx.session.hook("http.request", async (call) => {
+        if ((await call.request.clone().json()).instructions.startsWith("Be fatal.")) process.exit(1)
+      })
+    } }
+    """
+    files = agents(packs, a=[], c=[]) | {".opencode/plugins/exits.js": plugin}
+    author.write(files | {".opencode/agents/b.md": "---\ndescription: d\nmode: subagent\n---\nBe fatal.\n"})
+    run = author.qualify("RUNTIME", "--olympus-suite=opencode::agent_runs")
+    assert [run.statuses[f"opencode::agent_runs[{name}]"] for name in "abc"] == ["PASS", "ERROR", "PASS"]

@@ -39,4 +39,5 @@ class OpenCodeInstallations(Installations[Installation, OpenCodeContext]):
             yield OpenCodeContext(self.pack, runtime, scope)
 
     def _tidy(self, installation: Installation) -> None:
+        installation.service.recover()
         installation.service.shed_memory()

@@ -40,6 +40,8 @@ class Client:
     def __init__(self, url: str, password: str) -> None:
         self.url, self.password = url, password
         self.version = "of an unknown version"
+        self.has_failed = False
+        """Whether a call has gone unanswered."""
         self._headers = {
             "Authorization": "Basic " + b64encode(f"opencode:{password}".encode()).decode(),
             "Content-Type": "application/json",
@@ -111,8 +113,10 @@ class Client:
                         socket.settimeout(None)
                     yield response
         except TimeoutError:
+            self.has_failed = True
             raise PackFault(f"OpenCode {self.version} did not answer {what} within {DEADLINE:g} s.") from None
         except (OSError, HTTPException) as error:
+            self.has_failed = True
             raise WentAway(f"OpenCode {self.version} went away during {what}: {error}") from None
 
     def _refusal(self, what: str, response: HTTPResponse) -> Refused:

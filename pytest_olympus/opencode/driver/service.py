@@ -87,15 +87,22 @@ class OpenCodeService:
         if not (self._overlay.enable(used) | self._overlay.reroute(catalogue, used)):
             return False
         log.debug("restarting, to route more providers to the scripted model")
-        self.stop()
-        self._start(registered=False)
+        self._restart()
         return True
 
     def shed_memory(self) -> None:
         """Start afresh if it has grown large. No session may be running."""
         if self.memory() > MOST_MEMORY:
-            self.stop()
-            self._start(registered=False)
+            self._restart()
+
+    def recover(self) -> None:
+        """Start afresh if it has ended or stopped answering, as one agent's plugin can make it."""
+        if not self.alive or self.client.has_failed:
+            self._restart()
+
+    def _restart(self) -> None:
+        self.stop()
+        self._start(registered=False)
 
     def crash(self, *, resume: bool) -> None:
         """Kill the service, and start it on the same data. Only as the user's background service does it resume."""

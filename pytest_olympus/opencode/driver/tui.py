@@ -36,6 +36,8 @@ KEYS = {
 _ASK = ("Permission required", "Allow once")
 _AGENT_LINE = " · "
 _REDRAW = 5.0
+_STILL = '{"animations": false}'
+"""Laid over the user's settings. Each frame of a spinner would be drawn, parsed and searched."""
 _NOTICE = (b"crashed", b"details")
 
 
@@ -56,7 +58,7 @@ class Tui:
         self._screen = pyte.Screen(COLUMNS, ROWS)
         self._lock, self._drawn = threading.Lock(), Notifier()
         service = run.location.service
-        env = service.env | {"TERM": "xterm-256color"}
+        env = service.env | {"TERM": "xterm-256color", "OPENCODE_CLI_CONFIG_CONTENT": _STILL}
         env |= dict.fromkeys(("XDG_STATE_HOME", "XDG_DATA_HOME"), str(folder))
         argv = [service.program, "--server", service.client.url, "--session", run.session]
         self._terminal, theirs = os.openpty()
