@@ -154,3 +154,20 @@ names-from-the-environment:
 variable-does-not-excuse-a-name-on-its-line:
   config: '{"username": "{env:USER}", "default_agent": "ghost", "instructions": ["gone.md"]}'
   fails: [reference-missing, unknown-agent]
+subagent-named-build:
+  files: &build {.opencode/agents/build.md: "---\nmode: subagent\n---\nCompile.\n"}
+  warns: [agent-unreachable]
+  says: sessions start with `plan`
+subagent-named-build-beside-a-default:
+  agent: "mode: primary"
+  config: '{"default_agent": "a"}'
+  files: *build
+plugin-that-takes-opencode-for-node:
+  files:
+    .opencode/plugins/p/index.js: "import {check} from './check.js'\nexport default {id: 'p', setup: check}\n"
+    .opencode/plugins/p/check.js: "export const check = () => Bun.spawn([process.execPath, script])\n"
+  warns: [plugin-starts-runtime]
+plugin-that-starts-opencode-on-purpose:
+  files:
+    .opencode/plugins/p/index.js: "export default {id: 'p', setup() { spawn(process.execPath, ['run', task]) }}\n"
+    .opencode/plugins/p/build.js: "spawnSync(process.execPath, [compiler])\n"

@@ -70,6 +70,13 @@ price-in-a-command:
 inline-code-that-opens-a-shell-part:
   files: {.opencode/commands/log.md: "Replace `println!` with `tracing`.\n"}
   warns: [text-changed]
+shell-part-with-the-bang-inside:
+  files: {.opencode/commands/log.md: "Sum these up.\n\n- Commits: `!git log -5`\n"}
+  warns: [placeholder-unfilled]
+  says: "Write !`git log -5`"
+inline-code-that-starts-with-a-bang:
+  files:
+    .opencode/commands/log.md: "Tell the user to type `!gh auth login`\n\n- `!important`\n- Test: `!done && ready`\n"
 folder-that-nothing-names:
   agent: "mode: all"
   files: {.opencode/rules/a.md: "A.\n", .opencode/rules/b.md: "B.\n", .opencode/README.md: "For people.\n"}

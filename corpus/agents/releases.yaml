@@ -148,6 +148,20 @@ v1-plugin-and-tool-for-both-lines:
   olympus: *both
   fails: [plugin-dropped, file-unread]
   says: "{id, server, setup}"
+v1-plugin-that-exports-a-string:
+  files: {.opencode/plugins/p.ts: "export default async () => ({})\nexport const version: string = '1.0'\n"}
+  olympus: *line-1
+  fails: [plugin-dropped:2]
+v1-bundle-that-exports-a-list:
+  files: {.opencode/plugins/p.js: "var a = ['x'];\nvar P = async () => ({});\nexport {\n  P as default,\n  a as EVENTS\n};\n"}
+  olympus: *line-1
+  fails: [plugin-dropped:1]
+v1-plugin-object-beside-a-string:
+  files: {.opencode/plugins/p.js: "export const id = 'p'\nexport default {id, server: async () => ({})}\n"}
+  olympus: *line-1
+v1-plugin-with-an-export-in-a-template:
+  files: {.opencode/plugins/p.js: "const text = `\nexport const a = 1\n`\nexport const P = async () => ({})\n"}
+  olympus: *line-1
 tools-alone:
   files: {.opencode/tool/t.js: "import {tool} from '@opencode-ai/plugin'\n"}
   olympus: *line-1

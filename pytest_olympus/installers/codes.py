@@ -111,8 +111,10 @@ FOLLOWS_SYMLINK = _installer(
 )
 UNUSUAL_TARGET = _installer(
     "unusual-target",
-    "The install does not work with spaces and accents in its paths, or in a linked worktree.",
-    "Quote every path, and ask Git for the top of the work tree: in a linked one, `.git` is a file.",
+    "The install does not work with spaces and accents in its paths, in a linked worktree, or where a variable moves "
+    "the runtime's config folder.",
+    "Quote every path. Ask Git for the top of the work tree, since in a linked one `.git` is a file. Take the config "
+    "folder from the runtime's variable, where that is set.",
 )
 UPGRADE_DIFFERS = _installer(
     "upgrade-differs",

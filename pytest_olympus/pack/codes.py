@@ -136,6 +136,11 @@ PLUGIN_DROPPED = _code(
     "The plugin's exports are not those that this release of the runtime loads, or its configured path is wrong.",
     "Correct its path, or give it the exports of each line that the pack is meant for. Name those under `runtimes`.",
 )
+PLUGIN_STARTS_RUNTIME = _code(
+    "plugin-starts-runtime",
+    "A plugin runs a script with `process.execPath`. That is the runtime's own program, which does not run scripts.",
+    "Start `node` or `bun` by name, or import the script.",
+)
 LEFT_TO_RUNTIME = _code(
     "left-to-runtime",
     "The pack has plugins, which can register and change agents in code, so its files alone cannot settle this.",

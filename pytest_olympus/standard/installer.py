@@ -70,6 +70,12 @@ def _upgrades(pack: Pack) -> dict[str, object]:
     }
 
 
+def _finds_its_own_folder(installer: Installer) -> bool:
+    """Whether it installs into the home, and is not told where."""
+    is_told = any("{home}" in word for word in (*installer.install, *installer.env.values()))
+    return installer.scope == "global" and not is_told
+
+
 each_installer = _each()
 each_in_a_project = _each(lambda installer: installer.scope == "project")
 each_with_verify = _each(lambda installer: installer.verify)
@@ -191,6 +197,11 @@ def test_spaces_and_accents_work(play: Play) -> None:
 @each_in_a_project
 def test_linked_worktree_works(play: Play) -> None:
     play(targets.linked_worktree_works)
+
+
+@_each(_finds_its_own_folder)
+def test_moved_config_folder_works(play: Play) -> None:
+    play(targets.moved_config_folder_works)
 
 
 @each_upgrade

@@ -223,6 +223,18 @@ def test_an_install_that_succeeds_at_an_awkward_path_must_also_load(toy, script)
     assert "does not load as it does elsewhere" in error.message
 
 
+@pytest.mark.parametrize(
+    ("folder", "warnings"), [("$XDG_CONFIG_HOME/opencode", []), ("$HOME/.config/opencode", ["XDG_CONFIG_HOME"])]
+)
+def test_a_global_install_follows_a_moved_config_folder(toy, folder, warnings):
+    script = f'mkdir -p "{folder}" && cp -R "$1/.opencode/." "{folder}"'
+    [job] = toy.jobs({"scope": "global", "install": ["sh", "-c", script, "sh", "{source}"]})
+    findings = toy.play(targets.moved_config_folder_works, job)
+    assert len(findings) == len(warnings)
+    for finding, variable in zip(findings, warnings, strict=True):
+        assert finding.warning and variable in finding.message
+
+
 def test_an_installer_may_add_to_what_git_ignores(toy):
     toy.write({"install.sh": 'echo .toy >> .gitignore\ncp -R "$1/.opencode" .\n'})
     [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})

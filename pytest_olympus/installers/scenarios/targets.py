@@ -1,4 +1,4 @@
-"""Projects as people have them: dirty, linked, or at an awkward path."""
+"""Projects and homes as people have them: dirty, linked, moved, or at an awkward path."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes, user
 from pytest_olympus.installers.footprint import bookkeeping, footprint_after, footprint_of, trial_install
-from pytest_olympus.installers.parts import Key
+from pytest_olympus.installers.parts import Key, parts_of
 from pytest_olympus.installers.refusals import stray_writes
 from pytest_olympus.installers.scenarios.fresh import changes_outside
 from pytest_olympus.installers.stage import Stage, name_of
@@ -79,6 +80,28 @@ def awkward_paths_work(stage: Stage) -> Iterator[Finding]:
 def linked_worktree_works(stage: Stage) -> Iterator[Finding]:
     stage.take_on(stage.job, stage.project.worktree("linked").path)
     yield from _works(stage, "in a linked worktree", "There `.git` is a file, so ask `git rev-parse` for its paths")
+
+
+def moved_config_folder_works(stage: Stage) -> Iterator[Finding]:
+    """Only a warning, since the installer may have an option of its own for these users."""
+    usual = footprint_of(stage.job).parts
+    variables = {}
+    for adapter in adapters():
+        # The weakest of a runtime's variables is the one that most users set.
+        variable, below = list(adapter.layout.home_overrides.items())[-1]
+        variables[adapter.name] = variable
+        stage.commands.env[variable] = str(stage.home.path / "moved" / adapter.name)
+        (stage.home.path / "moved" / adapter.name / below).mkdir(parents=True)
+    step = stage.run(stage.installer.install)
+    stage.strayed.clear()
+    found = parts_of(stage.read())
+    for key, part in usual.items():
+        is_lost = key not in found or not part.substance <= found[key].substance
+        if is_lost and key.runtime in variables:
+            variable = variables[key.runtime]
+            message = f"for a user who has set {variable}, {key} does not load. Take the folder from that variable"
+            yield step.warning(codes.UNUSUAL_TARGET, message)
+            return
 
 
 def _in_project(places: Iterable[str]) -> list[PurePosixPath]:

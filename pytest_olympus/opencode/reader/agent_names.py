@@ -11,6 +11,7 @@ from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.opencode.reader.model import Agent, Command, Reference
 from pytest_olympus.opencode.reader.permissions import Rule
 from pytest_olympus.opencode.reader.releases import Release
+from pytest_olympus.opencode.reader.roster import default_agent
 from pytest_olympus.opencode.reader.wildcard import is_literal, matches
 from pytest_olympus.pack import codes
 
@@ -66,6 +67,16 @@ class AgentNames:
                 outcome = "each turn fails" if self.release.is_line_1 else "OpenCode starts with another agent"
                 message = f"{agent.id!r} is {why}, so {outcome}. Name a visible primary one"
                 self.findings.append(codes.AGENT_UNREACHABLE.error(message, reference.file, reference.line))
+
+    def with_no_default(self) -> None:
+        """Where no `default_agent` is set, a pack's own `build` can take away the agent that sessions start with."""
+        build = self.roster.get("build")
+        if build and build.files and not self.plugins and default_agent(self.roster, None) == "plan":
+            message = (
+                "this replaces the built-in primary agent `build`, so sessions start with `plan`, which cannot edit. "
+                "Give it another name, or set `default_agent`"
+            )
+            self.findings.append(codes.AGENT_UNREACHABLE.warning(message, build.files[-1], build.line))
 
     def _in_pattern(self, rule: Rule) -> None:
         if rule.resource not in self._matched:

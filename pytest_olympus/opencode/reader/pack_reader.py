@@ -61,6 +61,8 @@ class PackReader:
         instructions = self._instructions()
         skills = self.read_skills(self.tree, self._skill_folders(), self.findings, self.declared)
         loaded_plugins = self._loaded_plugins()
+        for plugin in loaded_plugins:
+            self.findings += plugins.scripts_given_to_opencode(self.tree, plugin)
         servers = self._servers()
         names = self._judge_rules_and_names(agents, dropped, shared)
         included = [*self._terminal_settings(), *self._themes(), *self._plugin_files(loaded_plugins)]
@@ -280,6 +282,8 @@ class PackReader:
             name = last.settings["default_agent"]
             if last.is_certain(name):
                 names.as_default(Reference(name, last.source.name, last.settings.lines["default_agent"]))
+        else:
+            names.with_no_default()
         self.findings += names.findings
         return names
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pytest_olympus.errors import InputError
@@ -27,6 +28,11 @@ _DEFAULT_EXPORT = re.compile(
     rb"export\s+default\b|\bdefault\s*[,}]|\bmodule\.exports\b|\bexports\s*[.\[,=)]|\bas\s+.?default\b"
 )
 _EXPORTED = re.compile(rb"^export default\s+([^\n]{1,200})", re.MULTILINE)
+# A first argument that is a plain word or an option may be meant for OpenCode's own command line.
+_STARTS_OWN_PROGRAM = re.compile(
+    rb"\b(?:spawn|execFile)(?:Sync)?\(\s*(?:process\.execPath\s*,\s*\[|\[\s*process\.execPath\s*,)"
+    rb"(?!\s*(?:[\"'`][\w-]+[\"'`]|\.\.\.|\]))"
+)
 _FUNCTION = rb"(?:async\b|function\b|\([^()\n]{0,200}\)\s*=>)"
 
 
@@ -96,6 +102,31 @@ def files_of(tree: Tree, scope: Scope, dest: str) -> list[PackFile]:
     return [by_dest[name] for name in (*own, *(each.found for each in imports)) if name]
 
 
+def scripts_given_to_opencode(tree: Tree, plugin: Plugin) -> Iterator[Finding]:
+    """Where a plugin takes `process.execPath` for Node. Its other scripts may well run in Node, and are left alone."""
+    if not plugin.dest:
+        return
+    entry = plugin.dest
+    for file in tree.under(plugin.scope, plugin.dest):
+        if _SERVER_ENTRY.fullmatch(file.dest.removeprefix(f"{plugin.dest}/")) and file.path.name != "package.json":
+            entry = file.dest
+    if not tree.get(plugin.scope, entry):
+        return
+    for file in dict.fromkeys(files_of(tree, plugin.scope, entry)):
+        try:
+            code = code_of(file)
+        except InputError:
+            continue
+        # With BUN_BE_BUN set, OpenCode's program acts as Bun.
+        if b"BUN_BE_BUN" not in code and (start := _STARTS_OWN_PROGRAM.search(code)):
+            message = "in a plugin, process.execPath is OpenCode itself, so this script does not run. Start `node`"
+            yield codes.PLUGIN_STARTS_RUNTIME.warning(message, file.name, line_at(code, start.start()))
+
+
+def line_at(code: bytes, position: int) -> int:
+    return code.count(b"\n", 0, position) + 1
+
+
 def code_of(file: PackFile) -> bytes:
     """Raises `InputError` for a file that cannot be read."""
     return without_comments(read_bytes(file.path))
@@ -126,15 +157,19 @@ def _may_load(file: PackFile, findings: list[Finding]) -> bool:
         code = code_of(file)
     except InputError:
         return True  # A bundle may well be past our limit, and the runtime will judge it.
-    if not _DEFAULT_EXPORT.search(code):
+    if not has_default_export(code):
         problem, line = "it has no default export", 1
     elif export := exported_function(code):
-        problem, line = "its default export is a function", code.count(b"\n", 0, export.start()) + 1
+        problem, line = "its default export is a function", line_at(code, export.start())
     else:
         return True
     message = f"{problem}, so it fails to load, as V1 plugins do. {advice.EXPORT_PLUGIN}"
     findings.append(codes.PLUGIN_DROPPED.error(message, file.name, line))
     return False
+
+
+def has_default_export(code: bytes) -> bool:
+    return _DEFAULT_EXPORT.search(code) is not None
 
 
 def exported_function(code: bytes) -> re.Match[bytes] | None:

@@ -25,6 +25,11 @@ _MEANT_AS_ARGUMENT = re.compile(
 _MISSPELT_ARGUMENTS = re.compile(r"\$\{ARGUMENTS\}|\$ARGUMENTS\[\d+\]")
 _TEMPLATE_VARIABLE = re.compile(r"(?<![$=])\{\{ ?[A-Za-z_]+ ?\}\}")
 _CONFIG_VARIABLE = re.compile(r"^[ \t]*+(\{(?:file|env):[^}\n]{1,256}\})[ \t\r]*$", re.MULTILINE)
+# Within a sentence, `!git status` more likely tells the user what to type in shell mode.
+_MEANT_AS_SHELL_PART = re.compile(
+    r"(?:^[ \t*-]{0,20}|:[* ]{1,4})`!((?:[a-z][\w-]* [\w\"'$./~-]|\.{0,2}/\w|(?:pwd|date|ls)\b)[^`\n]{0,500})`[ \t\r]*$",
+    re.MULTILINE,
+)
 _AMOUNT = re.compile(r"\$[1-9](?:\d|[.,]\d|[kKMB]\b|/(?:mo|month|day|hour|year)\b| (?:per|a month|each|million)\b)")
 _OWN_PARAMETERS = re.compile(r"\b(?:awk|perl)\b[^|]*'[^']*$|\blocal \w+=\"?$|\.replace(?:All)?\(/.*$|\w\(\) *\{[^}]*$")
 
@@ -64,6 +69,7 @@ def placeholder_findings(part: Part) -> Iterator[Finding]:
         yield from _unfilled(part)
         yield from _eaten(part)
         yield from _accidental_shell(part)
+        yield from _misspelt_shell(part)
     is_markdown = part.kind in ("agent", "command") and part.source.dest.endswith(".md")
     if is_markdown and (variable := _CONFIG_VARIABLE.search(part.text)):
         message = f"OpenCode fills in {variable[1]} only in its JSON config, so the model gets it as it is"
@@ -98,3 +104,9 @@ def _accidental_shell(part: Part) -> Iterator[Finding]:
             message = "OpenCode runs the text from this !` to the next backtick in a shell. Put a space after the !"
             yield part.warning(codes.TEXT_CHANGED, message, match.start())
             return
+
+
+def _misspelt_shell(part: Part) -> Iterator[Finding]:
+    if match := _MEANT_AS_SHELL_PART.search(part.text):
+        message = f"OpenCode does not run this command, since its ! is inside the backticks. Write !`{match[1]}`"
+        yield part.warning(codes.PLACEHOLDER_UNFILLED, message, match.start(1))

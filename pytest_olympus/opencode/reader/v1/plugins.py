@@ -18,6 +18,10 @@ from pytest_olympus.pack.tree import Tree
 _REACHES_AGENTS = re.compile(rb"\bconfig[\"']?\s*[:(]|\bpermission\.ask\b")
 _V2_ENTRY = re.compile(rb"\bsetup\s*[:(,}]")
 _OBJECT = rb"\s+(?:[\w.]*define\w*)?\(?\s*\{"
+_DATA = rb"""(?::[^=\n]{1,100})?\s*=\s*(?:["'\[\d/]|new (?:Set|Map|RegExp)\b|true\b|false\b)"""
+_DECLARED_DATA = re.compile(rb"^(export )?(?:const|let|var) ([\w$]+)" + _DATA, re.MULTILINE)
+_EXPORT_LIST = re.compile(rb"^export\s*\{([^{}]{1,4000})\}(?!\s*from\b)", re.MULTILINE)
+_OTHER_MODULE = re.compile(rb"""\bfrom\s*["'](?!node:)""")
 _V1_ENTRY = re.compile(rb"(?<![.\w])server[\"']?\s*[:(,}]")
 
 
@@ -69,6 +73,11 @@ def _file_plugin(file: PackFile, findings: list[Finding]) -> list[Plugin]:
         message = f"its default export has `setup` but no `server`, so it fails to load. {advice.PLUGIN_FOR_BOTH}"
         findings.append(codes.PLUGIN_DROPPED.error(message, file.name, 1))
         return []
+    if exported := _exported_data(file):
+        name, line = exported
+        message = f"it exports {name}, which is not a function, so it fails to load. Move that to another module"
+        findings.append(codes.PLUGIN_DROPPED.error(message, file.name, line))
+        return []
     changes_agents = plugins.mentions([file], _REACHES_AGENTS)
     return [Plugin(file.name, file.name, None, file.scope, file.dest, changes_agents=changes_agents)]
 
@@ -84,3 +93,26 @@ def _has_only_v2_export(file: PackFile) -> bool:
     named = re.search(rb"^export default (\w+);?\s*$", code, re.MULTILINE)
     start = rb"const %b(?:: [\w.]+)? =" % named[1] if named else rb"^export default"
     return re.search(start + _OBJECT, code, re.MULTILINE) is not None
+
+
+def _exported_data(file: PackFile) -> tuple[str, int] | None:
+    """The name and line of an export that is plainly no function.
+
+    1.x takes every export for a plugin, unless the default one is an object with `server`.
+    """
+    try:
+        code = plugins.code_of(file)
+    except InputError:
+        return None
+    may_have_server = _V1_ENTRY.search(code) or _OTHER_MODULE.search(code)
+    if may_have_server and plugins.has_default_export(code) and not plugins.exported_function(code):
+        return None
+    listed: set[bytes] = set()
+    for exports in _EXPORT_LIST.finditer(code):
+        listed.update(re.findall(rb"(?:^|,)\s*([\w$]+)", exports[1]))
+    for declaration in _DECLARED_DATA.finditer(code):
+        if declaration[1] or declaration[2] in listed:
+            if code.count(b"`", 0, declaration.start()) % 2:
+                return None  # it may be text in a template
+            return declaration[2].decode(), plugins.line_at(code, declaration.start())
+    return None
