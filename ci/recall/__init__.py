@@ -1,0 +1,1 @@
+"""How many faults from public bug reports are found."""

@@ -1,0 +1,25 @@
+report: https://github.com/dyoshikawa/rulesync/issues/1597
+part: permissions
+fault: A Codex permission profile has a glob that is under no root.
+broken:
+  .codex/config.toml: |
+    default_permissions = "kit"
+
+    [permissions.kit]
+    extends = ":workspace"
+
+    [permissions.kit.filesystem]
+    glob_scan_max_depth = 4
+    "**/*.tf" = "none"
+mended:
+  .codex/config.toml: |
+    default_permissions = "kit"
+
+    [permissions.kit]
+    extends = ":workspace"
+
+    [permissions.kit.filesystem]
+    glob_scan_max_depth = 4
+
+    [permissions.kit.filesystem.":workspace_roots"]
+    "**/*.tf" = "none"

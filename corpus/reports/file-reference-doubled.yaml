@@ -1,0 +1,28 @@
+report: https://github.com/affaan-m/ECC/issues/390
+part: config
+fault: A {file:} path in .opencode/opencode.json starts from the project, not from the config's folder.
+files:
+  .opencode/prompts/planner.txt: |
+    Write a plan.
+broken:
+  .opencode/opencode.json: |
+    {
+      "agent": {
+        "planner": {
+          "description": "Plans a change",
+          "mode": "subagent",
+          "prompt": "{file:.opencode/prompts/planner.txt}"
+        }
+      }
+    }
+mended:
+  .opencode/opencode.json: |
+    {
+      "agent": {
+        "planner": {
+          "description": "Plans a change",
+          "mode": "subagent",
+          "prompt": "{file:prompts/planner.txt}"
+        }
+      }
+    }

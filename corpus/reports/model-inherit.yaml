@@ -1,0 +1,18 @@
+report: https://github.com/gsd-build/get-shit-done/issues/1156
+part: agents
+fault: 'An agent has Claude Code''s `model: inherit`.'
+broken:
+  .opencode/agents/planner.md: |
+    ---
+    description: Plans a change
+    mode: subagent
+    model: inherit
+    ---
+    Write a plan.
+mended:
+  .opencode/agents/planner.md: |
+    ---
+    description: Plans a change
+    mode: subagent
+    ---
+    Write a plan.
