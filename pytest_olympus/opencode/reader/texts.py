@@ -27,7 +27,8 @@ _TEMPLATE_VARIABLE = re.compile(r"(?<![$=])\{\{ ?[A-Za-z_]+ ?\}\}")
 _CONFIG_VARIABLE = re.compile(r"^[ \t]*+(\{(?:file|env):[^}\n]{1,256}\})[ \t\r]*$", re.MULTILINE)
 # Within a sentence, `!git status` more likely tells the user what to type in shell mode.
 _MEANT_AS_SHELL_PART = re.compile(
-    r"(?:^[ \t*-]{0,20}|:[* ]{1,4})`!((?:[a-z][\w-]* [\w\"'$./~-]|\.{0,2}/\w|(?:pwd|date|ls)\b)[^`\n]{0,500})`[ \t\r]*$",
+    r"(?:^[ \t*-]{0,20}|:[* ]{1,4})"
+    r"`!((?:[a-z][\w-]* [\w\"'$./~-]|\.{0,2}/\w|(?:pwd|date|ls)\b)[^`\n]{0,500})`[ \t\r]*$",
     re.MULTILINE,
 )
 _AMOUNT = re.compile(r"\$[1-9](?:\d|[.,]\d|[kKMB]\b|/(?:mo|month|day|hour|year)\b| (?:per|a month|each|million)\b)")
