@@ -19,6 +19,7 @@ _SOURCE_OPTIONS = ("--from", "--source")
 _PATH_ARGUMENT = re.compile(r" (?:--from|--source|--target)[ =]\S+")
 _INSTALL_COMMAND = re.compile(r"""(?:add_parser|\.command)\(\s*["']install["']|^\s*install\)""", re.MULTILINE)
 _USUAL_OPTIONS = ("--all", "--yes", "--local", "--project", "--global")
+_TOOL_OPTIONS = ("--agent", "--tool", "--platform", "--runtime")
 _NOT_AN_INSTALL = re.compile(
     r"-*(?:h|help|list|status|check|verify|doctor|version|dry-run|link|force|ref|tag"
     r"|update|upgrade|uninstall|remove|rollback|restore)"
@@ -52,6 +53,7 @@ def argument_lists(checkout: Checkout, program: Program) -> list[list[str]]:
     documented = [words for words in documented if words[: len(bare)] == bare]
     options = [*_USUAL_OPTIONS, *(f"--{adapter.name}" for adapter in adapters())]
     usual = [[*bare, option] for option in options if program.mentions(option)]
+    usual += ([*bare, *words] for words in _naming_a_runtime(program))
     source = [word for option in _SOURCE_OPTIONS if program.mentions(option) for word in (option, "{source}")][:2]
     # `--target` may be the project, or else a config folder whose default is the right one.
     targets = [["--target", "{target}"], []] if program.mentions("--target") else [[]]
@@ -61,6 +63,14 @@ def argument_lists(checkout: Checkout, program: Program) -> list[list[str]]:
             if (whole := [*words, *source, *target]) not in lists:
                 lists.append(whole)
     return lists
+
+
+def _naming_a_runtime(program: Program) -> Iterator[list[str]]:
+    """An installer that serves several tools takes the tool's name, alone or after an option."""
+    option = [word for word in _TOOL_OPTIONS if program.mentions(word)][:1]
+    for adapter in adapters():
+        if program.has_subcommand(adapter.name):
+            yield [*option, adapter.name]
 
 
 def later_commands(checkout: Checkout, program: Program, install: list[str]) -> dict[str, list[list[str]]]:

@@ -134,10 +134,18 @@ def _loose(checkout: Checkout, at_root: Place | None) -> dict[str, str]:
     if published := _published_skills(checkout):
         files |= published
     elif "SKILL.md" in checkout.names:
-        files["."] = f".agents/skills/{re.sub(r'[^A-Za-z0-9-]', '-', checkout.source.name)}"
+        files["."] = f".agents/skills/{_name_of_root_skill(checkout)}"
     elif not pack.skills and not any(dest.endswith("/skills") for dest in files.values()):
         files |= dict.fromkeys(_skills(checkout), ".agents/skills")
     return files
+
+
+def _name_of_root_skill(checkout: Checkout) -> str:
+    """Its own name, if it has one: the checkout's folder may be called anything."""
+    named = re.search(r"""^name: *["']?([A-Za-z0-9-]+)["']?\s*$""", checkout.text("SKILL.md"), re.MULTILINE)
+    if named:
+        return named[1]
+    return re.sub(r"[^A-Za-z0-9-]", "-", checkout.source.name)
 
 
 def _instructions(checkout: Checkout, agents: dict[str, str]) -> dict[str, str]:

@@ -10,8 +10,11 @@ from dataclasses import dataclass, field, replace
 import tomli
 
 from pytest_olympus.adoption.checkout import Checkout
+from pytest_olympus.adoption.layout import FOLDER
 from pytest_olympus.adoption.package import Package
 from pytest_olympus.adoption.scripts import RUNNERS, command_for, scripts_named
+
+_FOR_CONTRIBUTORS = re.compile(r"[-_](?:git[-_]?hooks|tests?|dev)\.\w+$")
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,8 @@ def installer_programs(checkout: Checkout, root: str) -> list[Program]:
     folders = "scripts?|bin|install|tools"
     folders += f"|{re.escape(root)}(?:/(?:{folders}))?"
     scripts = scripts_named(checkout, folders, r"install|setup(?!\.py)|bootstrap")
-    found = [_script(checkout, name) for name in [*scripts, *_told_to_install(checkout)]]
+    names = [*scripts, *_told_to_install(checkout), *_named_installers(checkout)]
+    found = [_script(checkout, name) for name in names if not _FOR_CONTRIBUTORS.search(name)]
     found += _package_programs(checkout, Package(checkout, root))
     found += _python_programs(checkout)
     if re.search(r"^install *:", checkout.text("Makefile"), re.MULTILINE):
@@ -67,6 +71,14 @@ def _told_to_install(checkout: Checkout) -> Iterator[str]:
     for match in re.finditer(r"(?:\./)?([\w./-]{1,200}\.\w{2,3}) install\b", checkout.text("README.md")):
         if match[1] in checkout.names and posixpath.splitext(match[1])[1] in RUNNERS:
             yield match[1]
+
+
+def _named_installers(checkout: Checkout) -> Iterator[str]:
+    """Install scripts in any folder, if the README names them with that folder."""
+    readme = checkout.text("README.md")
+    for name in scripts_named(checkout, f"{FOLDER}*[^/]+", "install"):
+        if "/".join(name.split("/")[-2:]) in readme:
+            yield name
 
 
 def _package_programs(checkout: Checkout, package: Package) -> Iterator[Program]:

@@ -55,7 +55,9 @@ class CodexAdoption(Adoption):
         return len(pack.codex.roles) if pack.codex else 0
 
     def counts(self, pack: Pack) -> dict[str, int]:
-        return {"Codex role": self.agent_files(pack)}
+        if not pack.codex:
+            return {}
+        return {"Codex role": self.agent_files(pack), "Codex hook": len(pack.codex.hooks)}
 
     def external_parts(self, pack: Pack) -> list[str]:
         if not pack.codex:
@@ -73,7 +75,7 @@ ADOPTION = CodexAdoption()
 
 def _roles(checkout: Checkout) -> dict[str, str]:
     """One glob, for the largest family of folders that hold roles, such as `categories/*/*.toml`."""
-    roles = [m[0] for m in checkout.matching(rf"{FOLDER}+[^/]+\.toml") if _ROLE.search(checkout.text(m[0]))]
+    roles = [m[0] for m in checkout.matching(rf"{FOLDER}+[^/]+\.toml") if _stands_alone(checkout, m[0])]
     families: dict[str, Counter[str]] = {}
     for name in roles:
         folder = posixpath.dirname(name)
@@ -85,6 +87,16 @@ def _roles(checkout: Checkout) -> dict[str, str]:
     if len(folders) > 1 and parent not in folders and not are_variants(names):
         return {f"{glob.escape(parent)}/*/*.toml": ".codex/agents"}
     return {f"{glob.escape(folders.most_common(1)[0][0])}/*.toml": ".codex/agents"}
+
+
+def _stands_alone(checkout: Checkout, file: str) -> bool:
+    """Whether it is a role that users only copy. One that the README has them declare in a config needs no `name`."""
+    text = checkout.text(file)
+    if not _ROLE.search(text):
+        return False
+    if re.search(r"^name *=", text, re.MULTILINE):
+        return True
+    return not re.search(rf"config_file *=.*\b{re.escape(posixpath.basename(file))}", checkout.text("README.md"))
 
 
 def _plugin_skills(checkout: Checkout) -> list[str]:

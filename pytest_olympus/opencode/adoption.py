@@ -12,7 +12,7 @@ from fnmatch import fnmatchcase
 from msgspec.structs import replace
 
 from pytest_olympus.adoption.checkout import Checkout
-from pytest_olympus.adoption.layout import FOLDER, first_places
+from pytest_olympus.adoption.layout import FOLDER, are_variants, first_places
 from pytest_olympus.adoption.package import Package
 from pytest_olympus.adoption.runtime import Adoption, MeantFor
 from pytest_olympus.formats.node_modules import import_closure
@@ -140,6 +140,9 @@ def _loose_parts(checkout: Checkout) -> dict[str, str]:
         files = _named_by_folder(checkout, folder, [m[0] for m in ours if m[1] == folder])
         kinds = "command|skill|plugin" if files else "agent|command|skill|plugin"
         names = [m[1] for m in checkout.matching(rf"{at}((?:{kinds})s?)/.+")]
+        skills = [m[1] for m in checkout.matching(rf"{at}skills?/(?:.+/)?([^/]+)/SKILL\.md")]
+        if are_variants(skills):
+            names = [name for name in names if not name.startswith("skill")]
         tools = checkout.matching(rf"{at}(tools?)/[^/]+\.[jt]s")
         names += [m[1] for m in tools if "@opencode-ai/plugin" in checkout.text(m[0])]
         files |= {f"{glob.escape(folder)}{name}/*": f".opencode/{name}" for name in first_places(names)}

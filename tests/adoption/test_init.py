@@ -108,6 +108,11 @@ def test_a_files_name_stays_text(author, init):
         ({"install.sh": "cp -R agents ~/.config/opencode"}, 'global\n#   install: [bash, "{source}/install.sh"]'),
         ({"Makefile": "install: check\n"}, 'global\n#   install: [make, -C, "{source}", install]'),
         ({"package.json": '{"bin": "./cli.js"}', "cli.js": ""}, 'project\n#   install: [node, "{source}/cli.js"]'),
+        (
+            {"kit/a/bin/install-roles.sh": "", "kit/install.sh": "", "README.md": "sh $KIT/bin/install-roles.sh"}
+            | {"scripts/setup-git-hooks.mjs": ""},
+            'project\n#   install: [bash, "{source}/kit/a/bin/install-roles.sh"]',
+        ),
     ],
 )
 def test_an_installer_is_found_as_a_script_a_make_target_or_a_packages_program(author, init, files, guess):

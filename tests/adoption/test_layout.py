@@ -53,7 +53,21 @@ SHAPES = {
         '1 OpenCode agent, 1 command with {files: {agents/a/agent.md: .opencode/agents/a.md, "commands/*": '
         ".opencode/commands}}",
     ),
-    "one skill": ({"SKILL.md": SKILL}, '1 skill with {files: {".": .agents/skills/pack}}'),
+    "one skill": ({"SKILL.md": SKILL}, '1 skill with {files: {".": .agents/skills/s}}'),
+    "one skill with no name": ({"SKILL.md": COMMAND}, '1 skill with {files: {".": .agents/skills/pack}}'),
+    "variants of the same skills, beside agents to copy": (
+        {"agents/a.md": AGENT, "skills/en/s/SKILL.md": SKILL, "skills/zh/s/SKILL.md": SKILL},
+        '1 OpenCode agent, 1 skill with {files: {"agents/*": .opencode/agents, "skills/en/*": .agents/skills}}',
+    ),
+    "a role that users declare in their config": (
+        {"roles/a.toml": 'developer_instructions = "Work."', "README.md": 'config_file = "agents/a.toml"'}
+        | {"skills/s/SKILL.md": SKILL},
+        '1 skill with {files: {"skills/*": .agents/skills}}.\nLeft out: 1 file(s)',
+    ),
+    "only hooks": (
+        {".codex/hooks.json": '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}'},
+        "1 Codex hook in place",
+    ),
     "a codex plugin": (
         {".codex-plugin/plugin.json": '{"skills": "./lore/"}', "lore/s/SKILL.md": SKILL},
         '1 skill with {files: {"lore/*": .codex/skills}}',
@@ -135,7 +149,7 @@ def test_a_plugin_package_is_built_and_loaded_so_that_its_own_skills_do_not_pass
     package = {"name": "@me/crew", "main": "dist/index.js", "scripts": {"build": "tsc"}}
     package["dependencies"] = {"@opencode-ai/plugin": "1"}
     author.write({"package.json": json.dumps(package), "bun.lock": "", ".agents/skills/s/SKILL.md": SKILL})
-    assert "build the plugin in a copy, with [[bun, install], [bun, run, build]]" in init()[1]
+    assert "a copy of the checkout, with [[bun, install], [bun, run, build]]" in init()[1]
     config = find_setup(author.path).config
     assert config.prepare == [["bun", "install"], ["bun", "run", "build"]]
     assert config.files == {"package.json": ".opencode/plugins/crew", "dist": ".opencode/plugins/crew"}

@@ -106,3 +106,17 @@ def test_a_slow_installer_gets_a_longer_timeout(author, init, monkeypatch):
     author.write(PACK | {"install.sh": 'mkdir .opencode; cp -R "$(dirname "$0")/agents" .opencode'})
     init("--try")
     assert find_setup(author.path).config.installer.timeout == 200
+
+
+@pytest.mark.parametrize("option", ["", "--agent"])
+def test_an_installer_that_serves_several_tools_is_given_a_runtimes_name(author, init, option):
+    script = f"""\
+[ -z "{option}" ] || shift
+case $1 in
+  opencode) mkdir -p .opencode && cp -R "$(dirname "$0")/agents" .opencode ;;
+  *) exit 2 ;;
+esac
+"""
+    author.write(PACK | {"install.sh": script})
+    assert "installed 2 agents" in init("--try")[1]
+    assert find_setup(author.path).config.installer.install[2:] == [*option.split(), "opencode"]
