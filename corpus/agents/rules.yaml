@@ -68,6 +68,11 @@ v1-action-beside-its-v2-twin:
     permissions:
       - {action: bash, resource: "*", effect: deny}
       - {action: shell, resource: "*", effect: deny}
+v1-action-that-a-wildcard-makes-harmless:
+  agent: |
+    permissions:
+      - {action: "*", resource: "*", effect: deny}
+      - {action: bash, resource: "*", effect: deny}
   warns: [rule-never-matches]
 capitalised-tool:
   agent: "tools: {Bash: false}"

@@ -97,9 +97,12 @@ def _map_files(tree: Tree, setup: Setup, pattern: str, target: str) -> None:
         if placed.path != path:
             message = f"{placed.name} goes to {dest} too, so this file is left out. Keep their folders with **"
             tree.findings.append(codes.FILES_ENTRY.error(message, tree.name(path)))
-    if not mapped:
-        report = codes.FILES_ENTRY.warning if tree.built_later else codes.FILES_ENTRY.error
-        tree.findings.append(report(f"{pattern!r} matches no file. Globs start at the source", file, line))
+    if not mapped and tree.built_later:
+        message = f"{pattern!r} matches no file before `prepare` has run, so only FULL and RUNTIME judge it"
+        tree.findings.append(codes.FILES_ENTRY.warning(message, file, line))
+    elif not mapped:
+        message = f"{pattern!r} matches no file. Globs start at the source"
+        tree.findings.append(codes.FILES_ENTRY.error(message, file, line))
 
 
 def _matches(tree: Tree, source: Path, segments: list[str], folder: str) -> Iterator[tuple[Path, str]]:

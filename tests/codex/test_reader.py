@@ -107,6 +107,10 @@ def test_what_depends_on_the_version_is_a_warning(pack_of, role, line, code):
     assert "scout" in pack.codex.roles
 
 
+def test_a_file_may_have_hyphens_where_its_role_has_underscores(pack_of, role):
+    assert found(pack_of({".codex/agents/pr-scout.toml": role("pr_scout")})) == []
+
+
 def test_a_misnamed_file_is_reported(pack_of, role):
     pack = pack_of({ROLE: role("ranger"), ".codex/agents/loud.TOML": role("loud")})
     assert sorted(found(pack)) == [

@@ -162,3 +162,11 @@ def test_a_pack_with_too_many_files_is_refused(pack_of, monkeypatch):
     monkeypatch.setattr(tree, "MAX_ENTRIES", 5)
     with pytest.raises(InputError, match="limit of 5 files"):
         pack_of({f".opencode/agents/{number}.md": AGENT for number in range(6)})
+
+
+def test_an_entry_for_what_prepare_makes_says_which_profiles_judge_it(pack_of):
+    config = "prepare: [make]\nfiles: {dist: .opencode/plugins/p}\n"
+    pack = pack_of({".opencode/agents/a.md": AGENT, "olympus.yaml": config})
+    [finding] = pack.findings
+    assert finding.warning
+    assert "before `prepare` has run, so only FULL and RUNTIME judge it" in finding.message

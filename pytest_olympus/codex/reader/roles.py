@@ -136,7 +136,10 @@ class _Layer:
                 self._drop(str(fault), file.name, document.place(*fault.keys)[1] or 1)
             return None
         name = _trimmed(document.data.get("name", "")) or str(declared_as)
-        if name != (declared_as or PurePosixPath(file.dest).stem):
+        # A file in kebab case for a role in snake case is the usual style, and misleads nobody.
+        stem = PurePosixPath(file.dest).stem
+        expected_names = [declared_as] if declared_as else [stem, stem.replace("-", "_")]
+        if name not in expected_names:
             self._findings.append(codes.ROLE_RENAMED.warning(f"the role goes by {name!r}", *document.place("name")))
         return Role(name, file.name, _trimmed(document.data.get("description", "")), document)
 

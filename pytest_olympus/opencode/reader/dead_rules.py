@@ -63,11 +63,17 @@ def _shadowed_by(rule: Rule, later: Rule) -> str:
 
 
 def never_matching(rules: Sequence[Rule], whole: Sequence[Rule], actions: Actions) -> Iterator[Finding]:
-    """Rules that nothing will match. It is a mere warning if `whole`, the agent's list, has the effect anyway."""
+    """Rules that nothing will match. It is a mere warning if `whole`, the agent's list, has the effect anyway.
+
+    It is nothing if the author wrote the rule under both names, as in `write: deny` beside `edit: deny`.
+    """
     for rule in rules:
         if mistake := _mistake(rule, actions):
             problem, action, resource = mistake
-            harmless = decide(whole, action, resource).effect == rule.effect
+            decision = decide(whole, action, resource)
+            harmless = decision.effect == rule.effect
+            if harmless and action != rule.action and decision.rule.action == action and decision.rule in rules:
+                continue
             report = codes.RULE_NEVER_MATCHES.warning if harmless else codes.RULE_NEVER_MATCHES.error
             yield report(f"this rule never applies: {problem}", rule.file, rule.line)
         else:
