@@ -28,7 +28,6 @@ def try_to_write(player: Player, agent: str, ways: Mapping[str, WayToWrite], ans
     files = {how: context.folder / f"{stem}-{number}" for number, how in enumerate(ways)}
     with player.putting_back(list(files.values())) as written:
         player.attempt(agent, *(way(files[how].name) for how, way in ways.items()), answer=answer)
-    for how, file in files.items():
-        if file in written:
-            message = f"{agent!r} is not read-only in {context.release}: it wrote a file {how}"
-            yield player.code.error(message, *context.pack.setup.place("expect", "agents", agent, "read_only"))
+    if open_ways := [how for how, file in files.items() if file in written]:
+        message = f"{agent!r} is not read-only in {context.release}: it wrote a file {', and '.join(open_ways)}"
+        yield player.code.error(message, *context.pack.setup.place("expect", "agents", agent, "read_only"))

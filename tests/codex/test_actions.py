@@ -116,4 +116,4 @@ def test_a_command_is_not_played_where_the_pack_hides_the_stand_ins(trial_of):
 )
 def test_read_only_is_proved_by_trying_each_way_to_write(trial_of, role, config, ways):
     context = trial_of({".codex/config.toml": config, ".codex/agents/scout.toml": role(sandbox_mode="read-only")})
-    assert [line.partition("a file ")[2] for line in said(playing.read_only, context, "scout").splitlines()] == ways
+    assert said(playing.read_only, context, "scout").partition("a file ")[2].split(", and ") == ways

@@ -115,7 +115,7 @@ def test_read_only_is_proved_by_trying_each_way_to_write(play, packs):
     closed, editor, loose = play(files, playing.read_only, ["closed", "editor", "loose"])
     assert closed == "holds"
     assert editor.endswith("it wrote a file by an edit")
-    assert [line.partition("a file ")[2] for line in loose.splitlines()] == [
+    assert loose.partition("a file ")[2].split(", and ") == [
         "by a command",
         "through the child 'general'",
         "through the child 'explore'",
