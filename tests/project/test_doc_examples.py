@@ -38,6 +38,8 @@ def test_the_python_examples_pass_on_the_olympus_pack(author):
     tests, seen = set(), set()
     for page in PAGES:
         for block in examples(page, "python"):
+            if "@pytest.mark.live" in block:  # it needs a provider
+                continue
             name = "conftest.py" if block.startswith("# conftest.py") else f"test_{label(page)}.py"
             # A block that stands on two pages runs once. Later blocks may need its imports.
             files[name] = f"{files.get(name, '')}\n{block}"
