@@ -83,6 +83,7 @@ def test_the_recipes_pass_on_the_real_runtimes(cook):
     run = cook.qualify("free", "-n0", *(f"--olympus-suite={check}" for check in CHECKS))
     assert run.exit == 0, run
     assert run.codes == set(), run
+    assert "was not judged" not in run.output
     assert len([check for check in run.statuses if "::action[" in check]) == 5, run.statuses
 
 

@@ -47,3 +47,9 @@ def test_what_a_plugin_may_register_is_neither_passed_nor_failed_in_fast(author)
     run = author.qualify("FAST")
     assert run.statuses == {"agents::pack": "PASS", "agents::file[.opencode/plugins/team.js]": "PASS"}
     assert "left-to-runtime" in run.output
+
+
+def test_fast_says_that_it_leaves_the_actions_to_runtime(author):
+    config = "expect: {actions: [{agent: a, shell: git push, outcome: blocked}]}"
+    run = author.write({".opencode/agents/a.md": AGENT, "olympus.yaml": config}).qualify("FAST", "-q")
+    assert (run.exit, "`expect.actions` was not judged" in run.output) == (0, True), run

@@ -54,6 +54,13 @@ def context_limits(checks: list[Check], setup: Setup) -> list[str]:
     return [f"`max_context` was not judged for {', '.join(unjudged)}: that takes a RUNTIME check which runs the agent."]
 
 
+def action_limits(checks: list[Check], setup: Setup) -> list[str]:
+    """A run with no check of an action must not seem to vouch for `expect.actions`."""
+    if not setup.config.expect.actions or any("::action[" in check.id for check in checks):
+        return []
+    return ["`expect.actions` was not judged: that takes RUNTIME."]
+
+
 def _all_named(runtimes: Runtimes) -> list[str]:
     named = [adapter for adapter in adapters() if adapter.name in runtimes]
     return [f"{each.title} {' and '.join(targets(runtimes, each))}" for each in named] or [

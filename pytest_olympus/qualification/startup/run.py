@@ -21,6 +21,7 @@ from pytest_olympus.evidence.views import html, markdown
 from pytest_olympus.evidence.views.terminal import Notes
 from pytest_olympus.qualification.messages import Plan, RunSpec
 from pytest_olympus.qualification.results.caveats import (
+    action_limits,
     confinement_limits,
     context_limits,
     limits_of,
@@ -176,6 +177,7 @@ class Run:
         record.limits = release_limits(record.checks, record.tools, self._subject)
         self.notes.gaps = self._completeness.limits() + confinement_limits(self._subject)
         self.notes.gaps += context_limits(record.checks, self._subject.setup)
+        self.notes.gaps += action_limits(record.checks, self._subject.setup)
         record.limits += limits_of(record.checks, record.tools) + self.notes.gaps
         record.checks += self._guard.verdict(self._ledger.outcomes.values())
         if any(check.suite == "run" for check in record.checks):
