@@ -35,7 +35,7 @@ expect:
     helios: *adviser
     kovan: &runner {read_only: false, sections: [Approvals and processes, Working for Kael]}
     nox: *runner
-    aegis: {mode: subagent, delegates_to: [], sections: [Work that you launch]}
+    aegis: {runtimes: [opencode], mode: subagent, delegates_to: [], sections: [Work that you launch]}
   config:
     opencode: {default_agent: kael}
     codex: {approval_policy: on-request, agents.max_concurrent_threads_per_session: 4}

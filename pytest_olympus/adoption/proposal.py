@@ -73,7 +73,7 @@ def propose(source: Path, *, tries: bool = False, say: Callable[[str], None] = p
     guesses: dict[str, object] = {"render": guess_render(checkout)}
     trial = try_installers(checkout, programs, pack, say) if tries and programs else None
     if trial and trial.parts:
-        pack = _with_installer(pack, trial)
+        pack = _with_installer(pack, trial, Package(checkout, config.root))
     elif programs:
         if not config.prepare:
             guesses["prepare"] = programs[0].prepare
@@ -103,11 +103,13 @@ def _said(answer: dict[str, object]) -> dict[str, object]:
     return {key: value for key, value in answer.items() if value}
 
 
-def _with_installer(pack: Pack, trial: Attempt) -> Pack:
+def _with_installer(pack: Pack, trial: Attempt, package: Package) -> Pack:
     """If the installer makes the agents, or installs none of what was found, the pack is what it leaves."""
     config = replace(pack.setup.config, installer=trial.entry)
     if trial.program.prepare and not config.prepare:
         config = replace(config, prepare=trial.program.prepare)
+    if trial.program.file in package.programs and not package.data.get("private"):
+        config = replace(config, package=config.package or config.root)
     declared = parts_of(pack)
     makes_agents = not _agent_files(pack) and any(key.kind in AGENT_KINDS for key in trial.parts)
     if makes_agents or not any(counterpart(key, trial.parts) for key in declared):

@@ -43,6 +43,9 @@ def doubts(pack: Pack, name: str, wanted: ExpectedAgent) -> Iterator[Difference]
         yield "read_only", "may be kept from writing by Codex's hooks or permission profile, which only RUNTIME tries"
     elif not may_write and pack.codex.rules:
         yield "read_only", "runs outside Codex's sandbox any command that a rule allows, and no check tries those"
+    if not may_write:
+        for server in pack.codex.config.enabled("mcp_servers"):
+            yield "read_only", f"may call the tools of the MCP server {server!r}, which runs outside Codex's sandbox"
 
 
 def differences(pack: Pack, name: str, wanted: ExpectedAgent, elsewhere: bool) -> Iterator[Difference]:

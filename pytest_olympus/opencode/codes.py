@@ -76,6 +76,12 @@ SESSION_BROKEN = Code(
     "A step of an ordinary session works in OpenCode without the pack, and fails with it. Mostly a plugin has crashed.",
     "Correct what the message names. A tool hook finds the call's arguments in `input`.",
 )
+HOOK_NEVER_FIRES = Code(
+    "opencode-hook-never-fires",
+    _SUITE,
+    "A plugin's hook waits for an event or a tool that OpenCode 2 knows by another name, so it does nothing.",
+    "Use the name that the message gives. To prove that a guard works, write an entry of `expect.actions`.",
+)
 EXPECTATION = Code(
     "opencode-expectation-false",
     _SUITE,

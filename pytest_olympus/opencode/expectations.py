@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 from pytest_olympus.errors import NotRun
-from pytest_olympus.opencode.reader import dead_rules, witnesses, write_access
+from pytest_olympus.opencode.reader import dead_rules, plugins, witnesses, write_access
 from pytest_olympus.opencode.reader.model import OpenCodePack
 from pytest_olympus.opencode.reader.wildcard import is_literal
 from pytest_olympus.pack.config.expect import ExpectedAgent, ExpectedPermission
 from pytest_olympus.pack.expectations import Difference, expected_route, unequal
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.sections import missing_sections
+
+_ADDS_TOOLS = re.compile(rb"\btool\s*\.\s*transform\b")
 
 
 def agent_names(pack: Pack) -> Collection[str]:
@@ -61,6 +64,22 @@ def doubts(pack: Pack, name: str, wanted: ExpectedAgent) -> Iterator[Difference]
             return
         for rule in write_access.unproved_commands(pack.opencode, name):
             yield "read_only", f"may run commands by {rule} ({rule.place}), and no check shows that they only read"
+        for source in _open_tool_sources(pack, pack.opencode, name):
+            yield "read_only", f"may call the tools of {source}, and no check shows that they only read"
+
+
+def _open_tool_sources(pack: Pack, opencode: OpenCodePack, name: str) -> Iterator[str]:
+    """The MCP servers and plugins whose tools the agent gets without a rule that names each."""
+    for server in opencode.mcp.values():
+        tool = re.sub(r"[^A-Za-z0-9_-]", "_", server.name) + f"_{write_access.PROBE}"
+        if not server.disabled and opencode.decide(name, tool, "*").effect != "deny":
+            yield f"the MCP server {server.name!r}"
+    if opencode.decide(name, write_access.PROBE, "*").effect == "deny":
+        return
+    for plugin in opencode.plugins:
+        files = [file for file in pack.files if f"{file.dest}/".startswith(f"{plugin.dest}/")]
+        if plugin.external or plugins.mentions(files, _ADDS_TOOLS):
+            yield f"the plugin {plugin.name}"
 
 
 def differences(pack: Pack, name: str, wanted: ExpectedAgent, elsewhere: bool) -> Iterator[Difference]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Protocol
 
-from pytest_olympus.adapters import adapter_for
+from pytest_olympus.adapters import adapter_for, adapters
 from pytest_olympus.errors import PackFault
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import did_you_mean
@@ -105,6 +105,7 @@ def _judge_agent(pack: Pack, name: str) -> list[Finding]:
         adapter, read_only = adapter_for(runtime), config.expect.agents[name].read_only
         if isinstance(read_only, list) and runtime in read_only and name not in adapter.expectations.agent_names(pack):
             differences.append(("read_only", f"must be read-only in {adapter.title}, which does not load it"))
+    differences += _misplaced(pack, name)
     findings = []
     for key, fact in differences:
         message = f"{name!r} {fact}"
@@ -116,6 +117,21 @@ def _judge_agent(pack: Pack, name: str) -> list[Finding]:
             place = pack.setup.place("expect", "agents", name, key)
             findings.append(codes.EXPECTATION_UNPROVED.warning(f"{name!r} {doubt}", *place))
     return findings
+
+
+def _misplaced(pack: Pack, name: str) -> Iterator[Difference]:
+    """Judge the agent's `runtimes`."""
+    wanted = pack.setup.config.expect.agents[name].runtimes
+    if wanted is None:
+        return
+    for adapter in adapters():
+        loads = adapter.name in pack.readings and name in adapter.expectations.agent_names(pack)
+        if adapter.name in wanted and not loads:
+            may_come_from_code = adapter.expectations.needs_real_runtime(pack, name, False)
+            advice = ". If a plugin registers it, leave `runtimes` out" if may_come_from_code else ""
+            yield "runtimes", f"is expected in {adapter.title}, but no file of the pack brings it there{advice}"
+        elif adapter.name not in wanted and name in adapter.expectations.own_agents(pack):
+            yield "runtimes", f"also loads in {adapter.title}"
 
 
 def judge_roster(pack: Pack) -> list[Finding]:
@@ -131,7 +147,20 @@ def _judge_roster(pack: Pack) -> list[Finding]:
             if name not in pack.setup.config.expect.agents:
                 message = f"{adapter.title} also loads {name!r} ({file or 'from code'}), which `expect.agents` lacks"
                 findings.append(codes.EXPECTATION_FALSE.error(message, *pack.setup.place("expect", "roster")))
-    return findings
+    return [*findings, *_missing_twins(pack)]
+
+
+def _missing_twins(pack: Pack) -> Iterator[Finding]:
+    """Where the runtimes share agents, one that a single runtime has may have lost its twin. A root has none."""
+    rosters = {runtime: set(adapter_for(runtime).expectations.own_agents(pack)) for runtime in pack.readings}
+    if len(rosters) < 2 or not set.intersection(*rosters.values()):
+        return
+    for name, wanted in pack.setup.config.expect.agents.items():
+        having = [runtime for runtime, roster in rosters.items() if name in roster]
+        if len(having) == 1 and wanted.runtimes is None and wanted.mode != "primary":
+            title = adapter_for(having[0]).title
+            message = f"{name!r} loads only in {title}, unlike others. If that is meant, add `runtimes: [{having[0]}]`"
+            yield codes.EXPECTATION_UNPROVED.warning(message, *pack.setup.place("expect", "agents", name))
 
 
 def judge_permission(pack: Pack, index: int) -> list[Finding]:

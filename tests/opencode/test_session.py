@@ -3,20 +3,25 @@ import pytest
 from pytest_olympus.errors import NotRun
 from pytest_olympus.opencode.checks import session as session_check
 from pytest_olympus.opencode.checks.context import OpenCodeContext
+from pytest_olympus.opencode.checks.dead_hooks import dead_hook_findings
 
 # One service plays every case: the plugin does what the project's file `mode` says.
 PLUGIN = """import { readFileSync } from "node:fs"
 export default { id: "moody", async setup(ctx) {
-  const mode = () => readFileSync(ctx.location.directory + "/mode", "utf8")
+  const is = (mode) => readFileSync(ctx.location.directory + "/mode", "utf8").split(" ").includes(mode)
   await ctx.tool.hook("execute.before", (call) => {
-    if (mode() === "refuses") throw new Error("Make a plan first.")
-    if (mode() === "before" && call.tool === "shell") call.params.command.trim()
-    if (mode() === "lacks" && call.tool === "read") Bun.spawnSync(["no-such-linter"])
+    if (is("refuses")) throw new Error("Make a plan first.")
+    if (is("before") && call.tool === "shell") call.params.command.trim()
+    if (is("lacks") && call.tool === "read") Bun.spawnSync(["no-such-linter"])
   })
-  await ctx.tool.hook("execute.after", (call) => { if (mode() === "after" && call.tool === "read") tally(call) })
-  await ctx.permission.hook("evaluate", (event) => { if (mode() === "permission") event.gone.length })
+  await ctx.tool.hook("execute.after", (call) => { if (is("after") && call.tool === "read") tally(call) })
+  await ctx.permission.hook("evaluate", (event) => { if (is("permission")) event.gone.length })
   for (const name of ["context", "prompt", "compaction"])
-    await ctx.session.hook(name, (event) => { if (mode() === name) event.gone.length })
+    await ctx.session.hook(name, (event) => { if (is(name)) event.gone.length })
+  void (async () => {
+    for await (const event of ctx.event.subscribe())
+      if (event.type === "session.execution.started" && is("events")) event.properties.id
+  })()
 } }"""
 QUIET = 'export default { id: "quiet", setup(ctx) { return void ctx.tool.hook("execute.before", () => {}) } }'
 MOODY = ".opencode/plugins/moody.ts"
@@ -37,11 +42,37 @@ def test_a_plugin_that_crashes_is_named_and_one_that_refuses_is_not(
 
     assert findings("refuses") == []
     assert any(request.compacting for request in opencode_runtime.model.requests)
-    broken = {"before": "`shell`", "after": "`read`", "context": "a turn", "prompt": "a prompt", "compaction": "a "}
-    for mode, doing in (broken | {"permission": "`read`"}).items():
-        first = findings(mode)[0]
-        assert (first.code, first.file, first.warning) == ("opencode-session-broken", MOODY, False), mode
-        assert doing in first.message
+    # The modes of one entry share a session, since none ends it before the others have had their turn.
+    broken = {
+        "before after events": ["`read`", "`shell`", "in the background"],
+        "context": ["a turn"],
+        "prompt": ["a prompt"],
+        "compaction": ["a "],
+        "permission": ["`read`"],
+    }
+    for modes, doings in broken.items():
+        found = findings(modes)
+        assert {(each.code, each.file, each.warning) for each in found} == {("opencode-session-broken", MOODY, False)}
+        for doing in doings:
+            assert any(doing in each.message for each in found), modes
         monkeypatch.setattr(session_check, "_play_bare", lambda *_: [])  # once is enough
     with pytest.raises(NotRun, match="needs no-such-linter"):
         findings("lacks")
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        ('ctx.tool.hook("tool.execute.before", guard)', "It has execute.before, execute.after"),
+        ('ctx.session.hook("chat.message", guard)', "no session hook 'chat.message'"),
+        ('ctx.session.hook("execute.after", guard)', "no session hook 'execute.after'"),
+        ("ctx.permission.hook('evalute', guard)", "It has evaluate"),
+        ('ctx.tool.hook("execute.before", (call) => call.tool === "bash" && stop())', "calls 'shell'"),
+        ('ctx.tool.hook("execute.before", ({tool}) => (tool == "bash" || tool == "shell") && stop())', None),
+        ('ctx.session.hook("experimental.idle", rest) // not ctx.tool.hook("tool.execute.before")', None),
+    ],
+)
+def test_a_hook_that_waits_for_a_name_that_opencode_lacks_gets_a_warning(packs, code, said):
+    pack = packs.read({MOODY: f"export default {{ id: 'a', setup(ctx) {{\n{code}\n}} }}"})
+    found = [(each.line, said in each.message) for each in dead_hook_findings(pack.files)]
+    assert found == ([(2, True)] if said else [])

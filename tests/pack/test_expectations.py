@@ -192,8 +192,37 @@ def test_an_exact_roster_has_no_agent_that_expect_lacks(pack_of):
         "OpenCode also loads 'lead' (.opencode/agents/lead.md)",
         "Codex also loads 'scout' (.codex/agents/scout.toml)",
     ]
-    whole = {"roster": "exact", "agents": {"worker": {}, "lead": {}, "scout": {}}}
-    assert expectations.judge_roster(pack_of(files, expect=whole)) == []
+    agents = {"worker": {}, "lead": {"mode": "primary"}, "scout": {"runtimes": ["codex"]}}
+    assert expectations.judge_roster(pack_of(files, expect={"roster": "exact", "agents": agents})) == []
+
+
+def test_an_agent_that_has_lost_its_twin_is_noticed(pack_of):
+    pack = pack_of(TEAM | ROLES, expect={"roster": "exact", "agents": {"worker": {}, "lead": {}, "scout": {}}})
+    assert [(each.warning, each.message.partition(",")[0]) for each in expectations.judge_roster(pack)] == [
+        (True, "'lead' loads only in OpenCode"),
+        (True, "'scout' loads only in Codex"),
+    ]
+    assert judged(pack_of, "worker", {"runtimes": ["opencode", "codex"]}) == []
+    assert "is expected in Codex" in judged(pack_of, "lead", {"runtimes": ["opencode", "codex"]})[0]
+    assert "also loads in Codex" in judged(pack_of, "worker", {"runtimes": ["opencode"]})[0]
+
+
+def test_read_only_names_the_servers_and_plugins_whose_tools_nothing_tries(pack_of):
+    server = {"type": "local", "command": ["serve"]}
+    closed = dict.fromkeys(("edit", "bash", "task", "notes_*"), "deny")
+    files = {
+        "opencode.json": json.dumps({"mcp": {"files": server, "notes": server}}),
+        ".opencode/agents/scout.md": f"---\npermission: {json.dumps(closed)}\n---\nLook.\n",
+        ".opencode/plugins/adds.js": "export default {id: 'a', setup: (ctx) => ctx.tool.transform(add)}",
+        ".opencode/plugins/quiet.js": "export default {id: 'b', setup() {}}",
+        ".codex/config.toml": 'sandbox_mode = "read-only"\n[mcp_servers.disk]\ncommand = "serve"\n',
+    }
+    said = judged(pack_of, "scout", {"read_only": True}, files | ROLES)
+    assert [each.partition("the tools of ")[2].partition(",")[0] for each in said] == [
+        "the MCP server 'files'",
+        "the plugin .opencode/plugins/adds.js",
+        "the MCP server 'disk'",
+    ]
 
 
 CONFIGS = {

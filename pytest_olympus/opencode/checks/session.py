@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 
@@ -11,11 +12,13 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.context import OpenCodeContext
+from pytest_olympus.opencode.checks.dead_hooks import dead_hook_findings
 from pytest_olympus.opencode.driver.client import Refused
 from pytest_olympus.opencode.driver.installation import Installation
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
 from pytest_olympus.opencode.reader.model import Plugin
+from pytest_olympus.pack.files import PackFile
 from pytest_olympus.runtimes import ordinary
 from pytest_olympus.runtimes.checks import all_of
 from pytest_olympus.runtimes.notifier import notifier
@@ -25,7 +28,10 @@ from pytest_olympus.traces.crashes import is_crash
 from pytest_olympus.traces.model import Family
 
 _LOG_LAG = 15.0
-_LOGGED_CAUSE = re.compile(r'level=ERROR .*cause="(?:Cause\(\[Die\()?(.*?)(?:\\n|")')
+_LOGGED_CAUSE = re.compile(r'level=(?:ERROR .*|INFO run=\w+ )cause="(?:Cause\(\[Die\()?(.*?)(?:\\n|")')
+_UNCAUGHT = re.compile(
+    r'level=ERROR .*message="(?:unhandled rejection|uncaught exception)" cause="(.*?)(?:\\n|(?<!\\)")'
+)
 _QUOTED_CODE = re.compile(r"evaluating '([^']+)'|^([\w.]+) is not (?:defined|a function)|find variable: (\w+)")
 _GUARDED_STEPS: tuple[tuple[str, str, Step], ...] = (
     ("read", ordinary.READ.path, ordinary.READ),
@@ -35,8 +41,9 @@ _GUARDED_STEPS: tuple[tuple[str, str, Step], ...] = (
 
 
 def session(context: OpenCodeContext, pool: ServicePool) -> Iterator[Finding]:
-    log = context.loaded.service.log
-    logged = len(log())
+    for plugin in context.declared.plugins:
+        yield from dead_hook_findings(_files_of(context, plugin))
+    logged = _restart_plugins(context) if context.installed.has_plugins else len(context.loaded.service.log())
     try:
         failures = _play_pack(context)
     except Refused as refusal:
@@ -45,12 +52,32 @@ def session(context: OpenCodeContext, pool: ServicePool) -> Iterator[Finding]:
         if "/permission" in str(refusal):  # a hook on permissions has thrown, and a real call shows its words
             failures = _play(context.runtime, None, ordinary.ordinary_steps(None, None))
         else:  # a hook on prompts has, and only the log has them
-            cause = notifier.wait_until(lambda: _LOGGED_CAUSE.search(log(), logged), _LOG_LAG)
+            cause = _LOGGED_CAUSE.search(_whole_log(context), logged)
             failures = [Failure("a prompt", cause[1] if cause else str(refusal), ends_session=True)]
     finally:
         (context.runtime.project.path / ordinary.NOTES).unlink(missing_ok=True)
+    if context.installed.has_plugins:
+        for cause in _UNCAUGHT.findall(_whole_log(context), logged):
+            failures.append(Failure("the work in the background", cause))
     own = ordinary.due_to_pack(list(dict.fromkeys(failures)), lambda: _play_bare(context, pool), context.release)
     yield from all_of(_judge(context, failure) for failure in own)
+
+
+def _restart_plugins(context: OpenCodeContext) -> int:
+    """A plugin's loop over events ends at its first crash, maybe in another check. Returns the log's length before."""
+    context.loaded.evict()
+    logged = len(_whole_log(context))
+    context.runtime.reload()
+    return logged
+
+
+def _whole_log(context: OpenCodeContext) -> str:
+    """OpenCode writes its log in batches. It logs a request that fails, so that line shows that the rest is there."""
+    service, mark = context.loaded.service, f"ses_{secrets.token_hex(8)}"
+    with suppress(Refused):
+        service.client.send("GET", f"/session/{mark}")
+    notifier.wait_until(lambda: mark in service.log(), _LOG_LAG, quiet=0.1)
+    return service.log()
 
 
 def _play_pack(context: OpenCodeContext) -> list[Failure]:
@@ -143,5 +170,8 @@ def _suspects(context: OpenCodeContext, failure: Failure) -> list[Plugin]:
 
 
 def _code_of(context: OpenCodeContext, plugin: Plugin) -> bytes:
-    files = [file for file in context.pack.files if f"{file.dest}/".startswith(f"{plugin.dest}/")]
-    return b"\n".join(read_bytes(file.path) for file in files)
+    return b"\n".join(read_bytes(file.path) for file in _files_of(context, plugin))
+
+
+def _files_of(context: OpenCodeContext, plugin: Plugin) -> list[PackFile]:
+    return [file for file in context.pack.files if f"{file.dest}/".startswith(f"{plugin.dest}/")]

@@ -20,6 +20,7 @@ _ACTION_KINDS = ("shell", "write", "read", "mcp", "skill", "delegate")
 
 
 class ExpectedAgent(Section):
+    runtimes: Annotated[list[Text], msgspec.Meta(min_length=1)] | None = None
     mode: Literal["primary", "subagent", "all"] | None = None
     model: Text | None = None
     effort: Text | None = None
@@ -102,6 +103,8 @@ def _named_runtimes(expect: Expect) -> Iterator[tuple[str, tuple[str | int, ...]
         if action.runtime:
             yield action.runtime, ("actions", index, "runtime")
     for agent, wanted in expect.agents.items():
+        for name in wanted.runtimes or ():
+            yield name, ("agents", agent, "runtimes")
         if isinstance(wanted.read_only, list):
             for name in wanted.read_only:
                 yield name, ("agents", agent, "read_only")
