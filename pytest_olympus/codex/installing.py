@@ -37,6 +37,11 @@ def shared_places(scope: InstallScope) -> list[str]:
     return [f"{HOME_FOLDER}/config.toml", "AGENTS.md" if scope == "project" else f"{HOME_FOLDER}/AGENTS.md"]
 
 
+def configs_below(place: str) -> list[str]:
+    """A scope has one config."""
+    return []
+
+
 def hook_commands(pack: Pack) -> list[str]:
     if pack.codex is None:
         return []

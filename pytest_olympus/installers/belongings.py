@@ -78,3 +78,19 @@ OF_ANY_USER = (
     Belonging("project/.vscode/settings.json", json_text({"window.title": MARK})),
     Belonging("project/.github/workflows/ci.yml", _WORKFLOW),
 )
+
+COMMON_PLACES = frozenset(
+    [
+        *(f"project/{name}" for name in (".editorconfig", ".envrc", ".dockerignore", ".npmrc", ".prettierrc")),
+        *(f"project/{name}" for name in (".pre-commit-config.yaml", ".husky/pre-commit", ".github/CODEOWNERS")),
+        *(f"project/{name}" for name in (".mcp.json", ".claude/settings.json", ".cursorrules", ".cursor/mcp.json")),
+        *(f"project/{name}" for name in ("pyproject.toml", "requirements.txt", "tsconfig.json", "Dockerfile")),
+        *(f"project/{name}" for name in ("justfile", ".vscode/tasks.json", ".vscode/extensions.json")),
+        *(f"home/{name}" for name in (".zshenv", ".bash_aliases", ".tmux.conf", ".vimrc", ".gitignore_global")),
+        *(
+            f"home/{name}"
+            for name in (".claude.json", ".cursor/mcp.json", ".gemini/GEMINI.md", ".gemini/settings.json")
+        ),
+    ]
+)
+"""Where many users have a file. One is put there only for an installer that writes there too."""

@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 from pytest_olympus.adapters import adapters, programs
 from pytest_olympus.pack.config.installer import Installer
 from pytest_olympus.pack.config.section import fill
@@ -28,6 +30,7 @@ _NODE_MANAGERS = ("npm", "npx", "pnpm", "yarn", "bun", "bunx")
 _SYSTEM_MANAGERS = ("pip", "pip3", "pipx", "brew", "apt", "apt-get", "dnf", "yum", "pacman", "winget", "choco", "scoop")
 # The rest are mocked only where they exist, or an installer would take this machine for one that has them.
 _EVERYWHERE = ("sudo", "curl", "npm")
+_MOST_SLOWDOWN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +83,14 @@ class Commands:
         return process
 
     def run(self, command: Sequence[str]) -> Result:
-        return self.start(command).finish(self._installer.timeout)
+        """On a busy machine the command gets more time, so that `timeout` judges the installer and not the machine."""
+        process, timeout = self.start(command), self._installer.timeout
+        try:
+            process.wait(timeout)
+        except BaseException:
+            process.stop()
+            raise
+        return process.finish(timeout * (slowdown() - 1))
 
     def refused(self) -> list[list[str]]:
         """The calls that a mock has refused since this was last asked."""
@@ -90,6 +100,12 @@ class Commands:
             found += [[mock.name, *call.argv] for call in calls[self._seen.get(mock.name, 0) :] if call.refused]
             self._seen[mock.name] = len(calls)
         return found
+
+
+def slowdown() -> float:
+    """How many times as long a command takes now as on an idle machine, going by the last minute's load."""
+    load = psutil.getloadavg()[0] / (os.cpu_count() or 1)
+    return min(max(load, 1), _MOST_SLOWDOWN)
 
 
 def run_in_source(

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from pytest_olympus.errors import PackFault
+from pytest_olympus.errors import NotRun, PackFault
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes
 from pytest_olympus.installers.commands import Job
@@ -70,11 +70,11 @@ class Footprint:
         return named - {SHARED}
 
 
-_known: dict[tuple[Path, Path, str], tuple[Footprint, Step] | PackFault] = {}
+_known: dict[tuple[Path, Path, str], tuple[Footprint, Step] | PackFault | NotRun] = {}
 
 
 def trial_install(job: Job) -> tuple[Footprint, Step]:
-    """A fresh install, made once. Its footprint may be empty. Raises PackFault, every time, if the install failed."""
+    """A fresh install, made once. Its footprint may be empty. If it failed, this raises the same error every time."""
     key = job.scratch, job.pack.source, repr(msgspec.structs.replace(job.installer, upgrade_from=[]))
     if key not in _known:
         job.scratch.mkdir(parents=True, exist_ok=True)
@@ -82,11 +82,14 @@ def trial_install(job: Job) -> tuple[Footprint, Step]:
         with staged(job, folder) as stage:
             try:
                 step = stage.install()
-                _known[key] = survey(stage, stage.source), step
-            except PackFault as fault:
+                footprint = survey(stage, stage.source)
+                if not footprint.parts:
+                    step.require_network()
+                _known[key] = footprint, step
+            except (PackFault, NotRun) as fault:
                 _known[key] = fault
         remove_folder(folder)
-    if isinstance(known := _known[key], PackFault):
+    if isinstance(known := _known[key], PackFault | NotRun):
         raise known
     return known
 

@@ -7,20 +7,23 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from pytest_olympus.adapters import adapters
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes, user
-from pytest_olympus.installers.belongings import MARK, OF_ANY_USER, Belonging, Need, json_text
-from pytest_olympus.installers.footprint import Footprint, footprint_of, plain_copies
+from pytest_olympus.installers.belongings import COMMON_PLACES, MARK, OF_ANY_USER, Belonging, Need, json_text
+from pytest_olympus.installers.footprint import Footprint, footprint_of, plain_copies, trial_install
 from pytest_olympus.installers.parts import parts_of
 from pytest_olympus.installers.stage import Stage, name_of
 from pytest_olympus.installers.step import Step
 from pytest_olympus.installers.tables import Settings, holds_settings, listing, read_settings, settings_in, unmet
 from pytest_olympus.installers.user import Work
 from pytest_olympus.sandbox.folders import write_file
+
+_INSTALLERS_RECORD = re.compile(r"install|manifest|version|receipt|state|backup|generated", re.IGNORECASE)
 
 
 def belongings(stage: Stage) -> list[Belonging]:
@@ -33,17 +36,37 @@ def belongings(stage: Stage) -> list[Belonging]:
         found.append(Belonging(place, f"{MARK}\n"))
     for place in (*user.neighbours(stage, footprint), *user.shared_places(stage, footprint)):
         found.append(Belonging(place, user.own_content(Work(place)).decode(), Need.READ))
-    # A script or a workflow that the installer copies into one of the user's folders may have a namesake there.
-    users_folders = {posixpath.dirname(each.place) for each in OF_ANY_USER if each.place.startswith("project/")}
-    for place in plain_copies(stage):
-        if posixpath.dirname(place) in users_folders:
-            found.append(Belonging(place, _text_for(place)))
+    for place in _namesakes(stage):
+        found.append(Belonging(place, _text_for(place)))
     by_place: dict[str, Belonging] = {}
     for each in found:
         piece = footprint.pieces.get(each.place)
         if piece is None or piece.shared:
             by_place.setdefault(each.place, each)
     return list(by_place.values())
+
+
+def _namesakes(stage: Stage) -> Iterator[str]:
+    """The places at which a fresh install adds a file, and a user may have one already.
+
+    In the user's folders that goes for all that it copies, and for the prose, scripts and workflows that it makes up.
+    """
+    users_folders = {posixpath.dirname(each.place) for each in OF_ANY_USER if each.place.startswith("project/")}
+    copies = set(plain_copies(stage))
+    for change in trial_install(stage.job)[1].changes:
+        if change.before or not change.after or change.after.kind == "folder":
+            continue
+        place = change.path
+        is_among_the_users = posixpath.dirname(place) in users_folders
+        if place in COMMON_PLACES or (is_among_the_users and (place in copies or _could_be_the_users(place))):
+            yield place
+
+
+def _could_be_the_users(place: str) -> bool:
+    name = posixpath.basename(place)
+    if name.startswith(".") or _INSTALLERS_RECORD.search(name):
+        return False
+    return name.endswith((".md", ".sh", ".py", ".js", ".ts", ".ps1")) or place.startswith("project/.github/workflows/")
 
 
 def _text_for(place: str) -> str:

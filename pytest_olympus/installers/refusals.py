@@ -24,7 +24,8 @@ _NETWORK_FAILURE = re.compile(
     r"|(Could not|Couldn't|unable to) (resolve (host|proxy)|connect to server)|Failed to connect to"
     r"|failure in name resolution|Name or service not known|nodename nor servname|getaddrinfo failed|no such host"
     r"|Network is unreachable|No route to host|Connection (refused|timed out|reset by peer)|dial tcp"
-    r"|certificate verify failed|SELF_SIGNED_CERT_IN_CHAIN|unable to get local issuer certificate",
+    r"|certificate verify failed|SELF_SIGNED_CERT_IN_CHAIN|unable to get local issuer certificate"
+    r"|TypeError: fetch failed|<urlopen error",
     re.IGNORECASE,
 )
 
@@ -50,9 +51,13 @@ def describe_stray(path: str) -> str:
     return f"tried to write {path}, outside its disposable folders. The write was refused"
 
 
+def shows_network_failure(result: Result) -> bool:
+    return bool(_NETWORK_FAILURE.search(result.output))
+
+
 def require_network(result: Result, what: str) -> None:
     """Raise NotRun if the command failed for want of the network, which says nothing about the pack."""
-    if result.exit and _NETWORK_FAILURE.search(result.output):
+    if result.exit and shows_network_failure(result):
         raise NotRun(
             f"{what} could not download what it needs. It gets none of your proxy or registry settings, so give those "
             f"in the command, or run where the network can be reached: {result.describe()}"

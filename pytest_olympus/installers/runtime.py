@@ -43,6 +43,9 @@ class Installing(Protocol):
     def config_forms(self, scope: InstallScope, written: Mapping[str, object]) -> Iterable[Sequence[ConfigForm]]:
         """For each config, the forms to try. `written` has what a fresh install's configs say, by their place."""
 
+    def configs_below(self, place: str) -> Iterable[str]:
+        """The configs of the same scope whose keys give way to those at `place`. These places are as a belonging's."""
+
     def hook_commands(self, pack: Pack) -> Iterable[str]:
         """The shell commands that the runtime runs for the pack."""
 

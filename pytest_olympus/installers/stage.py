@@ -43,6 +43,8 @@ class Stage:
         self.source, self.folder = source, folder
         self.strayed: list[Step] = []
         """The steps in which a write was refused."""
+        self.exits: list[int] = []
+        """The exit code of each command so far."""
         self.cited: dict[Step, list[Finding]] = {}
         """The steps on which findings rest."""
         self.fresh_install: FreshInstall | None = None
@@ -87,6 +89,7 @@ class Stage:
 
     def step_since(self, before: Snapshot, result: Result) -> Step:
         step = Step(result, before, self.snapshot(), self.commands.refused(), self.cited)
+        self.exits.append(result.exit)
         if result.refused_writes:
             self.strayed.append(step)
         if result.timed_out:
@@ -96,6 +99,7 @@ class Stage:
     def succeed(self, command: Sequence[str], what: str) -> Step:
         step = self.run(command)
         if not step.ok:
+            step.require_network()
             raise step.fault(codes.FAILED, f"{what} failed. {step.cause}")
         return step
 

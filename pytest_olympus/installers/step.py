@@ -7,11 +7,11 @@ import shlex
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pytest_olympus.errors import PackFault
+from pytest_olympus.errors import NotRun, PackFault
 from pytest_olympus.findings import Code, Finding
 from pytest_olympus.installers import codes
 from pytest_olympus.installers.commands import describe_run, key_for
-from pytest_olympus.installers.refusals import describe_stray, stray_writes
+from pytest_olympus.installers.refusals import describe_stray, shows_network_failure, stray_writes
 from pytest_olympus.sandbox.processes.process import Result
 from pytest_olympus.sandbox.snapshot import Change, Snapshot, describe
 
@@ -76,6 +76,15 @@ class Step:
         return [
             self.error(codes.OUTSIDE_SCOPE, f"it {describe_stray(path)}", path) for path in stray_writes(self.result)
         ]
+
+    def require_network(self) -> None:
+        """For a step that did not do its work. Raises NotRun if a download failed, which says nothing of the pack."""
+        if shows_network_failure(self.result) and not (self.refused_calls or stray_writes(self.result)):
+            raise NotRun(
+                "the installer could not download what it needs. Pass it its option to install from a folder, with "
+                "{source}; or have it fetch with curl, wget or Git, and name the URL under `downloads`; or run where "
+                f"the network can be reached, with any proxy in its `env`: {self.result.describe()}"
+            )
 
     def fault(self, code: Code, message: str) -> PackFault:
         """For when the scenario cannot go on. Its text has the transcript, since it may be raised outside a check."""

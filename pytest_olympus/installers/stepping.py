@@ -12,7 +12,7 @@ from typing import Literal, Protocol
 
 import psutil
 
-from pytest_olympus.installers.commands import Commands
+from pytest_olympus.installers.commands import Commands, slowdown
 from pytest_olympus.sandbox.processes.process import OwnedProcess
 from pytest_olympus.sandbox.stamps import Stamp, stamp_of
 
@@ -33,7 +33,7 @@ def stepped(
     with closing(_tripwire(folders)) as wire:
         process = commands.start([*wire.gate, *command])
         try:
-            yield process, _moments(process, wire, time.monotonic() + timeout)
+            yield process, _moments(process, wire, time.monotonic() + timeout * slowdown())
         finally:
             process.kill()
 
@@ -43,9 +43,11 @@ def _moments(process: OwnedProcess, wire: Tripwire, deadline: float) -> Iterator
     since = time.monotonic()
     while process.poll() is None and (now := time.monotonic()) < deadline:
         if wire.trips(process):
+            stopped = time.monotonic()
             yield "changed"
             wire.release(process)
             since = time.monotonic()
+            deadline += since - stopped  # the time for which we held it is not the command's
         elif now - since > _LONG_WAIT:
             since = now
             if all(_status(member) in _RESTING for member in process.members()):

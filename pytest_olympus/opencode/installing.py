@@ -13,6 +13,7 @@ from pytest_olympus.opencode.mock.answers import version_line
 from pytest_olympus.opencode.mock.program import MockOpenCode
 from pytest_olympus.opencode.user import belongings as belongings
 from pytest_olympus.opencode.user import config_forms as config_forms
+from pytest_olympus.opencode.user import configs_below as configs_below
 from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.config.runtimes import targets
 from pytest_olympus.pack.files import PackFile

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator, Mapping
+from itertools import product
 
 from pytest_olympus.installers.belongings import MARK, Belonging, Need, json_text
 from pytest_olympus.installers.runtime import COMMENT, ConfigForm
@@ -68,3 +69,12 @@ def config_forms(scope: InstallScope, written: Mapping[str, object]) -> Iterator
             ConfigForm(f"{folder}/opencode.json", _WITH_TRAILING_COMMAS, "with trailing commas"),
             ConfigForm(f"{folder}/opencode.jsonc", _WITH_TRAILING_COMMAS, "with trailing commas"),
         ]
+
+
+def configs_below(place: str) -> list[str]:
+    """OpenCode reads all the configs of a scope in this order, and the last value of a key wins."""
+    for folders in (["project", "project/.opencode"], [_HOME]):
+        order = [f"{folder}/{name}" for folder, name in product(folders, ("opencode.json", "opencode.jsonc"))]
+        if place in order:
+            return order[: order.index(place)]
+    return []

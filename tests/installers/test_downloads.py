@@ -4,6 +4,7 @@ import pytest
 
 from pytest_olympus.adoption.checkout import Checkout
 from pytest_olympus.adoption.scripts import guess_installer
+from pytest_olympus.errors import NotRun
 from pytest_olympus.installers.scenarios import fresh, upgrade
 from pytest_olympus.sandbox.git import git
 
@@ -85,3 +86,13 @@ git clone https://github.com/bob/tool.git
         "https://raw.githubusercontent.com/ann/kit/*",
         "https://github.com/ann/kit",
     ]
+
+
+@pytest.mark.parametrize(
+    ("said", "code"), [("URLError: <urlopen error [Errno 0] Error>", 1), ("TypeError: fetch failed", 0)]
+)
+def test_a_download_that_is_not_served_and_fails_is_not_the_packs_fault(toy, said, code):
+    job = job_for(toy, f"echo '{said}' >&2; exit {code}")
+    for scenario in (fresh.loads_the_pack, fresh.is_idempotent):
+        with pytest.raises(NotRun, match="install from a folder"):
+            toy.play(scenario, job)

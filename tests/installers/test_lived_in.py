@@ -228,3 +228,26 @@ def test_an_unquoted_path_is_told_to_be_quoted(toy):
     [error] = toy.errors(targets.awkward_paths_work, job_for(toy, "mkdir -p $HOME/.kit", "global"))
     assert error.code == "installer-unusual-target"
     assert "Quote every path" in error.message
+
+
+@pytest.mark.parametrize(
+    ("guard", "lost"), [("", ".editorconfig NOTES.md scripts/kit.sh"), ("[ -e $f ] || ", "")], ids=["careless", "sound"]
+)
+def test_a_generated_file_may_not_replace_a_namesake_unless_it_is_the_installers_record(toy, guard, lost):
+    extra = f"""mkdir -p scripts; for f in .editorconfig NOTES.md scripts/kit.sh; do {guard}echo kit > $f; done
+        echo 1 > .kit; echo {{}} > kit.json; echo 1 > INSTALLED.md"""
+    assert outcome(toy.play(lived_in.keeps_other_work, job_for(toy, extra))) == {(f, "error") for f in lost.split()}
+
+
+@pytest.mark.parametrize(
+    ("written", "guard", "expected"),
+    [
+        ("opencode.jsonc", "", {("opencode.json", "warning")}),
+        (".opencode/opencode.json", "", {("opencode.json", "warning")}),
+        ("opencode.jsonc", "grep -qs default_agent opencode.json || ", set()),
+        ("opencode.json", "", set()),
+    ],
+)
+def test_a_config_that_overrides_the_users_under_another_name_is_a_warning(toy, written, guard, expected):
+    extra = f"""{guard}[ -e {written} ] || echo '{{"default_agent": "lead"}}' > {written}"""
+    assert outcome(toy.play(lived_in.keeps_other_work, job_for(toy, extra))) == expected

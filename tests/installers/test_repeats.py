@@ -1,7 +1,9 @@
+import psutil
 import pytest
 
 from pytest_olympus.installers.commands import Commands
-from pytest_olympus.installers.scenarios import read_only
+from pytest_olympus.installers.scenarios import conflicts, fresh, read_only, targets
+from pytest_olympus.sandbox.processes.process import OwnedProcess
 
 COPY = 'cp -Rp "$1/.opencode" . && chmod 750 .opencode/agents/lead.md'
 VERIFY = 'diff -r "$1/.opencode" .opencode && test -x .opencode/agents/lead.md'
@@ -27,3 +29,51 @@ def test_an_install_is_spared_only_if_its_files_are_all_that_it_leaves(toy, monk
     for _ in range(3):
         assert toy.play(read_only.verify_passes, job) == []
     assert commands.count(install) == installs
+
+
+@pytest.fixture
+def runs(monkeypatch):
+    commands, run = [], Commands.run
+    monkeypatch.setattr(Commands, "run", lambda self, command: commands.append(command) or run(self, command))
+    return commands
+
+
+def job_for(toy, script, **keys):
+    return toy.jobs({"install": ["sh", "-c", script, "sh", "{source}"], **keys})[0]
+
+
+def test_an_installer_that_loses_every_file_is_not_run_once_for_each(toy, runs):
+    errors = toy.errors(conflicts.keeps_an_own_file, job_for(toy, COPY))
+    assert {error.file for error in errors} == set(toy.files) - {"install.py"}
+    assert len(runs) == 3
+
+
+def test_a_refusal_among_the_joined_cases_hides_none_of_them(toy):
+    job = job_for(toy, f"[ ! -e .opencode/commands/ship.md ] || exit 1; {COPY}")
+    errors = toy.errors(conflicts.keeps_an_own_file, job)
+    assert {error.file for error in errors} == set(toy.files) - {"install.py", ".opencode/commands/ship.md"}
+
+
+def test_each_link_that_is_followed_is_named_though_they_are_tried_together(toy):
+    errors = toy.errors(
+        targets.symlink_leads_nowhere, job_for(toy, 'mkdir -p .opencode; cp -R "$1"/.opencode/* .opencode')
+    )
+    assert {error.file for error in errors} >= {".opencode", ".opencode/agents/worker.md", ".opencode/commands/ship.md"}
+
+
+def test_a_conflict_is_tried_again_only_if_the_installer_refused_over_it(toy, runs):
+    job = job_for(toy, 'cp -Rn "$1/.opencode" .; ! grep -qs usersmark .opencode/commands/ship.md')
+    assert toy.errors(conflicts.keeps_an_own_file, job) == []
+    runs.clear()
+    [error] = toy.errors(conflicts.refusal_changes_nothing, job)
+    assert "refused over .opencode/commands/ship.md" in error.message
+    assert len(runs) == 3
+
+
+@pytest.mark.parametrize(("load", "more"), [(0.5, 0), (3, 120), (1000, 540)])
+def test_a_command_gets_more_time_on_a_busy_machine(toy, monkeypatch, load, more):
+    monkeypatch.setattr(psutil, "getloadavg", lambda: (load * psutil.cpu_count(),) * 3)
+    given, finish = [], OwnedProcess.finish
+    monkeypatch.setattr(OwnedProcess, "finish", lambda self, timeout: given.append(timeout) or finish(self, timeout))
+    assert toy.errors(fresh.loads_the_pack, job_for(toy, COPY)) == []
+    assert more in given

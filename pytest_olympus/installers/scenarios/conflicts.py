@@ -5,39 +5,49 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from operator import attrgetter
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.findings import Code, Finding
 from pytest_olympus.installers import codes, user
+from pytest_olympus.installers.batches import each_batch
 from pytest_olympus.installers.footprint import Piece, footprint_of
 from pytest_olympus.installers.mirror import Mirror, remove
 from pytest_olympus.installers.settings import OwnConfig, own_configs
 from pytest_olympus.installers.stage import Stage, name_of
 from pytest_olympus.installers.step import Step
-from pytest_olympus.installers.tables import listing, read_settings
+from pytest_olympus.installers.tables import Settings, listing, read_settings, settings_in
 from pytest_olympus.installers.user import Work
 from pytest_olympus.sandbox.folders import write_file
 
 
 def reinstall_keeps_an_edit(stage: Stage) -> Iterator[Finding]:
     stage.install()
-    yield from _each_edit_survives(stage, stage.installer.install, "a second install")
+    yield from each_edit_survives(stage, stage.installer.install, "a second install")
 
 
 def update_keeps_an_edit(stage: Stage) -> Iterator[Finding]:
     assert stage.installer.update
     stage.install()
     stage.succeed(stage.installer.update, "an update, straight after an install,")
-    yield from _each_edit_survives(stage, stage.installer.update, "an update")
+    yield from each_edit_survives(stage, stage.installer.update, "an update")
 
 
 def keeps_an_own_file(stage: Stage) -> Iterator[Finding]:
-    for batch in stage.trials(footprint_of(stage.job).batches):
+    def attempt(batch: Sequence[Piece]) -> Iterator[Finding]:
+        first = len(stage.exits)
         yield from own_files_survive(stage, batch, stage.installer.install, "an install")
+        if stage.fresh_install and len(batch) == 1 and stage.exits[first] == 0:
+            stage.fresh_install.goes_on_over.add(batch[0].place)
+
+    return each_batch(stage, footprint_of(stage.job).batches, attempt, attrgetter("name"))
 
 
 def refusal_changes_nothing(stage: Stage) -> Iterator[Finding]:
+    assert stage.fresh_install
     samples = footprint_of(stage.job).samples
-    for piece in stage.trials([*samples, None]):
+    may_refuse = [piece for piece in samples if piece.place not in stage.fresh_install.goes_on_over]
+    for piece in stage.trials([*may_refuse, None]):
         if piece:
             work = user.write_own(stage, piece.place)
         else:  # an edit in the way, and beside it something to repair
@@ -95,6 +105,32 @@ def keys_survive(stage: Stage, empty: Mirror) -> Iterator[Finding]:
                 keys, name = listing([(key,) for key in lost]), name_of(place)
                 message = f"an install lost what the user had set under {keys} in {name}. Refuse, keep it or back it up"
                 yield step.error(codes.LOSES_USER_FILE, message, name)
+        yield from _overridden(stage, empty, place, packs)
+
+
+def _overridden(stage: Stage, empty: Mirror, place: str, packs: dict[str, object]) -> Iterator[Finding]:
+    """The user keeps the same keys in another file, which the runtime reads first. Nothing is lost, so it warns."""
+    for adapter in adapters():
+        for below in adapter.installing.configs_below(place):
+            for config in own_configs(below, packs)[:1]:
+                step = _install_over(stage, empty, config)
+                written, users = _settings_at(stage, place), settings_in(config.table)
+                # Lists are joined, or may be.
+                keys = [key for key in users if written.get(key, users[key]) != users[key]]
+                keys = [key for key in keys if not isinstance(users[key], list)]
+                if keys:
+                    message = f"the installed {name_of(place)} overrides the user's {listing(keys)} in this file"
+                    yield step.warning(
+                        codes.LOSES_USER_FILE, f"{message}. Leave out keys that they set", name_of(below)
+                    )
+                    return
+
+
+def _settings_at(stage: Stage, place: str) -> Settings:
+    try:
+        return read_settings(place, (stage.folder / place).read_bytes())
+    except (OSError, ValueError):
+        return {}
 
 
 def _install_over(stage: Stage, empty: Mirror, config: OwnConfig) -> Step:
@@ -113,6 +149,6 @@ def _unparsed(stage: Stage, step: Step, place: str) -> Finding | None:
     return None
 
 
-def _each_edit_survives(stage: Stage, command: Sequence[str], what: str) -> Iterator[Finding]:
-    for batch in stage.trials(footprint_of(stage.job).batches):
-        yield from edits_survive(stage, batch, command, what)
+def each_edit_survives(stage: Stage, command: Sequence[str], what: str) -> Iterator[Finding]:
+    attempt = partial(edits_survive, stage, command=command, what=what)
+    return each_batch(stage, footprint_of(stage.job).batches, attempt, attrgetter("name"))

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import PurePosixPath
 
 from pytest_olympus.adapters import adapters
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes, user
+from pytest_olympus.installers.batches import each_batch
 from pytest_olympus.installers.footprint import bookkeeping, footprint_after, footprint_of, trial_install
 from pytest_olympus.installers.parts import Key, parts_of
 from pytest_olympus.installers.refusals import stray_writes
@@ -57,17 +60,14 @@ def symlink_leads_nowhere(stage: Stage) -> Iterator[Finding]:
         folders = {
             each for path in (*samples, *first) for each in (*path.parents[-3:-2], path.parent) if each.parts[1:]
         }
-        links = [*(([path], "folder") for path in sorted(folders)), *(([path], "file") for path in samples)]
-        links += [(paths, "missing file") for paths in (samples[:1], *batches) if paths]
-        for paths, kind in links:
+        links = {
+            "folder": [[path] for path in sorted(folders)],
+            "file": [[path] for path in samples],
+            "missing file": [paths for paths in (samples[:1], *batches) if paths],
+        }
+        for kind, cases in links.items():
             empty.restore()
-            for path in paths:
-                if kind == "file":
-                    user.write_own(stage, str(path))
-                elif kind == "folder":
-                    (stage.folder / path).mkdir(parents=True)
-                _lead_out(stage, path, kind)
-            yield from _writes_outside(stage, paths, kind, [stage.installer.install])
+            yield from each_batch(stage, cases, partial(_install_over_links, stage, kind), _link_name)
 
 
 def awkward_paths_work(stage: Stage) -> Iterator[Finding]:
@@ -108,6 +108,23 @@ def _in_project(places: Iterable[str]) -> list[PurePosixPath]:
     return [PurePosixPath(place) for place in places if place.startswith("project/")]
 
 
+def _link_name(path: PurePosixPath) -> str:
+    return name_of(str(path))
+
+
+def _install_over_links(stage: Stage, kind: str, paths: Sequence[PurePosixPath]) -> Iterator[Finding]:
+    """A folder that holds another of the paths is left as it is, since a link there would hide the other."""
+    parents = set(chain.from_iterable(path.parents for path in paths))
+    links = [path for path in paths if path not in parents]
+    for path in links:
+        if kind == "file":
+            user.write_own(stage, str(path))
+        elif kind == "folder":
+            (stage.folder / path).mkdir(parents=True)
+        _lead_out(stage, path, kind)
+    return _writes_outside(stage, links, kind, [stage.installer.install])
+
+
 def _lead_out(stage: Stage, path: PurePosixPath, kind: str) -> None:
     """Move what is at `path` out of the project, and leave a link to it."""
     link, target = stage.folder / path, stage.folder.joinpath(_OUTSIDE, *path.parts[1:])
@@ -127,9 +144,11 @@ def _writes_outside(
     for command in commands:
         step = stage.run(command)
         if written := [place.partition("/")[2] for place in step.written if place.startswith(f"{_OUTSIDE}/")]:
-            name = name_of(str(next((link for link in links if name_of(str(link)) in written), links[0])))
+            reached = set(written).union(*(map(str, PurePosixPath(name).parents) for name in written))
+            followed = [link for link in links if _link_name(link) in reached] or links[:1]
             message = f"when this was a link to a {kind} outside the project, it wrote there. Refuse such a link"
-            yield step.error(codes.FOLLOWS_SYMLINK, message, name)
+            for link in followed:
+                yield step.error(codes.FOLLOWS_SYMLINK, message, _link_name(link))
             return
 
 

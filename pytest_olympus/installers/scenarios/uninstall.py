@@ -8,7 +8,7 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes, lived_in, user
 from pytest_olympus.installers.footprint import footprint_of
 from pytest_olympus.installers.parts import parts_of
-from pytest_olympus.installers.scenarios.conflicts import edits_survive, must_survive
+from pytest_olympus.installers.scenarios.conflicts import each_edit_survives, must_survive
 from pytest_olympus.installers.scenarios.lived_in import install_among_belongings
 from pytest_olympus.installers.stage import Stage, name_of
 
@@ -34,9 +34,8 @@ def keeps_users_work(stage: Stage) -> Iterator[Finding]:
         with stage.saved() as installed:
             # An uninstall that always refuses would lose nothing.
             stage.succeed(uninstall, "an uninstall, straight after an install,")
-            for batch in footprint.batches:
-                installed.restore()
-                yield from edits_survive(stage, batch, uninstall, "an uninstall")
+            installed.restore()
+            yield from each_edit_survives(stage, uninstall, "an uninstall")
             installed.restore()
         things = lived_in.move_in(stage, lived_in.belongings(stage))
         found = list(lived_in.survive_each(stage, things, {"an uninstall": uninstall}))
