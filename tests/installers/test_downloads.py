@@ -3,7 +3,8 @@ import shutil
 import pytest
 
 from pytest_olympus.adoption.checkout import Checkout
-from pytest_olympus.adoption.scripts import guess_installer
+from pytest_olympus.adoption.installer import guess_installer
+from pytest_olympus.adoption.programs import installer_programs
 from pytest_olympus.errors import NotRun
 from pytest_olympus.installers.scenarios import fresh, upgrade
 from pytest_olympus.sandbox.git import git
@@ -82,7 +83,8 @@ git clone https://github.com/$REPO.git
 git clone https://github.com/bob/tool.git
 """
     toy.write({"install.sh": script})
-    assert guess_installer(Checkout(toy.source), ".")["downloads"] == [
+    checkout = Checkout(toy.source)
+    assert guess_installer(checkout, installer_programs(checkout, ".")[0]).downloads == [
         "https://raw.githubusercontent.com/ann/kit/*",
         "https://github.com/ann/kit",
     ]
