@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_olympus.installers.step import Step
@@ -22,8 +22,6 @@ class FreshInstall:
 
     first: Step
     is_repeatable: bool = False
-    goes_on_over: set[str] = field(default_factory=set)
-    """The places at which a file of the user's has been seen not to make the install refuse."""
 
     def compare(self, step: Step) -> None:
         """`step` is another install, which left nothing where snapshots do not look."""

@@ -43,12 +43,12 @@ class Stage:
         self.source, self.folder = source, folder
         self.strayed: list[Step] = []
         """The steps in which a write was refused."""
-        self.exits: list[int] = []
-        """The exit code of each command so far."""
         self.cited: dict[Step, list[Finding]] = {}
         """The steps on which findings rest."""
         self.fresh_install: FreshInstall | None = None
         """What other stages have seen of this entry's install, if this one may make use of that."""
+        self.over_own_file: dict[str, Step] = {}
+        """By place, the installs that met one file of the user's there. The stages of an entry share these."""
         self._last: Snapshot | None = None
         self.home = Home.create(folder)
         (self.home.path / "Library").mkdir()
@@ -89,7 +89,6 @@ class Stage:
 
     def step_since(self, before: Snapshot, result: Result) -> Step:
         step = Step(result, before, self.snapshot(), self.commands.refused(), self.cited)
-        self.exits.append(result.exit)
         if result.refused_writes:
             self.strayed.append(step)
         if result.timed_out:

@@ -61,13 +61,14 @@ def test_each_link_that_is_followed_is_named_though_they_are_tried_together(toy)
     assert {error.file for error in errors} >= {".opencode", ".opencode/agents/worker.md", ".opencode/commands/ship.md"}
 
 
-def test_a_conflict_is_tried_again_only_if_the_installer_refused_over_it(toy, runs):
+def test_a_refusal_that_another_check_has_seen_is_judged_without_a_new_run(toy, runs):
     job = job_for(toy, 'cp -Rn "$1/.opencode" .; ! grep -qs usersmark .opencode/commands/ship.md')
     assert toy.errors(conflicts.keeps_an_own_file, job) == []
     runs.clear()
     [error] = toy.errors(conflicts.refusal_changes_nothing, job)
     assert "refused over .opencode/commands/ship.md" in error.message
-    assert len(runs) == 3
+    assert "ship.md" in toy.artifacts["installer-commands.txt"]
+    assert len(runs) == 2
 
 
 @pytest.mark.parametrize(("load", "more"), [(0.5, 0), (3, 120), (1000, 540)])

@@ -18,6 +18,7 @@ Scenario = Callable[[Stage], Iterable[Finding]]
 
 _ARTIFACT = "installer-commands.txt"
 _fresh_installs: dict[Step, FreshInstall] = {}
+_over_own_file: dict[Step, dict[str, Step]] = {}
 
 
 def play(scenario: Scenario, job: Job, folder: Path, attach: Callable[[str, str], None]) -> list[Finding]:
@@ -30,6 +31,7 @@ def play(scenario: Scenario, job: Job, folder: Path, attach: Callable[[str, str]
         with staged(job, folder) as stage:
             trial = trial_install(job)[1]
             stage.fresh_install = _fresh_installs.setdefault(trial, FreshInstall(trial))
+            stage.over_own_file = _over_own_file.setdefault(trial, {})
             findings = list(dict.fromkeys(scenario(stage)))
     except PackFault as fault:
         if not fault.findings:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 
@@ -20,6 +21,8 @@ from pytest_olympus.installers.tables import Settings, listing, read_settings, s
 from pytest_olympus.installers.user import Work
 from pytest_olympus.sandbox.folders import write_file
 
+_LOST_OWN_FILE = "lost a file that the user had in this one's place"
+
 
 def reinstall_keeps_an_edit(stage: Stage) -> Iterator[Finding]:
     stage.install()
@@ -34,20 +37,27 @@ def update_keeps_an_edit(stage: Stage) -> Iterator[Finding]:
 
 
 def keeps_an_own_file(stage: Stage) -> Iterator[Finding]:
+    install = stage.installer.install
+
     def attempt(batch: Sequence[Piece]) -> Iterator[Finding]:
-        first = len(stage.exits)
-        yield from own_files_survive(stage, batch, stage.installer.install, "an install")
-        if stage.fresh_install and len(batch) == 1 and stage.exits[first] == 0:
-            stage.fresh_install.goes_on_over.add(batch[0].place)
+        works = {user.write_own(stage, piece.place): piece for piece in batch}
+        step = stage.run(install)
+        if len(batch) == 1:
+            stage.over_own_file[batch[0].place] = step
+        return must_survive(stage, install, works, codes.LOSES_USER_FILE, f"an install {_LOST_OWN_FILE}", step)
 
     return each_batch(stage, footprint_of(stage.job).batches, attempt, attrgetter("name"))
 
 
 def refusal_changes_nothing(stage: Stage) -> Iterator[Finding]:
-    assert stage.fresh_install
     samples = footprint_of(stage.job).samples
-    may_refuse = [piece for piece in samples if piece.place not in stage.fresh_install.goes_on_over]
-    for piece in stage.trials([*may_refuse, None]):
+    untried = []
+    for sample in samples:
+        if seen := stage.over_own_file.get(sample.place):
+            yield from refused_cleanly(replace(seen, cited=stage.cited), Work(sample.place))
+        else:
+            untried.append(sample)
+    for piece in stage.trials([*untried, None]):
         if piece:
             work = user.write_own(stage, piece.place)
         else:  # an edit in the way, and beside it something to repair
@@ -73,16 +83,20 @@ def edits_survive(stage: Stage, batch: Iterable[Piece], command: Sequence[str], 
 
 def own_files_survive(stage: Stage, batch: Iterable[Piece], command: Sequence[str], what: str) -> Iterator[Finding]:
     works = {user.write_own(stage, piece.place): piece for piece in batch}
-    loss = f"{what} lost a file that the user had in this one's place"
-    return must_survive(stage, command, works, codes.LOSES_USER_FILE, loss)
+    return must_survive(stage, command, works, codes.LOSES_USER_FILE, f"{what} {_LOST_OWN_FILE}")
 
 
 def must_survive(
-    stage: Stage, command: Sequence[str], works: Mapping[Work, Piece], code: Code, loss: str
+    stage: Stage, command: Sequence[str], works: Mapping[Work, Piece], code: Code, loss: str, first: Step | None = None
 ) -> Iterator[Finding]:
-    """A second run loses what the first kept if that took the user's version for its own, or reuses its backup."""
+    """A second run loses what the first kept if that took the user's version for its own, or reuses its backup.
+
+    `first` is the first run, if that has been made.
+    """
+    step = first or stage.run(command)
     for repeated in ("", ", when it was run once more"):
-        step = stage.run(command)
+        if repeated:
+            step = stage.run(command)
         lost = user.lost(stage, works)
         for work in lost:
             # The message is the same for all files that share the fault, so that they are shown together.

@@ -45,6 +45,8 @@ def keeps_users_work(stage: Stage) -> Iterator[Finding]:
             if finding.file not in {each.file for each in found}:
                 yield finding
         for piece in footprint.samples:
+            if (seen := stage.over_own_file.get(piece.place)) and not seen.ok:
+                continue
             empty.restore()
             work = user.write_own(stage, piece.place)
             if stage.run(stage.installer.install).ok and not user.lost(stage, [work]):
