@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, ExitStack, suppress
@@ -30,7 +31,9 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 STALL = 10.0
-"""Seconds without progress after which the unfinished checks of a batch are left to be run alone."""
+"""The fewest seconds without progress after which the unfinished checks of a batch are left to be run alone."""
+BATCH_DEADLINE = 10 * DEADLINE
+"""For a wait in a batch, which lasts as long as the work of all its checks. A stall ends it sooner."""
 _GATHERING = 5.0
 """Seconds that a shared session waits for the checks that are still planning."""
 _MOST_REQUESTS = 30
@@ -138,7 +141,7 @@ class Share:
                 raise PlayAlone(f"the shared root did not start {child.agent!r}")
             return None
 
-        if session := notifier.wait_until(arrived, DEADLINE):
+        if session := notifier.wait_until(arrived, BATCH_DEADLINE):
             return session
         raise PlayAlone(f"{child.agent!r} made no request")
 
@@ -148,7 +151,7 @@ class Batch:
 
     def __init__(self, server: ModelServer, open_context: OpenContext, checks: Mapping[str, Check]) -> None:
         self._server, self._open_context = server, open_context
-        self._owned = ExitStack()
+        self._owned, self._began = ExitStack(), time.monotonic()
         self.lock = threading.RLock()
         self.groups: dict[Hashable, _Group] = {}
         self.writers: dict[Hashable, int | None] = {}
@@ -185,11 +188,19 @@ class Batch:
 
     def _await(self, shares: Iterable[Share]) -> None:
         for share in shares:
-            progress = self._progress()
-            while not share.finished.wait(STALL):
-                if progress == (progress := self._progress()):
+            progress, since = self._progress(), time.monotonic()
+            while not share.finished.wait(STALL / 10):
+                if (latest := self._progress()) != progress:
+                    progress, since = latest, time.monotonic()
+                elif time.monotonic() - since > self._patience(since):
                     self._give_up()
                     return
+
+    def _patience(self, last_progress: float) -> float:
+        """A busy machine is slow throughout, so a batch may be quiet for as long as it has taken so far."""
+        if not any(share.model.requests for share in self.shares.values()):
+            return DEADLINE
+        return min(max(STALL, last_progress - self._began), DEADLINE)
 
     def _progress(self) -> int:
         total = 0

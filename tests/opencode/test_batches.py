@@ -9,7 +9,7 @@ import pytest
 from pytest_olympus.opencode.checks import parts, permissions, playing, running
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
-from pytest_olympus.runtimes import batch, hold, say
+from pytest_olympus.runtimes import hold, say
 from pytest_olympus.runtimes.batch import Batch
 from pytest_olympus.traces.artifact import artifact_name
 
@@ -126,7 +126,7 @@ def test_an_agent_that_hangs_holds_up_no_other_and_is_left_to_be_run_alone(batch
     never.reached()
     assert played.result("a")
     assert not played.shares["stuck"].finished.is_set()
-    monkeypatch.setattr(batch, "STALL", 0.2)
+    monkeypatch.setattr(played, "_patience", lambda _: 0)
     assert played.result("stuck") is None
 
 

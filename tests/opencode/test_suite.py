@@ -73,7 +73,7 @@ def test_a_sound_pack_passes_every_kind_of_check(author, rich):
     assert run.exit == 0, run.output
     assert {check.partition("::")[2].partition("[")[0] for check in run.statuses} == {
         *("roster", "agent_loads", "agent_runs", "plugin_agents_run", "delegation", "decisions", "edits"),
-        *("expectations", "command", "skill", "instructions", "plugin", "mcp_server"),
+        *("expectations", "command", "skill", "instructions", "plugin", "mcp_server", "session"),
     }
     assert {check["evidence_class"] for check in run.report["checks"]} == {"RUNTIME"}
     assert {"opencode::delegation[brief]", "opencode::edits[brief]"}.isdisjoint(run.statuses)

@@ -19,11 +19,11 @@ from pytest_olympus.opencode.reader.permissions import at_home
 from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes import Step, delegate
-from pytest_olympus.runtimes.batch import Share
+from pytest_olympus.runtimes.batch import BATCH_DEADLINE, Share
 from pytest_olympus.runtimes.checks import DONE, CheckContext, approve, optional
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.run import AnswerAsk
-from pytest_olympus.runtimes.steps import Delegate
+from pytest_olympus.runtimes.steps import DEADLINE, Delegate
 from pytest_olympus.traces.model import Family
 
 
@@ -202,7 +202,7 @@ class OpenCodeContext(CheckContext[OpenCodeRuntime]):
 
     def settle(self, run: OpenCodeRun, on_ask: AnswerAsk | None = None) -> Family:
         run.in_company = self.share is not None
-        family = run.answering(on_ask or approve).join()
+        family = run.answering(on_ask or approve).join(BATCH_DEADLINE if self.share else DEADLINE)
         # A call that this release does not understand does nothing, which must not pass for a rule that held.
         for call in family.calls:
             if call.error and call.error.startswith("Invalid arguments"):
