@@ -159,6 +159,12 @@ v1-bundle-that-exports-a-list:
 v1-plugin-object-beside-a-string:
   files: {.opencode/plugins/p.js: "export const id = 'p'\nexport default {id, server: async () => ({})}\n"}
   olympus: *line-1
+v1-plugin-object-on-line-2:
+  files: {.opencode/plugins/p.js: "const P = async () => ({})\nexport default {\n  id: 'p',\n  server: P,\n}\n"}
+  fails: [plugin-dropped:2]
+  says: has `server` but no `setup`
+plugin-object-that-may-get-its-setup-from-another:
+  files: {.opencode/plugins/p.js: "import {P, rest} from 'q'\nexport default {id: 'p', server: P, ...rest}\n"}
 v1-plugin-with-an-export-in-a-template:
   files: {.opencode/plugins/p.js: "const text = `\nexport const a = 1\n`\nexport const P = async () => ({})\n"}
   olympus: *line-1

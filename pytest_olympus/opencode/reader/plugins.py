@@ -33,6 +33,7 @@ _STARTS_OWN_PROGRAM = re.compile(
     rb"\b(?:spawn|execFile)(?:Sync)?\(\s*(?:process\.execPath\s*,\s*\[|\[\s*process\.execPath\s*,)"
     rb"(?!\s*(?:[\"'`][\w-]+[\"'`]|\.\.\.|\]))"
 )
+_EXPORTED_FLAT_OBJECT = re.compile(rb"^export default\s*\{([^{}]{1,400})\}", re.MULTILINE)
 _FUNCTION = rb"(?:async\b|function\b|\([^()\n]{0,200}\)\s*=>)"
 
 
@@ -161,11 +162,22 @@ def _may_load(file: PackFile, findings: list[Finding]) -> bool:
         problem, line = "it has no default export", 1
     elif export := exported_function(code):
         problem, line = "its default export is a function", line_at(code, export.start())
+    elif export := _export_with_only_server(code):
+        problem, line = "its default export has `server` but no `setup`", line_at(code, export.start())
     else:
         return True
     message = f"{problem}, so it fails to load, as V1 plugins do. {advice.EXPORT_PLUGIN}"
     findings.append(codes.PLUGIN_DROPPED.error(message, file.name, line))
     return False
+
+
+def _export_with_only_server(code: bytes) -> re.Match[bytes] | None:
+    """The default export, if it is plainly `{id, server}`."""
+    export = _EXPORTED_FLAT_OBJECT.search(code)
+    if not export or len(re.findall(rb"\bexport default\b", code)) != 1:
+        return None
+    keys = {entry.partition(b":")[0].strip() for entry in export[1].split(b",")} - {b""}
+    return export if keys == {b"id", b"server"} else None
 
 
 def has_default_export(code: bytes) -> bool:
