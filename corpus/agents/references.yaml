@@ -27,6 +27,24 @@ files-that-the-model-makes-or-may-lack:
       .opencode/notes/d.md
       ```
     .opencode/notes/a.md: "A.\n"
+files-that-a-lead-in-or-the-sentence-disowns:
+  files:
+    .opencode/commands/ship.md: |
+      **Examples:**
+      - a report: .opencode/notes/b.md
+      - a plan: .opencode/notes/c.md
+
+      Then create:
+
+      File: .opencode/notes/d.md
+
+      The original has .opencode/notes/e.md, which is not included here.
+    .opencode/notes/README.md: "Notes.\n"
+linked-example-and-what-follows-the-examples:
+  files:
+    .opencode/skills/lint/SKILL.md: "---\ndescription: Lints\n---\nExamples:\n- [short](short.md)\n\nRead:\n- scripts/a.py\n"
+    .opencode/skills/lint/scripts/check.py: ""
+  warns: [text-reference-missing, text-reference-missing]
 shell-part-runs-a-missing-script:
   files: {.opencode/commands/ship.md: "The state: !`sh .opencode/bin/state.sh`\n"}
   warns: [text-reference-missing]

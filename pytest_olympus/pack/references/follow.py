@@ -37,8 +37,11 @@ _NOT_A_PROMISE = re.compile(
     re.IGNORECASE,
 )
 _MAY_BE_ABSENT = re.compile(
-    r"\b(?:(?:if|when) (?:\w+ ){0,2}(?:exist|present|avail|install)|would\b|could\b|optional)", re.IGNORECASE
+    r"\b(?:(?:if|when) (?:\w+ ){0,2}(?:exist|present|avail|install)|would\b|could\b|optional"
+    r"|not (?:includ|ship|bundl))",
+    re.IGNORECASE,
 )
+_LEADS_TO_SAMPLES = re.compile(r"\b(?:examples?|create)\**:\**$", re.IGNORECASE)
 _SAMPLE_NAME = re.compile(
     r"(?:^|[/_.-])(?:my|your|foo|bar|example|sample|image|name|some|path|file\d?|x+|y{4}|n{2,}|new)(?:$|[/_.-])",
     re.IGNORECASE,
@@ -136,5 +139,16 @@ def _is_promised(part: Part, name: str, position: int) -> bool:
         return False
     if before.endswith("@") or "!`" in before:
         return True
+    if not before.endswith("](") and _LEADS_TO_SAMPLES.search(_lead_in(part.text, position)):
+        return False
     sentence = before.rpartition(". ")[2]
     return not (_NOT_A_PROMISE.search(sentence) or _MAY_BE_ABSENT.search(after.partition(". ")[0]))
+
+
+def _lead_in(text: str, position: int) -> str:
+    """The nearest line above that is neither empty nor an item of a list."""
+    lines = text[max(0, position - 1000) : position].split("\n")[:-1]
+    for line in reversed(lines):
+        if line.strip() and not line.lstrip().startswith(("- ", "* ")):
+            return line.strip()
+    return ""
