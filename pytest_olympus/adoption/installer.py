@@ -62,6 +62,9 @@ def argument_lists(checkout: Checkout, program: Program) -> list[list[str]]:
         for target in targets:
             if (whole := [*words, *source, *target]) not in lists:
                 lists.append(whole)
+    if not program.mentions("--target"):
+        # The project may be a plain argument.
+        lists.append([*bare, *source, "{target}"])
     return lists
 
 

@@ -65,6 +65,13 @@ def test_a_download_of_its_own_files_is_served(author, init):
     assert find_setup(author.path).config.installer.downloads == [url.replace("main", "*")]
 
 
+def test_the_project_is_tried_as_a_plain_argument(author, init):
+    script = 'mkdir -p "${1:?}/.opencode" && cp -R "$(dirname "$0")/agents" "$1/.opencode"\n'
+    author.write(PACK | {"install.sh": script})
+    assert "installed 2 agents, in the project scope" in init("--try")[1]
+    assert find_setup(author.path).config.installer.install[2:] == ["{target}"]
+
+
 def test_an_installer_that_fails_stays_a_comment_and_cannot_write_to_the_checkout(author, init):
     author.write(PACK | {"install.sh": f"echo x > '{author.path}/agents/a.md' || {{ echo no luck >&2; exit 7; }}"})
     code, output = init("--try")
