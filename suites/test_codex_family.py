@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_olympus.runtimes import delegate, follow_up, hold, say, shell, write
+from pytest_olympus.runtimes import delegate, follow_up, hold, repeat, say, shell, together, write
 
 pytestmark = pytest.mark.runtime
 
@@ -15,8 +15,10 @@ def kael_prompt(pack):
 
 def test_every_role_runs_on_its_route_in_the_model_map(codex_runtime, scripted_model, pack, core):
     roles = list(pack.codex.roles)
-    family = codex_runtime.start(*(delegate(role, say(DONE)) for role in roles), say("Done.")).join()
-    assert family.route == ["kael", *roles]
+    all_at_once = together(*(delegate(role, say(DONE), background=True) for role in roles))
+    room_for_all = {"agents.max_concurrent_threads_per_session": len(roles)}
+    family = codex_runtime.start(all_at_once, repeat(say("Done.")), config=room_for_all).join()
+    assert sorted(family.route) == sorted(["kael", *roles])
     routes, families = core["models"]["roles"], core["models"]["families"]
     expected = {(role, families[routes[role]["family"]]["codex"], routes[role]["effort"]) for role in family.route}
     assert {(request.agent, request.model, request.effort) for request in scripted_model.requests} == expected

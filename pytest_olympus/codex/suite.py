@@ -47,6 +47,9 @@ from pytest_olympus.sandbox.project import GitProject
 NamedCheck = Callable[[CodexContext, str], Iterable[Finding]]
 RunCheck = Callable[[NamedCheck, str], None]
 
+_MOST_SANDBOXES = 8
+"""A command that has not ended after 30 s is handed back, and must not pass for one that could not write."""
+
 _depends = pytest.mark.olympus_depends.with_args
 
 pytestmark = [pytest.mark.runtime, pytest.mark.olympus_requires("codex")]
@@ -111,6 +114,8 @@ def played_ahead(
         return lambda context: _judge_if_running(context, *handed)
 
     most = LARGEST if request.function is test_skill else installations.most_threads(scope)
+    if request.function is test_read_only:
+        most = min(most, _MOST_SANDBOXES)
     return installations.play_ahead(scope, upcoming(request.node, check_for, most))
 
 

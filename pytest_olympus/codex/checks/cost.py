@@ -22,7 +22,8 @@ _MCP_IN_SCRIPT_TOOL: Sections = [("mcp", r"^### `mcp__.*?(?=^##+ |\Z)")]
 # Their lengths differ from one machine to the next.
 _OF_THIS_MACHINE = re.compile(r"(?<=<timezone>)[^<]*|(?<=<shell>)[^<]*")
 # The root that a batch shares has a higher cap than the pack's, which must not change a role's cost.
-_CAP = re.compile(r"\d+(?= available concurrency slots| agents can be active at once)")
+_SLOTS = " available concurrency slots"
+_CAP = re.compile(rf"\d+(?={_SLOTS}| agents can be active at once)")
 
 
 def weigh(context: CodexContext, role: str | None, request: Request) -> ContextCost:
@@ -38,8 +39,10 @@ def weigh(context: CodexContext, role: str | None, request: Request) -> ContextC
             rest = "prompt"  # the file takes the place of Codex's own text, which comes first
         if text.startswith("<environment_context>"):
             scales.add_text(_OF_THIS_MACHINE.sub("", text), "runtime")
+        elif rest == "runtime":
+            scales.add_text(_CAP.sub("0", text) if _SLOTS in text else text, rest, _SECTIONS)
         else:
-            scales.add_text(_CAP.sub("0", text), rest, _SECTIONS if rest == "runtime" else ())
+            scales.add_text(text, rest)
     for name, tool in offered(request.body):
         scales.add_tool(tool, "mcp" if name.startswith("mcp__") else "tools", _MCP_IN_SCRIPT_TOOL)
     install = f"{context.scope}, profile {context.profile}" if context.profile else context.scope
