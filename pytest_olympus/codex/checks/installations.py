@@ -19,7 +19,7 @@ from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.project import GitProject
 
 _WITH_SERVERS = 4
-"""Each thread starts every MCP server anew, so more checks at once than this may exhaust the memory."""
+"""Each thread may start every MCP server anew, so more checks at once than this may exhaust the memory."""
 
 
 class CodexInstallations(Installations[CodexService, CodexContext]):
