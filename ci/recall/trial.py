@@ -28,7 +28,7 @@ class Result:
     mended_faults: list[str] = field(default_factory=list)
     """Each check of the mended twin that did not pass."""
     agnix_diagnostics: list[agnix.Diagnostic] = field(default_factory=list)
-    """Those that only the broken twin has."""
+    """Those of rules that only the broken twin breaks."""
     agnix_fails_mended: bool = False
 
     @property
@@ -50,7 +50,8 @@ def try_report(report: Report, profiles: tuple[Profile, ...], work: Path) -> Res
     mended = rebuild(report, "mended", work / "mended")
     result = Result()
     mended_diagnostics = agnix.lint(mended, work)
-    result.agnix_diagnostics = list(agnix.lint(broken, work) - mended_diagnostics)
+    mended_rules = {diagnostic.rule for diagnostic in mended_diagnostics}
+    result.agnix_diagnostics = [each for each in agnix.lint(broken, work) if each.rule not in mended_rules]
     result.agnix_fails_mended = any(diagnostic.level == "error" for diagnostic in mended_diagnostics)
     for pack in (broken, mended):
         if not (pack / "olympus.yaml").exists():

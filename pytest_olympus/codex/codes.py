@@ -16,6 +16,12 @@ PLUGIN_NOT_INSTALLED = Code(
     "Codex does not install this plugin from its marketplace, or the plugin lacks a part that its manifest names.",
     "Correct what Codex's message names. Each path in marketplace.json and plugin.json must start with ./.",
 )
+PLUGIN_PART_LOST = Code(
+    "codex-plugin-part-lost",
+    "codex",
+    "The plugin installs, but without this part: Codex copies no links, and drops default prompts past its limits.",
+    "Ship the file itself in place of a link. Give at most three default prompts, of up to 128 characters.",
+)
 ROLE_NOT_LOADED = Code(
     "codex-role-not-loaded",
     "codex",
@@ -97,8 +103,9 @@ HOOK_FAILED = Code(
 HOOK_DOES_NOTHING = Code(
     "codex-hook-does-nothing",
     "codex",
-    "The hook's script is started through a link and ends at once, though it works when started by its real path.",
-    "Resolve the link, in the hook's command or where the script tests whether it is the main program.",
+    "The hook ends well and does nothing: its script is started through a link, or needs a variable of Claude Code's.",
+    "Resolve the link, in the hook's command or where the script tests whether it is the main program. Take the "
+    "project from `cwd` in the hook's input.",
 )
 SESSION_BROKEN = Code(
     "codex-session-broken",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pytest_olympus.codex.reader import outlines, texts
 from pytest_olympus.codex.reader.model import CodexPack
-from pytest_olympus.codex.reader.read import read_codex
+from pytest_olympus.codex.reader.read import instruction_warnings, read_codex
 from pytest_olympus.codex.reader.references import pull_codex_references
 from pytest_olympus.codex.reader.skills import read_codex_skills
 from pytest_olympus.findings import Finding
@@ -21,10 +21,13 @@ def read(tree: Tree, setup: Setup) -> Reading:
     declared: list[str] = []
     skills = read_codex_skills(tree, findings, declared)
     pull_codex_references(tree)
-    model = read_codex([file for file in tree.files.values() if "codex" in file.runtimes])
+    files = [file for file in tree.files.values() if "codex" in file.runtimes]
+    model = read_codex(files)
     if model:
         findings += model.findings
         declared += model.declared
+    elif skills:
+        findings += instruction_warnings(files)
     loads = bool(skills or (model and model.loads))
     found = model or CodexPack()
     parts = texts.parts(found, skills)

@@ -17,7 +17,7 @@ VERSION_MISSING = Code(
 VERSION_MISMATCH = Code(
     "release-version-mismatch",
     "release",
-    "Two version sources state different versions.",
+    "Two version sources state different versions, or the commit has the tag of another version.",
     "Write the same version in every source.",
 )
 STATE_CLAIM = Code(

@@ -11,11 +11,17 @@ from pytest_olympus.pack.model import Pack
 from pytest_olympus.qualification.results.evidence import Evidence
 from pytest_olympus.release.docs import judge_docs
 from pytest_olympus.release.notes import judge_notes_file
+from pytest_olympus.release.tags import judge_tag, release_tags
 from pytest_olympus.release.version import Version, read_version
 
 
 def _has_release(pack: Pack) -> bool:
     return pack.setup.config.release is not None
+
+
+def _tags(pack: Pack) -> list[str]:
+    release = pack.setup.config.release
+    return release_tags(pack.setup.source, release) if release else []
 
 
 def _has_documents(pack: Pack) -> bool:
@@ -28,7 +34,7 @@ def _has_notes(pack: Pack) -> bool:
     return bool(release and release.notes)
 
 
-# A README can be a version source, so all three read documents.
+# A README can be a version source, so all of them read documents.
 pytestmark = [pytest.mark.fast, pytest.mark.olympus_documents]
 
 
@@ -36,6 +42,11 @@ pytestmark = [pytest.mark.fast, pytest.mark.olympus_documents]
 def test_versions_agree(olympus_setup: Setup, evidence: Evidence) -> None:
     assert olympus_setup.config.release
     evidence.judge(read_version(olympus_setup.source, olympus_setup.config.release)[1])
+
+
+@pytest.mark.olympus_each("tag", _tags)
+def test_tag_names_this_version(tag: str, olympus_setup: Setup, evidence: Evidence) -> None:
+    evidence.judge(judge_tag(tag, *_release(olympus_setup)))
 
 
 @pytest.mark.olympus_when.with_args(_has_documents)

@@ -42,7 +42,10 @@ def faults(run, name):
 def test_each_plugin_of_a_marketplace_is_installed_and_its_parts_are_judged(author):
     paths = {"sound": "./plugins/sound", "broken": "./plugins/broken", "skipped": "plugins/sound"}
     offers = [{"name": name, "source": {"source": "local", "path": path}} for name, path in paths.items()]
-    author.write(plugin("sound") | plugin("broken", skill="Sort.", hook="1 / 0", server="", apps="./apps.json"))
+    author.write(plugin("sound", interface={"defaultPrompt": "Sort this"}))
+    too_many = {"defaultPrompt": ["One", "Two", "Three", "Four"]}
+    author.write(plugin("broken", skill="Sort.", hook="1 / 0", server="", apps="./apps.json", interface=too_many))
+    (author.path / "plugins/broken/skills/linked").symlink_to("../../sound/skills/sort", target_is_directory=True)
     author.write({".agents/plugins/marketplace.json": json.dumps({"name": "shop", "plugins": offers})})
     assert author.command("init").exit == 0
     with (author.path / "olympus.yaml").open("a") as config:
@@ -51,9 +54,12 @@ def test_each_plugin_of_a_marketplace_is_installed_and_its_parts_are_judged(auth
     run = author.qualify("RUNTIME", "-k", "marketplace")
 
     assert run.statuses["codex::marketplace[sound]"] == "PASS", run
+    assert faults(run, "sound") == set()
     assert faults(run, "skipped") == {("codex-plugin-not-installed", ".agents/plugins/marketplace.json")}
     assert faults(run, "broken") == {
         ("codex-plugin-not-installed", "plugins/broken/.codex-plugin/plugin.json"),
+        ("codex-plugin-part-lost", "plugins/broken/.codex-plugin/plugin.json"),
+        ("codex-plugin-part-lost", "plugins/broken/skills/linked"),
         ("codex-skill-not-sent", "plugins/broken/skills/sort/SKILL.md"),
         ("codex-hook-failed", "plugins/broken/hooks/hooks.json"),
         ("codex-mcp-failed", "plugins/broken/.mcp.json"),

@@ -66,6 +66,8 @@ def test_each_hook_is_fired_and_judged_by_how_it_fares(judged, role):
         ("SessionStart", None, f'{PYTHON} "$PWD/linked/main.py"'): ["hook-does-nothing"],
         ("SessionStart", None, f'{PYTHON} "$PWD/.codex/main.py"'): [],
         ("SessionStart", None, "sh linked/quiet.sh"): [],
+        ("SessionStart", None, 'printf %s "$CLAUDE_PROJECT_DIR"'): ["hook-does-nothing?"],
+        ("SessionStart", None, 'printf %s "${CLAUDE_PROJECT_DIR:-$PWD}"'): [],
         ("PreToolUse", "shell|Read", "true"): ["hook-never-matches?"],
         ("PreToolUse", "mcp__desk__.*", "true"): ["not-exercised?"],
         ("PreToolUse", "Write", answering("ask")): ["hook-answer-unsupported?", "hook-answer-unsupported"],

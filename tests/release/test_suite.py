@@ -1,5 +1,8 @@
 import pytest
 
+from pytest_olympus.pack.config.release import Release, VersionSource
+from pytest_olympus.release.tags import release_tags
+
 NOTES = "## v1.2.3\n\n### Installation\n\n    npx hive@1.2.3\n\n### Verify installation\n\n    npx hive@1.2.3 verify\n"
 PACK = {
     ".opencode/agents/lead.md": "---\ndescription: Leads\nmode: primary\n---\nLead.\n",
@@ -40,3 +43,18 @@ def test_the_release_suite_judges_versions_documents_and_notes(author, changes, 
     assert run.statuses == dict(zip(CHECKS, statuses, strict=True))
     for words in said:
         assert words in " ".join(run.output.split())
+
+
+def test_each_tag_of_the_commit_must_name_its_version_until_that_is_edited(author):
+    author.write(PACK).commit()
+    for tag in ("v1.2.3", "v1.2.3-rc.1", "v1.2", "v1.2.30", "docs-9.0.0"):
+        author.git("tag", tag)
+    run = author.qualify("FAST", "--olympus-suite=release")
+    assert run.statuses == dict.fromkeys(CHECKS, "PASS") | {
+        "release::tag_names_this_version[v1.2.3]": "PASS",
+        "release::tag_names_this_version[v1.2.3-rc.1]": "PASS",
+        "release::tag_names_this_version[v1.2]": "PASS",
+        "release::tag_names_this_version[v1.2.30]": "FAIL",
+    }
+    author.write({"VERSION": "1.3.0\n"})
+    assert release_tags(author.path, Release(VersionSource("VERSION"))) == []

@@ -18,6 +18,7 @@ from pathlib import Path
 
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
+from pytest_olympus.codex.reader.dead_hooks import texts_of
 from pytest_olympus.codex.reader.model import Hook
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
@@ -25,6 +26,8 @@ from pytest_olympus.runtimes import ordinary
 from pytest_olympus.sandbox.confinement.policy import confined_to
 from pytest_olympus.sandbox.processes import process
 from pytest_olympus.traces.crashes import is_crash
+
+PROJECT_VARIABLE = "CLAUDE_PROJECT_DIR"
 
 _TIME_LIMIT = 20.0
 # Afterwards `wc` counts the input that the command has left unread.
@@ -119,6 +122,17 @@ class HookTrial:
         if self.attempt.files and _SILENCED.search(command):
             errors = self._run(_SILENCED.sub("", command)).errors
         return errors if is_crash(errors) and not ordinary.what_is_lacking(errors) else None
+
+    def needs_project_variable(self) -> bool:
+        """Whether it says nothing as Codex runs it, and answers once Claude Code's variable names the project."""
+        if self.attempt is None or self.attempt.result.stdout.strip():
+            return False
+        if not any(PROJECT_VARIABLE in text for text in texts_of(self.hook).values()):
+            return False
+        command = self.hook.command_here or ""
+        with_variable = f"export {PROJECT_VARIABLE}={shlex.quote(str(self._project))}; {command}"
+        # The last run shows that the answer was not due to what an earlier run has left.
+        return bool(self._run(with_variable).result.stdout.strip()) and not self._run(command).result.stdout.strip()
 
     @property
     def name(self) -> str:

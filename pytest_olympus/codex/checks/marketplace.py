@@ -87,7 +87,8 @@ def judge_plugin(
     if entry.folder is None and service.external != "run":
         yield _needs_network(service, f"the plugin {entry.name!r}", *place)
         return
-    result = _install(service, source / folder, entry)
+    root = _marketplace_with(entry, source / folder, service)
+    result = _install(service, root, entry)
     if result.exit:
         cause = result.stderr.rpartition("Error: ")[2].strip().replace(f"{source}/", "")
         if "not found in marketplace" in cause:
@@ -99,16 +100,50 @@ def judge_plugin(
     with closing(CodexRuntime(service, model, attach)) as runtime:
         prefix = posixpath.join(folder, entry.folder or entry.name)
         context = CodexContext(pack, runtime, "global")
+        if entry.folder is not None:
+            yield from _lost_links(Plugin(source / folder / entry.folder), plugin, prefix)
+            yield from _lost_prompts(service, root, entry, plugin, prefix)
         yield from _Installed(context, service, plugin, installed["pluginId"], prefix).judge()
 
 
+def _lost_links(offered: Plugin, installed: Plugin, prefix: str) -> Iterator[Finding]:
+    skills = offered.skill_files()
+    for link in offered.links_in_skills():
+        name = link.relative_to(offered.folder).as_posix()
+        if not (installed.folder / name).exists():
+            is_the_skill = link in skills or link / "SKILL.md" in skills
+            report = codes.PLUGIN_PART_LOST.error if is_the_skill else codes.PLUGIN_PART_LOST.warning
+            message = "this is a link, which Codex leaves out when it installs the plugin. Ship a copy"
+            yield report(message, posixpath.normpath(f"{prefix}/{name}"))
+
+
+def _lost_prompts(service: PluginService, root: Path, entry: Entry, plugin: Plugin, prefix: str) -> Iterator[Finding]:
+    declared = plugin.default_prompts()
+    if not declared:
+        return
+    read = service.client.call(
+        replies.PluginRead, "plugin/read", marketplacePath=str(root / MARKETPLACE), pluginName=entry.name
+    )
+    interface = read.plugin.summary.interface or replies.PluginInterface()
+    kept = len(interface.default_prompt or [])
+    if kept < len(declared):
+        message = f"Codex keeps {kept} of the {len(declared)} default prompts. It takes three, of up to 128 characters"
+        manifest = plugin.manifest_file.relative_to(plugin.folder).as_posix()
+        yield codes.PLUGIN_PART_LOST.warning(message, posixpath.normpath(f"{prefix}/{manifest}"))
+
+
+def _marketplace_with(entry: Entry, root: Path, service: PluginService) -> Path:
+    """`root`, or a marketplace of our own if that is the folder of one plugin."""
+    if (root / MARKETPLACE).is_file():
+        return root
+    own = service.home.temp / "marketplace"
+    shutil.copytree(root, own / "plugin", symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    offer = {"name": entry.name, "source": {"source": "local", "path": "./plugin"}}
+    write_file(own, MARKETPLACE, json.dumps({"name": "local", "plugins": [offer]}))
+    return own
+
+
 def _install(service: PluginService, root: Path, entry: Entry) -> Result:
-    if not (root / MARKETPLACE).is_file():
-        own = service.home.temp / "marketplace"
-        shutil.copytree(root, own / "plugin", symlinks=True, ignore=shutil.ignore_patterns(".git"))
-        offer = {"name": entry.name, "source": {"source": "local", "path": "./plugin"}}
-        write_file(own, MARKETPLACE, json.dumps({"name": "local", "plugins": [offer]}))
-        root = own
     added = service.plugin_command("marketplace", "add", str(root))
     if added.exit:
         return added

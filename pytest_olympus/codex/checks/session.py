@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
-from pytest_olympus.codex.checks.hook_trial import HookTrial
+from pytest_olympus.codex.checks.hook_trial import PROJECT_VARIABLE, HookTrial
 from pytest_olympus.codex.driver.hooks import HookOutcome, event_of
 from pytest_olympus.codex.driver.run import CodexRun
 from pytest_olympus.codex.driver.runtime import CodexRuntime
@@ -134,6 +134,9 @@ def _judge_hook(context: CodexContext, trial: HookTrial, outcomes: list[HookOutc
         # Only a warning, since the trial's input is made up.
         message = f"the {trial.hook.event} hook crashes but exits with 0, so Codex goes on: {_last_words(errors)}"
         yield codes.HOOK_FAILED.warning(context.shortened(message), *trial.place)
+    if trial.needs_project_variable():
+        message = f"the {trial.hook.event} hook answers only if {PROJECT_VARIABLE} is set, and Codex does not set it"
+        yield codes.HOOK_DOES_NOTHING.warning(message, *trial.place)
 
 
 def _why_not_fired(trial: HookTrial) -> str:

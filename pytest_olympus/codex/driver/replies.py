@@ -220,3 +220,19 @@ class Prompt(Reply):
     started_at_ms: int | None = None
     command: str | None = None
     questions: list[Question] = []
+
+
+class PluginInterface(Reply):
+    default_prompt: list[str] | None = None
+
+
+class PluginSummary(Reply):
+    interface: PluginInterface | None = None
+
+
+class PluginDetails(Reply):
+    summary: PluginSummary
+
+
+class PluginRead(Reply):
+    plugin: PluginDetails

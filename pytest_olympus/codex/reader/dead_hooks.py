@@ -57,15 +57,20 @@ def why_no_match(hook: Hook) -> str | None:
     return None
 
 
-def _asks_in(hook: Hook) -> str | None:
-    """An ordinary session gives a guard no cause to ask, so its text is read."""
+def texts_of(hook: Hook) -> dict[str, str]:
+    """The hook's command and its scripts, by what a message calls them."""
     texts = {"the hook's command": hook.command or ""}
     for script in _scripts(hook):
         try:
             texts[f"the hook's script {script.name}"] = read_bytes(script).decode(errors="replace")
         except InputError:
             continue
-    for where, text in texts.items():
+    return texts
+
+
+def _asks_in(hook: Hook) -> str | None:
+    """An ordinary session gives a guard no cause to ask, so its text is read."""
+    for where, text in texts_of(hook).items():
         if "permissionDecision" in text and _ASK.search(text):
             return where
     return None

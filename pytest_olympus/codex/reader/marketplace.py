@@ -105,6 +105,20 @@ class Plugin:
                 found += sorted((self.folder / path).glob("*/SKILL.md"))
         return found
 
+    def links_in_skills(self) -> list[Path]:
+        """Each skill's folder that is a link, and each link within the others."""
+        links = []
+        for file in self.skill_files():
+            if file.parent.is_symlink():
+                links.append(file.parent)
+            else:
+                links += sorted(path for path in file.parent.rglob("*") if path.is_symlink())
+        return links
+
+    def default_prompts(self) -> list[object]:
+        prompts = value_at(self.manifest, "interface", "defaultPrompt") or []
+        return prompts if isinstance(prompts, list) else [prompts]
+
     def hook_files(self) -> dict[Path, dict[str, Any]]:
         """A file that cannot be parsed is there too, empty."""
         return self._tables("hooks", "hooks/hooks.json")

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from pytest_olympus.codex.reader.config import read_config, read_profiles
 from pytest_olympus.codex.reader.hooks import hooks_in, read_hooks
 from pytest_olympus.codex.reader.instructions import read_instructions
-from pytest_olympus.codex.reader.model import CodexPack, Profile
+from pytest_olympus.codex.reader.model import CodexPack, Config, Profile
 from pytest_olympus.codex.reader.places import CONFIG, FOLDER, HOOKS, PROFILE, ROLES, RULES, Places
 from pytest_olympus.codex.reader.roles import Roster
 from pytest_olympus.codex.reader.rules import is_meant_as_rules, read_rules
@@ -42,3 +44,10 @@ def read_codex(files: Sequence[PackFile]) -> CodexPack | None:
     ]
     judged = tuple(sorted(set(declared)))
     return CodexPack(roster.roles, config, hooks, instructions, judged, tuple(dict.fromkeys(findings)), profiles, rules)
+
+
+def instruction_warnings(files: Sequence[PackFile]) -> list[Finding]:
+    """For a pack of skills alone. Its AGENTS.md may be only for those who work on it, so no fault is an error."""
+    findings: list[Finding] = []
+    list(read_instructions(Places(files), Config(), findings))
+    return [replace(finding, warning=True) for finding in findings]
