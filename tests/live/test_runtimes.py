@@ -9,9 +9,35 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from pytest_olympus.live.cases import find_cases, read_case
+from pytest_olympus.live.judging import TrialJudge
+from pytest_olympus.live.series import Series
+from pytest_olympus.live.trial import TrialRunner
+from pytest_olympus.pack.config.load import find_setup
+from pytest_olympus.pack.reader import read_pack
+from pytest_olympus.runtimes.budget import Budget
+
 ROOTS = {"opencode": "build", "codex": "root"}
 
 both = pytest.mark.parametrize("runtime", ROOTS)
+
+
+@pytest.fixture
+def play(provider, tmp_path, monkeypatch):
+    """Runs an author's one case in this process, which is much cheaper than a qualification."""
+
+    def run(author):
+        monkeypatch.setenv("PATH", author.env["PATH"])
+        setup, scratch = find_setup(author.path), tmp_path / "tmp"
+        budget = Budget(setup.config.live.max_tokens, scratch)
+        runner = TrialRunner(read_pack(setup), setup, setup.config.live, budget, scratch, provider.key)
+        ((name, path),) = find_cases(setup).items()
+        named = read_case(name, path, setup)
+        series = Series(named, runner, TrialJudge(named, runner, {}), tmp_path / "store")
+        series.run_until_settled()
+        return series
+
+    return run
 
 
 def trials_of(run, case):
@@ -116,6 +142,26 @@ def test_errors_are_not_choices(runtime, needs, live_pack, provider, tmp_path):
     assert_key_is_nowhere(provider.key, run, tmp_path)
 
 
+def test_a_child_that_breaks_down_is_an_error(needs, live_pack, provider, play):
+    needs("codex")
+
+    def unreadable(turn):
+        return [*turn.say()[:-1], {"type": "response.completed", "response": {"id": 7}}]
+
+    def root(turn):
+        if len(provider.turns) > 1 and not turn.results:
+            return turn.refuse(400)  # one trial is enough
+        return turn.delegate("scout", "Look.")
+
+    provider.plays = {"FIND": root, "": unreadable}
+    case = {"prompt": "FIND", "trials": 1, "rules": {"route": ["root", "scout"]}}
+
+    series = play(live_pack("codex", {"find": case}))
+
+    assert not series.trials
+    assert "failed a turn of scout" in series.errors[0]
+
+
 def test_workers_share_one_budget(needs, live_pack, provider):
     def costly(turn):
         events = turn.shell("true")
@@ -177,7 +223,7 @@ def test_a_model_reaches_nothing_of_the_users(runtime, needs, live_pack, provide
 
 
 @both
-def test_a_skill_that_a_child_loads_counts_and_ends_the_trial(runtime, needs, live_pack, provider):
+def test_a_skill_that_a_child_loads_counts_and_ends_the_trial(runtime, needs, live_pack, provider, play):
     needs(runtime)
 
     def child(turn):
@@ -187,44 +233,49 @@ def test_a_skill_that_a_child_loads_counts_and_ends_the_trial(runtime, needs, li
 
     provider.plays = {"POEM": delegates_at(1, 0), "": child}
 
-    run = live_pack(runtime, {"poem": {"prompt": "POEM", "trials": 1, "skills": ["haiku"]}}).qualify("LIVE")
+    series = play(live_pack(runtime, {"poem": {"prompt": "POEM", "trials": 1, "skills": ["haiku"]}}))
 
-    assert statuses(run) == {"poem": "PASS"}, run
-    (trial,) = trials_of(run, "poem")["trials"]
-    assert (trial["skills"], trial["ending"]) == (["haiku"], "settled")
+    assert series.has_passed, (series.halted, series.trials)
+    (judged,) = series.trials
+    assert (judged.trial.skills, judged.trial.ending) == (["haiku"], "settled")
     assert not any("Name a season" in str(turn.body) for turn in provider.turns)
 
 
 @pytest.mark.parametrize(
     ("server", "words"), [('command = "false"', "did not start"), ('url = "https://example.invalid"', "`external`")]
 )
-def test_nothing_is_paid_for_while_the_model_would_lack_a_tool(server, words, needs, live_pack, provider):
+def test_nothing_is_paid_for_while_the_model_would_lack_a_tool(server, words, needs, live_pack, provider, play):
     needs("codex")
     author = live_pack("codex", {"hello": {"prompt": "Hello", "skills": []}})
 
-    run = author.write({".codex/config.toml": f"[mcp_servers.notes]\n{server}\n"}).qualify("LIVE")
+    series = play(author.write({".codex/config.toml": f"[mcp_servers.notes]\n{server}\n"}))
 
-    assert statuses(run) == {"hello": "NOT RUN"}, run
-    assert words in run.check("live::case[hello]")["reason"]
+    assert not series.trials and words in series.halted
     assert not provider.turns
 
 
-def test_a_hook_that_fails_under_confinement_is_not_the_models_choice(needs, live_pack, provider, tmp_path):
+def test_a_hook_that_fails_under_confinement_is_not_the_models_choice(needs, live_pack, provider, play, tmp_path):
     needs("codex")
     (tmp_path / "policy.txt").write_text("Use the scout.")
     hook = {"type": "command", "command": f"cat {shlex.quote(str(tmp_path / 'policy.txt'))}"}
     author = live_pack("codex", {"hello": {"prompt": "Hello", "rules": {"route": ["root", "scout"]}}})
 
-    run = author.write({".codex/hooks.json": json.dumps({"hooks": {"SessionStart": [{"hooks": [hook]}]}})}).qualify(
-        "LIVE"
-    )
+    series = play(author.write({".codex/hooks.json": json.dumps({"hooks": {"SessionStart": [{"hooks": [hook]}]}})}))
 
-    assert statuses(run) == {"hello": "NOT RUN"}, run
-    assert "a SessionStart hook failed" in run.check("live::case[hello]")["reason"]
+    assert not series.trials and "a SessionStart hook failed" in series.halted
     assert len(provider.turns) == 1
 
 
-def test_questions_are_answered_as_the_case_says(needs, live_pack, provider):
+def test_a_runtime_that_refuses_the_pack_has_chosen_nothing(needs, live_pack, provider, play):
+    needs("codex")
+    author = live_pack("codex", {"hello": {"prompt": "Hello", "skills": []}})
+
+    series = play(author.write({".codex/config.toml": '[mcp_servers.notes]\ncommand = "false"\nrequired = true\n'}))
+
+    assert not provider.turns and "the trial could not begin" in series.halted
+
+
+def test_questions_are_answered_as_the_case_says(needs, live_pack, provider, play):
     needs("opencode")
 
     def ask(*texts):
@@ -239,9 +290,9 @@ def test_questions_are_answered_as_the_case_says(needs, live_pack, provider):
     answers = {"*COLOUR*": "Blue", "*sizes*": "Large"}
     case = {"prompt": "ASK", "trials": 1, "answers": answers, "rules": {"route": ["build"]}}
 
-    run = live_pack("opencode", {"ask": case}).qualify("LIVE")
+    series = play(live_pack("opencode", {"ask": case}))
 
-    assert statuses(run) == {"ask": "PASS"}, run
+    assert series.has_passed, (series.halted, series.trials)
     (answered,) = provider.turns[-1].results
     assert "Blue" in answered and "Large" in answered
 
