@@ -50,8 +50,14 @@ def belongings() -> Iterator[Belonging]:
 
 
 def config_forms(scope: InstallScope, written: Mapping[str, object]) -> Iterator[list[ConfigForm]]:
+    """A project's installer may write in the home's config too, as to trust the project."""
+    if scope == "project":
+        yield _forms_at(f"project/{HOME_FOLDER}/config.toml", written)
+    yield _forms_at(f"{_HOME}/config.toml", written)
+
+
+def _forms_at(place: str, written: Mapping[str, object]) -> list[ConfigForm]:
     """A line that is appended to TOML joins whichever table comes last, and a header may be written only once."""
-    place = f"{'project' if scope == 'project' else 'home'}/{HOME_FOLDER}/config.toml"
     forms = []
     for last in _COMMON_TABLES:
         others = "".join(_table(header) for header in _COMMON_TABLES if header != last)
@@ -63,7 +69,7 @@ def config_forms(scope: InstallScope, written: Mapping[str, object]) -> Iterator
         mine = "[mcp_servers.users-own]"
         forms.append(ConfigForm(place, _TOP + tables + _table(mine), f"that has {', '.join(headers[:3])} already"))
         forms.append(ConfigForm(place, _TOP + _table(mine) + tables, f"that ends in {headers[-1]}"))
-    yield forms
+    return forms
 
 
 def _table(header: str) -> str:

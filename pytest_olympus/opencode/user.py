@@ -58,7 +58,7 @@ def belongings() -> Iterator[Belonging]:
 
 def config_forms(scope: InstallScope, written: Mapping[str, object]) -> Iterator[list[ConfigForm]]:
     """OpenCode takes comments and trailing commas under either file name."""
-    folders = ["project" if scope == "project" else _HOME]
+    folders = ["project", _HOME] if scope == "project" else [_HOME]
     for place in written:
         if posixpath.basename(place) in ("opencode.json", "opencode.jsonc"):
             folders.append(posixpath.dirname(place))

@@ -251,3 +251,24 @@ def test_a_generated_file_may_not_replace_a_namesake_unless_it_is_the_installers
 def test_a_config_that_overrides_the_users_under_another_name_is_a_warning(toy, written, guard, expected):
     extra = f"""{guard}[ -e {written} ] || echo '{{"default_agent": "lead"}}' > {written}"""
     assert outcome(toy.play(lived_in.keeps_other_work, job_for(toy, extra))) == expected
+
+
+@pytest.mark.parametrize(
+    ("extra", "file"),
+    [
+        ("""c=~/.codex/config.toml; grep -qs ^notify $c || echo 'notify = ["true"]' >> $c""", "~/.codex/config.toml"),
+        ("c=~/.config/opencode/opencode.json; [ ! -e $c ] || echo , >> $c", "~/.config/opencode/opencode.json"),
+    ],
+    ids=["codex", "opencode"],
+)
+def test_a_projects_installer_may_not_break_the_config_in_the_home(toy, extra, file):
+    [error] = toy.errors(configs.users_config_works, job_for(toy, extra))
+    assert (error.code, error.file) == ("installer-breaks-config", file)
+
+
+@pytest.mark.parametrize(
+    ("guard", "expected"), [("", {("~/.bashrc", "warning")}), ("grep -qs KIT ~/.bashrc ||", set())]
+)
+def test_a_line_that_each_install_adds_to_a_profile_again_is_a_warning(toy, guard, expected):
+    job = job_for(toy, f"{guard} echo KIT=1 >> ~/.bashrc", "global")
+    assert outcome(toy.play(fresh.is_idempotent, job)) == expected

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 import shlex
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from pytest_olympus.installers.arrival import faults_on_arrival
 from pytest_olympus.installers.commands import Job, changes_the_machine, key_for
 from pytest_olympus.installers.copies import written_in
 from pytest_olympus.installers.footprint import Footprint, footprint_after, footprint_of
+from pytest_olympus.installers.lived_in import belongings
 from pytest_olympus.installers.parts import Key, Part, Parts, counterpart, parts_of
 from pytest_olympus.installers.stage import Stage, name_of
 from pytest_olympus.installers.step import Step
@@ -86,6 +88,11 @@ def is_idempotent(stage: Stage) -> Iterator[Finding]:
         name = pieces[place].name if place in pieces else name_of(place)
         message = f"a second install {_verb(changes[place])} this. Write a file, and back it up, only when it differs"
         yield step.error(codes.NOT_IDEMPOTENT, message, name)
+    users = {each.place for each in belongings(stage)}.difference(pieces)
+    for change in step.changes:
+        if change.path in users and _repeats_a_line(change):
+            message = "a second install adds the same lines to this file again. Add them only if they are not there"
+            yield step.warning(codes.NOT_IDEMPOTENT, message, name_of(change.path))
     if not step.ok:
         yield step.warning(codes.FAILED, f"a second install refuses to run. {step.cause}")
 
@@ -107,6 +114,13 @@ def changes_outside(stage: Stage, step: Step) -> list[Change]:
     allowed = {place for place in outside if _allowed(stage, stage.folder / place)}
     on_the_way = {parent.as_posix() for place in allowed for parent in Path(place).parents}
     return [outside[place] for place in _topmost([place for place in outside if place not in allowed | on_the_way])]
+
+
+def _repeats_a_line(change: Change) -> bool:
+    if not (change.before and change.before.content and change.after and change.after.content):
+        return False
+    before, after = Counter(change.before.content.splitlines()), Counter(change.after.content.splitlines())
+    return any(line.strip() and after[line] > times for line, times in before.items())
 
 
 def _verb(change: Change) -> str:
