@@ -12,7 +12,7 @@ from pytest_olympus.codex.driver.runtime import CodexRuntime
 from pytest_olympus.codex.reader.limits import CAP, caps
 from pytest_olympus.codex.reader.model import Config
 from pytest_olympus.runtimes.ahead import LARGEST
-from pytest_olympus.runtimes.batch import Batch, PlayAlone
+from pytest_olympus.runtimes.batch import BATCH_DEADLINE, PlayAlone, Share
 from pytest_olympus.runtimes.checks import DONE, optional
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.steps import DEADLINE, Delegate, Step, delegate, together
@@ -28,7 +28,7 @@ def spawn_leaf(context: CodexContext, name: str, *steps: Step, **settings: objec
     context.service.permit(name)
     child = replace(delegate(name, optional(*steps), background=True), answered_by=share.model)
     key = ("root", *settings.items())
-    root, position = share.gather(key, child, partial(_start_root, context, share.batch, settings))
+    root, position = share.gather(key, child, partial(_start_root, context, share, settings))
     tasks = context.service.dialect.tasks.of(root.session)
     if position >= len(tasks) or tasks[position].refusal:
         raise PlayAlone(f"the shared root did not spawn {name!r}")
@@ -37,12 +37,20 @@ def spawn_leaf(context: CodexContext, name: str, *steps: Step, **settings: objec
     return context.runtime.branch(root, requests[0].session)
 
 
-def _start_root(context: CodexContext, batch: Batch, settings: dict[str, object], children: list[Delegate]) -> CodexRun:
-    runtime = CodexRuntime(context.service, batch.new_model(), lambda name, data: None, trust_hooks=False)
-    batch.keep(closing(runtime))
+def _start_root(context: CodexContext, share: Share, settings: dict[str, object], children: list[Delegate]) -> CodexRun:
+    runtime = CodexRuntime(context.service, share.batch.new_model(), lambda name, data: None, trust_hooks=False)
+    share.batch.keep(closing(runtime))
     shared = replace(context, runtime=runtime, share=None)
     run = shared.session(_raised_caps(context.installed.config), **settings)
-    return run.prompt(together(*children), DONE).wait_idle()
+    run.prompt(together(*children), DONE)
+
+    def is_idle() -> bool:
+        if share.finished.is_set():
+            raise PlayAlone("the batch has stalled")
+        return not run.busy() or run.session not in run.running()
+
+    notifier.wait_until(is_idle, BATCH_DEADLINE)
+    return run
 
 
 def _raised_caps(config: Config) -> dict[str, object]:

@@ -13,13 +13,13 @@ from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_text
 from pytest_olympus.runtimes.actions import judge_action
-from pytest_olympus.runtimes.batch import PlayAlone
+from pytest_olympus.runtimes.batch import BATCH_DEADLINE, PlayAlone
 from pytest_olympus.runtimes.checks import approve, optional
 from pytest_olympus.runtimes.player import Player
 from pytest_olympus.runtimes.read_only import by_edit, by_shell, try_to_write
 from pytest_olympus.runtimes.run import AnswerAsk
 from pytest_olympus.runtimes.stand_ins import McpFilter, StandIns
-from pytest_olympus.runtimes.steps import Step, delegate, shell
+from pytest_olympus.runtimes.steps import DEADLINE, Step, delegate, shell
 from pytest_olympus.traces.model import Family
 
 _BUILT_IN_ROLES = ("default", "explorer", "worker")
@@ -65,7 +65,8 @@ class CodexPlayer(Player):
         if agent is not None and agent != self.context.service.root:
             script = optional(delegate(agent, script))
         self.context.runtime.trust_hooks = True
-        family = self.context.runtime.start(script, config=self._thread_config).answering(on_ask).join()
+        run = self.context.runtime.start(script, config=self._thread_config)
+        family = run.answering(on_ask).join(BATCH_DEADLINE if self.context.share else DEADLINE)
         # A call that this release does not understand does nothing, which must not pass for a guard that held.
         for call in family.calls:
             if "failed to parse function arguments" in (call.error or ""):
