@@ -108,7 +108,8 @@ def _with_installer(pack: Pack, trial: Attempt, package: Package) -> Pack:
     config = replace(pack.setup.config, installer=trial.entry)
     if trial.program.prepare and not config.prepare:
         config = replace(config, prepare=trial.program.prepare)
-    if trial.program.file in package.programs and not package.data.get("private"):
+    can_be_published = "version" in package.data and not package.data.get("private")
+    if can_be_published and trial.program.file in package.programs:
         config = replace(config, package=config.package or config.root)
     declared = parts_of(pack)
     makes_agents = not _agent_files(pack) and any(key.kind in AGENT_KINDS for key in trial.parts)

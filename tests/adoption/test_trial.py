@@ -100,11 +100,12 @@ def test_a_program_is_built_first_and_asked_for_every_agent(author, init, tmp_pa
 for (const name of process.argv[3].split(","))
   require("fs").cpSync(`${__dirname}/../agents/${name}.md`, `.opencode/agents/${name}.md`)
 """
-    package = '{"name": "kit", "bin": "dist/cli.js", "scripts": {"build": "tsc"}}'
+    package = '{"name": "kit", "version": "1.0.0", "bin": "dist/cli.js", "scripts": {"build": "tsc"}}'
     readme = "```\nnpx kit --agents a,c\n```\n"
     author.write(PACK | {"agents/c.md": AGENT, "package.json": package, "src/cli.ts": program, "README.md": readme})
     assert "--agents a,b,c` installed 3 agents" in init("--try")[1]
     assert [command[1] for command in find_setup(author.path).config.prepare] == ["install", "run"]
+    assert find_setup(author.path).config.package == "."
     assert not (author.path / "dist").exists()
 
 
