@@ -204,7 +204,7 @@ class _Trial:
             try:
                 stage.install()
                 step = stage.run(command)
-            except PackFault:
+            except (PackFault, NotRun):
                 return False
         return step.ok and (not must_remove or any(change.after is None for change in step.changes))
 

@@ -99,6 +99,7 @@ class Stage:
         step = self.run(command)
         if not step.ok:
             step.require_network()
+            step.require_runtime()
             raise step.fault(codes.FAILED, f"{what} failed. {step.cause}")
         return step
 

@@ -7,6 +7,7 @@ import shlex
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pytest_olympus.adapters import programs
 from pytest_olympus.errors import NotRun, PackFault
 from pytest_olympus.findings import Code, Finding
 from pytest_olympus.installers import codes
@@ -85,6 +86,11 @@ class Step:
                 "{source}; or have it fetch with curl, wget or Git, and name the URL under `downloads`; or run where "
                 f"the network can be reached, with any proxy in its `env`: {self.result.describe()}"
             )
+
+    def require_runtime(self) -> None:
+        """For a step that failed. Raises NotRun if our stand-in for a runtime had no answer for its last call."""
+        if self.refused_calls and self.refused_calls[-1][0] in programs() and not stray_writes(self.result):
+            raise NotRun(f"the installer failed without the real runtime. {self.cause}: {self.result.describe()}")
 
     def fault(self, code: Code, message: str) -> PackFault:
         """For when the scenario cannot go on. Its text has the transcript, since it may be raised outside a check."""

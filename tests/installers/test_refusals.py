@@ -7,7 +7,7 @@ from pytest_olympus.errors import NotRun, PackFault
 from pytest_olympus.installers import render
 from pytest_olympus.installers.copies import prepared_copy
 from pytest_olympus.installers.deploy import deployed_in_scope
-from pytest_olympus.installers.scenarios import fresh, read_only
+from pytest_olympus.installers.scenarios import conflicts, fresh, read_only
 from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.sandbox.home import Home
 
@@ -108,3 +108,19 @@ def test_a_failed_download_in_prepare_is_not_run_for_everyone(toy):
 def test_a_package_that_does_not_exist_is_the_packs_fault(toy):
     with pytest.raises(PackFault, match="`prepare` failed"):
         prepared_copy(toy.setup(prepare=["sh", "-c", "echo npm error code E404; exit 1"]), toy.scratch)
+
+
+def test_an_install_that_fails_for_want_of_the_real_runtime_is_not_run(toy):
+    with pytest.raises(NotRun, match="A mock refused `codex app-server`"):
+        toy.errors(fresh.is_idempotent, job_of(toy, f"codex app-server && {INSTALL}"))
+
+
+def test_failing_for_want_of_the_real_runtime_is_not_taken_for_a_refusal(toy):
+    job = job_of(toy, f"if [ -e .opencode ]; then touch begun; codex app-server; else {INSTALL}; fi")
+    with pytest.raises(NotRun, match="failed without the real runtime"):
+        toy.errors(conflicts.refusal_changes_nothing, job)
+
+
+def test_an_install_that_fails_for_want_of_sudo_is_the_packs_fault(toy):
+    findings = toy.errors(fresh.is_idempotent, job_of(toy, f"sudo true && {INSTALL}"))
+    assert places(findings) == [("installer-failed", None)]

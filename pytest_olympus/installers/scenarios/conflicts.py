@@ -71,6 +71,7 @@ def refusal_changes_nothing(stage: Stage) -> Iterator[Finding]:
 
 def refused_cleanly(step: Step, work: Work) -> Iterator[Finding]:
     if not step.ok and step.changes:
+        step.require_runtime()
         first = name_of(step.changes[0].path)
         message = f"it refused over {work.name}, but had already changed {first}. Check before writing"
         yield step.error(codes.REFUSAL_WRITES, message, first)
