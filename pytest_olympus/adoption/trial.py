@@ -94,6 +94,9 @@ class _Trial:
             if attempt.parts and self._covered(attempt) == len(self._wanted):
                 break
         best = max(attempts, key=lambda attempt: (self._covered(attempt), len(attempt.parts)))
+        if best.parts and self._wanted and all(part.shared for part in best.parts.values()):
+            # It is one step of an install by hand. Taken for the whole, it would leave the pack itself unjudged.
+            return Attempt(best.program, best.entry, failure="wrote only settings, and none of the pack's own files")
         if best.parts:
             best.entry = self._with_later_commands(best)
         return best

@@ -128,3 +128,11 @@ esac
     author.write(PACK | {"install.sh": script})
     assert "installed 2 agents" in init("--try")[1]
     assert find_setup(author.path).config.installer.install[2:] == [*option.split(), "opencode"]
+
+
+def test_a_script_that_only_writes_settings_does_not_take_the_packs_place(author, init):
+    author.write(PACK | {"install.sh": "mkdir .codex && echo 'model = \"m\"' > .codex/config.toml"})
+    assert "wrote only settings" in init("--try")[1]
+    config = find_setup(author.path).config
+    assert (config.layout, list(config.files)) == ("project", ["agents/*"])
+    assert not config.installer
