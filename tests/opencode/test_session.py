@@ -4,6 +4,7 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.opencode.checks import session as session_check
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.checks.dead_hooks import dead_hook_findings
+from pytest_olympus.runtimes import ordinary
 
 # One service plays every case: the plugin does what the project's file `mode` says.
 PLUGIN = """import { readFileSync } from "node:fs"
@@ -58,6 +59,11 @@ def test_a_plugin_that_crashes_is_named_and_one_that_refuses_is_not(
         monkeypatch.setattr(session_check, "_play_bare", lambda *_: [])  # once is enough
     with pytest.raises(NotRun, match="needs no-such-linter"):
         findings("lacks")
+
+
+def test_the_plan_agents_own_limit_on_edits_is_not_blamed_on_the_pack(opencode_runtime):
+    opencode_runtime.project.write("mode", "")
+    assert session_check._play(opencode_runtime, "plan", ordinary.ordinary_steps(None, None)) == []
 
 
 @pytest.mark.parametrize(

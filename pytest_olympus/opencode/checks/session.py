@@ -28,6 +28,8 @@ from pytest_olympus.traces.crashes import is_crash
 from pytest_olympus.traces.model import Family
 
 _LOG_LAG = 15.0
+# OpenCode's own `plan` agent may edit only its plans. 2.2.5 reports that as a failed call, not as a denied one.
+_PLAN_LIMIT = "to modify files outside the Plan directory"
 _LOGGED_CAUSE = re.compile(r'level=(?:ERROR .*|INFO run=\w+ )cause="(?:Cause\(\[Die\()?(.*?)(?:\\n|")')
 _UNCAUGHT = re.compile(
     r'level=ERROR .*message="(?:unhandled rejection|uncaught exception)" cause="(.*?)(?:\\n|(?<!\\)")'
@@ -138,6 +140,8 @@ def _failed_calls(family: Family) -> list[Failure]:
     failures = []
     for call in family.calls:
         words = call.error or ""
+        if _PLAN_LIMIT in words:
+            continue
         if call.execution == "failed" or is_crash(words) or ordinary.what_is_lacking(words):
             failures.append(Failure(f"a call of `{call.tool}`", words))
     return failures
