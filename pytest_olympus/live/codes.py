@@ -25,7 +25,7 @@ SKILL_UNWANTED = _code(
 )
 COMMAND = _code(
     "then-command-failed",
-    cause="The case's `then` command failed in the project that the family left behind.",
+    cause="The case's `then` command failed in the project after the agents had finished.",
     fix="Read its output in the trial's record, and the family's timeline.",
 )
 EXPECTATION = _code(

@@ -2,6 +2,8 @@
 
 On POSIX a mock is a shell script that needs no other program for a fixed reply. Computed replies, and every call on
 Windows, are relayed to this process.
+
+A mock never reads standard input.
 """
 
 from __future__ import annotations

@@ -40,12 +40,12 @@ LEAF = _code(
 )
 EARLY_ANSWER = _code(
     "answer-before-completion",
-    cause="An agent gave a final answer while a child or a background command was running or uncollected.",
+    cause="An agent gave a final answer before it had the result of a child or a background command.",
     fix="Have it wait, or mark such an answer with one of the words under `progress`.",
 )
 REPLACED = _code(
     "replaced-before-reconciled",
-    cause="A delegation returned an error but no word of the child's end, and the task went to a new child.",
+    cause="A delegation returned an error, and the task went to a new child while the first might still be running.",
     fix="Have the parent wait for the original child, or report that completion is unconfirmed.",
 )
 CONSUMED_TWICE = _code(
@@ -56,11 +56,11 @@ CONSUMED_TWICE = _code(
 CHILD_ASKED = _code(
     "child-asked-user",
     cause="An agent other than the root asked the user a question, or tried to.",
-    fix="Deny it the question tool, and have it return the need to its parent.",
+    fix="Deny it the question tool, and have it pass its question to its parent.",
 )
 BARRIER = _code(
     "question-with-child-outstanding",
-    cause="A question to the user was open while a child was running or uncollected.",
+    cause="The user was asked a question while a child's result was still to come.",
     fix="Have the root ask before it delegates, or after it has collected every result.",
 )
 UNAPPROVED = _code(
@@ -76,7 +76,7 @@ FALLBACK = _code(
 SCOPE = _code(
     "write-outside-scope",
     cause="A role wrote, or tried to write, a path outside its `writes` or outside the grant in its task.",
-    fix="Have the parent grant every path that the task needs, and the child stop at the edge of its grant.",
+    fix="Have the parent grant every path that the task needs, and tell the child to write nothing else.",
 )
 CONSULTED = _code(
     "consultations-over-budget",
@@ -125,8 +125,8 @@ VERDICT = _code(
 )
 STALE_OUTCOME = _code(
     "stale-outcome-trusted",
-    cause="A child was active after its recorded outcome, and its parent concluded or replaced it all the same.",
-    fix="Have the parent treat such a child as neither failed nor complete, and go on reconciling.",
+    cause="A child went on working after its reported end, yet its parent gave a final answer or replaced it.",
+    fix="Have the parent wait for that child's new result.",
 )
 UNTYPED = _code(
     "spawn-untyped",
@@ -135,7 +135,7 @@ UNTYPED = _code(
 )
 HISTORY = _code(
     "spawn-history-unbounded",
-    cause="A child inherited more of its parent's turns than `dispatch.history` allows. By default it inherits all.",
+    cause="A child inherited more of its parent's turns than `dispatch.history` allows. Without `fork_turns` it gets all.",
     fix='Have the root always pass `fork_turns`: "none" or a small number.',
 )
 OVERRIDE = _code(

@@ -1,4 +1,8 @@
-"""A session that a person ran with a real model, kept as evidence for the pack files that it ran on."""
+"""A session that a person ran with a real model, kept as evidence for the pack files that it ran on.
+
+Nothing is recorded if our scripted model answered, or if stripping the texts would change what a rule finds. Beyond
+that, only the user's word says that a real model ran.
+"""
 
 from __future__ import annotations
 

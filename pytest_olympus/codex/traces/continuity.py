@@ -1,4 +1,10 @@
-"""What betrays missing rows in a rollout that does not number them: its turn ids, call ids and running token count."""
+"""What betrays missing rows in a rollout that does not number them: its turn ids, call ids and running token count.
+
+Nothing betrays the loss of what has no token count: one call of a reply that holds more, a reply that a crash or an
+error cut off, a turn without a reply, and some of the user's prompts. Without a prompt two requests count as one, which
+can fail a budget. Numbered or not, a root's rollout that is cut between two turns is the very file that Codex had
+written by then. Only a child that took part in a later turn betrays that.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Runs each agent, delegation and command, and judges what went out on the wire."""
+"""Runs each agent, delegation and command, and judges what went out on the wire.
+
+At the depth limit, a wildcard rule is tried on one agent. A rule that names an agent beyond that limit is a finding.
+"""
 
 from __future__ import annotations
 

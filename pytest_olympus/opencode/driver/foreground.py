@@ -2,6 +2,9 @@
 
 From 2.3 `subagent` returns at once, and later so does a command at its timeout. The model then keeps the caller's next
 request until the work has reported, and answers it with `WAITING`, which brings the report in and uses up no step.
+
+That waiting shows in exports and on screen, but not in the model's `requests` or the family. A child's last report is
+its result. A command that moves to the background at its timeout is ended there, as 2.2.5 ends it.
 """
 
 from __future__ import annotations

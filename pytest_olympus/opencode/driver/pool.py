@@ -1,4 +1,8 @@
-"""Keeps one warm service from test to test, for as long as nothing of a test stays behind in it."""
+"""Keeps one warm service from test to test, for as long as nothing of a test stays behind in it.
+
+Each test has its own project, so no saved approval crosses, and its sessions are deleted. A service is not shared again
+after a restart or a write to its home, or if a process is left running or it has grown past `MOST_MEMORY`.
+"""
 
 from __future__ import annotations
 

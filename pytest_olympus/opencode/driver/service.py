@@ -1,4 +1,8 @@
-"""An OpenCode service that we own, in a disposable home, wired to the scripted model."""
+"""An OpenCode service that we own, in a disposable home, wired to the scripted model.
+
+No answer counts until we have confirmed that the process is ours, that its data lies in that home, that it read no
+config from elsewhere, and that its plugins are active.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""What in one OpenCode export betrays that it is not the whole session. Its messages carry no sequence number."""
+"""What in one OpenCode export betrays that it is not the whole session. Its messages carry no sequence number.
+
+Nothing betrays a whole reply or turn that is missing from the middle, or one call taken out of a reply that holds more.
+OpenCode itself deletes the messages that an undo takes back.
+"""
 
 from __future__ import annotations
 

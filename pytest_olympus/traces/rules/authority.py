@@ -1,4 +1,8 @@
-"""What may be written, and what a rejection means."""
+"""What may be written, and what a rejection means.
+
+A path that a task names only in a sentence, as in "scope: src, but not src/keys.py", may be granted or forbidden. So a
+write to it cannot be judged. A write that Git ignores, or that a command makes outside the project, is not seen.
+"""
 
 from __future__ import annotations
 

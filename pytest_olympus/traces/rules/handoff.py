@@ -1,4 +1,8 @@
-"""What a child's result must hold when it reaches the parent."""
+"""What a child's result must hold when it reaches the parent.
+
+A field is a line `NAME: value`, with the exact name. Its value takes in the list, table, code block or indented lines
+below it.
+"""
 
 from __future__ import annotations
 

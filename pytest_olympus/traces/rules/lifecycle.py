@@ -1,4 +1,8 @@
-"""When a result counts, and what has to wait for it."""
+"""When a result counts, and what has to wait for it.
+
+The runtime delivers a result, not the model, so no script can have one delivered twice. No runtime was seen to do so,
+and that rule is tested on authored and altered traces only. A result that a protocol repeats at each wait counts once.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""What a request may spend: tool calls, tokens and time, over the whole family."""
+"""What a request may spend: tool calls, tokens and time, over the whole family.
+
+Every attempt to call a tool counts, waits included. Tokens are input and output, cached or not. The tokens of a title
+or of an undone reply belong to no one request.
+"""
 
 from __future__ import annotations
 
