@@ -1,4 +1,7 @@
-"""The identity of a source by content: commit, staged and unstaged changes, untracked files and submodules."""
+"""The identity of a source by content: commit, staged and unstaged changes, untracked files and submodules.
+
+Outside Git it covers the folder, less node_modules, virtual environments and caches.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""What a commit has and its checkout lacks. Git calls such a checkout clean, but a verdict on it covers only a part."""
+"""What a commit has and its checkout lacks. Git calls such a checkout clean, but a verdict on it covers only a part.
+
+A gap is a submodule that is not checked out, a file that a sparse checkout leaves out, a symlink checked out as text,
+or the content of a Git LFS file. One that the pack does not need is only listed as not judged.
+"""
 
 from __future__ import annotations
 

@@ -135,7 +135,7 @@ UNTYPED = _code(
 )
 HISTORY = _code(
     "spawn-history-unbounded",
-    cause="A child inherited more of its parent's turns than `dispatch.history` allows. Without `fork_turns` it gets all.",
+    cause="A child got more of its parent's turns than `dispatch.history` allows. Without `fork_turns` it gets all.",
     fix='Have the root always pass `fork_turns`: "none" or a small number.',
 )
 OVERRIDE = _code(

@@ -1,4 +1,7 @@
-"""Workers on other machines, each in its own checkout of the same clean commit."""
+"""Workers on other machines, each in its own checkout of the same clean commit.
+
+With `--olympus-ref`, a worker's clone need only have that commit. Artifacts come back over xdist's channel.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Unpacks a release's .zip or .tar.gz within limits, and never outside its folder."""
+"""Unpacks a release's .zip or .tar.gz within limits, and never outside its folder.
+
+It refuses a path that is absolute or holds `..`, a backslash or `.git`; a hard link or a device; and a symbolic link
+that leads out of the archive.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Reads a published release and a tag's archive over HTTP. Only GET is ever sent."""
+"""Reads a published release and a tag's archive over HTTP. Only GET is ever sent.
+
+A 404 means "not published" only if the repository can be seen, since a private one gives 404 too. A rate limit gets one
+retry, if `Retry-After` is at most `MAX_RETRY_WAIT` seconds.
+"""
 
 from __future__ import annotations
 
