@@ -54,7 +54,8 @@ class Report(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     report: str
     part: str
     fault: str
-    seen: str = ""
+    seen: str
+    first_try: Level | Literal["missed"]
     caught: Catch | None = None
     tag: str | None = None
     earlier: EarlierRelease | None = None

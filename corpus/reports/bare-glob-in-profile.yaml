@@ -1,6 +1,9 @@
 report: https://github.com/dyoshikawa/rulesync/issues/1597
 part: permissions
 fault: A Codex permission profile has a glob that is under no root.
+seen: Codex 0.177.4 refused to start a thread.
+first_try: error
+caught: {profile: RUNTIME, level: error, code: codex-config-invalid}
 broken:
   .codex/config.toml: |
     default_permissions = "kit"

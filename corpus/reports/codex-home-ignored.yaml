@@ -1,6 +1,9 @@
 report: https://github.com/vshulcz/deja-vu/issues/850
 part: installers
 fault: The installer puts its hooks in ~/.codex even where CODEX_HOME is another folder.
+seen: With CODEX_HOME moved, Codex 0.177.4 listed no hook after the install.
+first_try: missed
+caught: {profile: FULL, level: warning, code: installer-unusual-target}
 files:
   olympus.yaml: |
     root: home

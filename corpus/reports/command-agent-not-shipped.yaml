@@ -1,6 +1,9 @@
 report: https://github.com/Gentleman-Programming/agent-teams-lite/issues/37
 part: commands
 fault: A command's `agent` is the name of a skill, not of an agent.
+seen: OpenCode 2.2.5 answered the command with HTTP 500.
+first_try: error
+caught: {profile: FAST, level: error, code: unknown-agent}
 files:
   opencode.json: |
     {

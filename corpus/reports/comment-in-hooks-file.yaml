@@ -1,6 +1,9 @@
 report: https://github.com/Kanevry/session-orchestrator/issues/56
 part: hooks
 fault: A plugin's hooks file has a `_comment` key.
+seen: Codex 0.177.4 loaded none of the plugin's hooks.
+first_try: error
+caught: {profile: RUNTIME, level: error, code: codex-hook-not-loaded}
 files:
   .agents/plugins/marketplace.json: |
     {

@@ -1,6 +1,9 @@
 report: https://github.com/nyldn/claude-octopus/issues/849
 part: plugins
 fault: A Codex plugin has four default prompts, and Codex takes three.
+seen: Codex 0.177.4 dropped the fourth prompt, and logged a warning.
+first_try: missed
+caught: {profile: RUNTIME, level: warning, code: codex-plugin-part-lost}
 files:
   .agents/plugins/marketplace.json: |
     {

@@ -1,6 +1,9 @@
 report: https://github.com/open-gsd/gsd-core/issues/4849
 part: plugins
 fault: A plugin runs its guard with process.execPath, which is OpenCode itself, so the guard never runs.
+seen: OpenCode 1.19.5 ran the command that the guard refuses.
+first_try: missed
+caught: {profile: FAST, level: warning, code: plugin-starts-runtime}
 files:
   .opencode/agents/helper.md: |
     ---

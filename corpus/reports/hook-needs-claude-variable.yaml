@@ -1,6 +1,9 @@
 report: https://github.com/Digital-Process-Tools/claude-remember/issues/444
 part: hooks
 fault: A hook takes the project from CLAUDE_PROJECT_DIR, which Codex does not set, and so quietly does nothing.
+seen: On Codex 0.177.4 the hook completed, and its context did not reach the model.
+first_try: missed
+caught: {profile: RUNTIME, level: warning, code: codex-hook-does-nothing}
 files:
   .agents/plugins/marketplace.json: |
     {

@@ -1,6 +1,9 @@
 report: https://github.com/code-yeongyu/lazycodex/issues/57
 part: hooks
 fault: A SessionStart hook adds a field of its own to its answer.
+seen: Codex 0.177.4 failed the hook, and its context did not reach the model.
+first_try: error
+caught: {profile: RUNTIME, level: error, code: codex-hook-answer-unsupported}
 files:
   .agents/plugins/marketplace.json: |
     {

@@ -1,6 +1,9 @@
 report: https://github.com/open-mercato/open-mercato/issues/4484
 part: instructions
 fault: AGENTS.md has 44 KB, and Codex reads 32 KiB.
+seen: Codex 0.177.4 sent the model 32,768 of its 44,080 bytes.
+first_try: missed
+caught: {profile: FAST, level: warning, code: codex-instructions-cut}
 files:
   .codex/skills/tidy/SKILL.md: |
     ---

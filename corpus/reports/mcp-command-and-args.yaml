@@ -1,6 +1,9 @@
 report: https://github.com/Guepard-Corp/gfs/pull/72
 part: MCP
 fault: The installer writes an MCP server into opencode.json with `command` and `args` apart, and no `type`.
+seen: After the install, OpenCode 2.2.5 listed no MCP server.
+first_try: error
+caught: {profile: FULL, level: error, code: installer-breaks-pack}
 files:
   olympus.yaml: |
     root: pack

@@ -1,6 +1,9 @@
 report: https://github.com/openai/codex/issues/19582
 part: MCP
 fault: A plugin's MCP server is started by way of ${CLAUDE_PLUGIN_ROOT}, which Codex does not fill in there.
+seen: On Codex 0.177.4 the server failed to start.
+first_try: error
+caught: {profile: RUNTIME, level: error, code: codex-mcp-failed}
 files:
   .agents/plugins/marketplace.json: |
     {

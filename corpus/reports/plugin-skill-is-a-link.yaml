@@ -1,6 +1,9 @@
 report: https://github.com/JuliusBrussee/caveman/issues/92
 part: skills
 fault: A plugin's SKILL.md is a link to a file elsewhere in the repository.
+seen: Codex 0.177.4 installed the plugin without the skill, and said nothing.
+first_try: missed
+caught: {profile: RUNTIME, level: error, code: codex-plugin-part-lost}
 files:
   .agents/plugins/marketplace.json: |
     {

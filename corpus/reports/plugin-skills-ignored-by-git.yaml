@@ -1,6 +1,9 @@
 report: https://github.com/UMEP-dev/SUEWS/issues/1476
 part: packaging
 fault: A plugin's skills are built into a folder that Git ignores, so only the author has them.
+seen: From a clone, Codex 0.177.4 installed the plugin with no skill.
+first_try: error
+caught: {profile: RUNTIME, level: error, code: codex-plugin-not-installed}
 files:
   .agents/plugins/marketplace.json: |
     {

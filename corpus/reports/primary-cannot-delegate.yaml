@@ -1,6 +1,8 @@
 report: https://github.com/vanillagreencom/kendex/issues/671
 part: permissions
 fault: An agent that was made primary keeps a subagent's denies, so it can neither delegate nor ask.
+seen: OpenCode 2.2.5 offered the agent neither `subagent` nor `question`.
+first_try: missed
 files:
   .opencode/agents/helper.md: |
     ---

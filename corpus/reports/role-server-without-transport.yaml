@@ -1,6 +1,9 @@
 report: https://github.com/DeusData/codebase-memory-mcp/issues/1391
 part: roles
 fault: A role narrows an MCP server's tools, and leaves the server's command to the config.
+seen: Codex 0.177.4 ignored the role, with `invalid transport`.
+first_try: error
+caught: {profile: FAST, level: error, code: codex-role-dropped}
 files:
   .codex/config.toml: |
     [mcp_servers.notes]

@@ -2,6 +2,9 @@ report: https://github.com/gsd-build/get-shit-done/issues/2760
 part: roles
 fault: The installer declares each role in an [agents] table of its own. The maintainer doubted that this release
   of the installer wrote them.
+seen: After the install, Codex 0.177.4 exited with `duplicate key`.
+first_try: error
+caught: {profile: FULL, level: error, code: installer-breaks-pack}
 files:
   olympus.yaml: |
     files:

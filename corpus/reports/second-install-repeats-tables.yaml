@@ -1,6 +1,9 @@
 report: https://github.com/Yeachan-Heo/oh-my-codex/issues/384
 part: installers
 fault: Each run of the installer appends its tables to config.toml again.
+seen: After a second install, Codex 0.177.4 exited with `duplicate key`.
+first_try: error
+caught: {profile: FULL, level: error, code: installer-not-idempotent}
 files:
   olympus.yaml: |
     files:

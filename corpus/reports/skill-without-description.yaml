@@ -1,6 +1,9 @@
 report: https://github.com/actionbook/rust-skills/issues/16
 part: skills
 fault: A skill has no description.
+seen: Codex 0.177.4 dropped the skill.
+first_try: error
+caught: {profile: FAST, level: error, code: skill-dropped}
 broken:
   .codex/skills/tidy/SKILL.md: |
     ---

@@ -1,6 +1,9 @@
 report: https://github.com/anomalyco/opencode/issues/3241
 part: agents
 fault: A subagent in build.md takes over the built-in primary agent, so every session starts in plan mode.
+seen: OpenCode 2.2.5 listed `plan` as the default agent, and `build` as a subagent.
+first_try: warning
+caught: {profile: FAST, level: warning, code: agent-unreachable}
 broken:
   .opencode/agents/build.md: |
     ---

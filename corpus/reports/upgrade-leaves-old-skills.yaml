@@ -1,6 +1,8 @@
 report: https://github.com/bmad-code-org/BMAD-METHOD/issues/2309
 part: installers
 fault: A skill was renamed, and an upgrade leaves the old one beside it.
+seen: After the upgrade, Codex 0.177.4 listed both skills.
+first_try: missed
 earlier:
   tag: v1.0.0
   files:

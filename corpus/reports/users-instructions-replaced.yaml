@@ -1,6 +1,9 @@
 report: https://github.com/mksglu/context-mode/issues/552
 part: installers
 fault: The install copies its AGENTS.md over the user's.
+seen: After the install, Codex 0.177.4 no longer sent the model the user's instructions.
+first_try: error
+caught: {profile: FULL, level: error, code: installer-loses-user-file}
 files:
   olympus.yaml: |
     root: home

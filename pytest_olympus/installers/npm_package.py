@@ -41,6 +41,11 @@ class Tarball:
     names: frozenset[str]
     prefix: str
 
+    @property
+    def folder_manifest(self) -> Path:
+        """The package.json for a copy of the package that is loaded from a folder."""
+        return self.folder.parent / "package.json"
+
     def leaves_out(self, file: PackFile) -> bool:
         """Whether `files` maps this from the package's folder, and the tarball lacks it."""
         if file.name == file.dest or not file.name.startswith(self.prefix):
@@ -82,6 +87,16 @@ def _pack(setup: Setup, package: str, scratch: Path, work: Path) -> None:
         raise PackFault(message, codes.PACKAGE_INCOMPLETE.error(message, *setup.place("package")))
     with tarfile.open(max(home.temp.glob("*.tgz"), key=os.path.getmtime)) as archive:
         archive.extractall(work / "unpacked", filter="data")
+    _write_folder_manifest(work / "unpacked")
+
+
+def _write_folder_manifest(unpacked: Path) -> None:
+    """A runtime enters a package from npm by its `main`, but the same files in a folder only by `exports`."""
+    manifest = json.loads(read_text(unpacked / "package/package.json"))
+    main = manifest.get("main")
+    if isinstance(main, str) and "exports" not in manifest:
+        manifest["exports"] = {".": f"./{posixpath.normpath(main)}", "./*": "./*"}
+    (unpacked / "package.json").write_text(json.dumps(manifest, indent=2), encoding="utf-8")
 
 
 def as_published(pack: Pack, scratch: Path) -> Pack:
@@ -90,8 +105,13 @@ def as_published(pack: Pack, scratch: Path) -> Pack:
         tarball = tarball_of(pack.setup, scratch)
     except (NotRun, PackFault):
         return pack
-    kept = tuple(file for file in pack.files if not tarball.leaves_out(file))
-    return replace(pack, files=kept, unpublished=tuple(filter(tarball.leaves_out, pack.files)))
+    kept = []
+    for file in pack.files:
+        if file.name == f"{tarball.prefix}package.json" and file.dest != file.name:
+            kept.append(replace(file, path=tarball.folder_manifest))
+        elif not tarball.leaves_out(file):
+            kept.append(file)
+    return replace(pack, files=tuple(kept), unpublished=tuple(filter(tarball.leaves_out, pack.files)))
 
 
 def judge_contents(pack: Pack, tarball: Tarball) -> Iterator[Finding]:

@@ -51,11 +51,14 @@ class OpenCodeAdoption(Adoption):
 
     def as_plugin(self, checkout: Checkout, package: Package, config: Config) -> Config | None:
         entry = _plugin_entry(package)
-        if entry is None or (entry not in checkout.names and "build" not in package.scripts):
+        if entry is None:
+            return None
+        is_built = entry not in checkout.names and "build" in package.scripts
+        if not (entry in checkout.names or is_built or _is_published_as_it_is(package)):
             return None
         name = re.sub(r"[^\w-]", "-", str(package.data.get("name") or "plugin").rpartition("/")[2])
         files = dict.fromkeys(map(glob.escape, _shipped(checkout, package, entry)), f".opencode/plugins/{name}")
-        prepare = None if entry in checkout.names else package.build
+        prepare = package.build if is_built else None
         return replace(config, files=files | config.files, prepare=prepare, package=".")
 
     def meant_for(self, pack: Pack, package: Package) -> MeantFor | None:
@@ -116,6 +119,12 @@ def _plugin_entry(package: Package) -> str | None:
     if not isinstance(entry, str) or not re.fullmatch(r"(?:\./)?(?!plugins?/)\w[\w.-]*(?:/\w[\w.-]*)*", entry):
         return None
     return entry.removeprefix("./")
+
+
+def _is_published_as_it_is(package: Package) -> bool:
+    """Whether it lists files to publish, and npm runs nothing that might make them. A missing entry is then a fault."""
+    has_list = "files" in package.data and not package.data.get("private")
+    return has_list and {"prepack", "prepare", "prepublish", "prepublishOnly"}.isdisjoint(package.scripts)
 
 
 def _shipped(checkout: Checkout, package: Package, entry: str) -> list[str]:

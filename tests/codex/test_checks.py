@@ -209,7 +209,8 @@ def test_a_local_mcp_server_must_start_and_offer_its_tools(trial_of, model):
     servers = [f"[mcp_servers.{name}]\ncommand = {python}\nargs = ['{name}.py']\n" for name in ("my-notes", "gone")]
     servers[0] += "startup_timeout_sec = 0.001\n"  # as on a very busy host
     context = trial_of({CONFIG: f'model = "{model}"\n{"".join(servers)}', "my-notes.py": MCP_SERVER})
-    assert list(parts.judge_mcp_server(context, "my-notes")) == []
+    for _ in ("the first thread", "a thread for which Codex knows the tools already"):
+        assert list(parts.judge_mcp_server(context, "my-notes")) == []
     assert found(parts.judge_mcp_server(context, "gone")) == [("codex-mcp-failed", f"{CONFIG}:6")]
 
 

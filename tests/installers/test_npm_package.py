@@ -48,6 +48,8 @@ def test_the_pack_is_what_npm_packs_after_its_scripts_and_each_gap_is_named(pack
         ("index.js:6", True),
     }
     assert not (setup.source / "built.js").exists()
+    pack.place(tmp_path / "project", tmp_path / "home")
+    assert json.loads((tmp_path / "project" / PLUGIN / "package.json").read_bytes())["exports"]["."] == "./index.js"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the installer is a shell script")

@@ -164,11 +164,18 @@ def judge_mcp_server(context: CodexContext, name: str) -> Iterator[Finding]:
 
 def final_state(context: CodexContext, session: str, name: str) -> replies.McpEvent:
     """Wait until the thread's own connection to a server is up, or has failed. Codex's first turn would not."""
-    states = context.service.events.threads[session].mcp
+    threads = context.service.events.threads
+    states = threads[session].mcp
 
     def final() -> replies.McpEvent | None:
         context.service.client.raise_faults()
-        return states[name] if name in states and states[name].status != "starting" else None
+        if name in states:
+            return states[name] if states[name].status != "starting" else None
+        # Once it knows a server's tools from one thread, Codex 0.177 does not start it for the next until needed.
+        for thread in threads.copy().values():
+            if (earlier := thread.mcp.get(name)) and earlier.status == "ready":
+                return earlier
+        return None
 
     if not (state := notifier.wait_until(final, DEADLINE)):
         raise HarnessError(f"{context.release} did not say within {DEADLINE:g} s whether the server {name!r} started.")
