@@ -1,4 +1,9 @@
-"""The tokens that one run may spend. The count lies in a file, so that all of the run's workers share it."""
+"""The tokens that one run may spend. The count lies in a file, so that all of the run's workers share it.
+
+A request is charged beforehand for an estimate of its input and for its longest reply. If that does not fit, it waits
+for the requests under way, and then takes what is left. The provider's count replaces the charge, and a reply that is
+lost or has no count keeps it. So only input that is denser than the estimate can exceed the budget.
+"""
 
 from __future__ import annotations
 
