@@ -37,7 +37,7 @@ ROLE_NOT_SPAWNED = Code(
 ROUTE_DIFFERS = Code(
     "codex-route-differs",
     "codex",
-    "The request, the rollout or the app server shows another model, effort or prompt than the one declared.",
+    "The model, effort or prompt that Codex used differs from the declared one.",
     "Find the setting that wins over the declaration, or use a Codex that has the model.",
 )
 NOT_IN_CATALOGUE = Code(
@@ -49,7 +49,7 @@ NOT_IN_CATALOGUE = Code(
 SANDBOX_NOT_ENFORCED = Code(
     "codex-sandbox-not-enforced",
     "codex",
-    "A write had another outcome than the declared sandbox promises. A role always runs in its parent's sandbox.",
+    "A write did not obey the declared sandbox. A role always runs in its parent's sandbox.",
     "Set the sandbox for the whole session in config.toml, or remove the key and do not rely on it.",
 )
 ROLE_SETTING_IGNORED = Code(
@@ -61,7 +61,7 @@ ROLE_SETTING_IGNORED = Code(
 CAP_DIFFERS = Code(
     "codex-cap-differs",
     "codex",
-    "Codex ran another number of children at once than the config declares.",
+    "Codex allows more or fewer children at once than the config declares.",
     "Keep one cap. The one under `features.multi_agent_v2` counts the root too, and beats the one under `agents`.",
 )
 DEPTH_NOT_ENFORCED = Code(
@@ -97,13 +97,13 @@ HOOK_CANNOT_RUN = Code(
 HOOK_FAILED = Code(
     "codex-hook-failed",
     "codex",
-    "The hook failed in an ordinary session. With exit code 2 it blocks harmless work, and with any other none at all.",
+    "The hook failed in an ordinary session. With exit code 2 it blocks harmless work; otherwise it blocks nothing.",
     "Correct what the message names. A guard refuses with exit code 2 and a reason, and otherwise exits with 0.",
 )
 HOOK_DOES_NOTHING = Code(
     "codex-hook-does-nothing",
     "codex",
-    "The hook ends well and does nothing: its script is started through a link, or needs a variable of Claude Code's.",
+    "The hook exits with 0 but does nothing: its script is started through a link, or needs a Claude Code variable.",
     "Resolve the link, in the hook's command or where the script tests whether it is the main program. Take the "
     "project from `cwd` in the hook's input.",
 )

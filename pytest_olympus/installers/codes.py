@@ -46,7 +46,7 @@ MACHINE_PATH = _installer(
 )
 BREAKS_CONFIG = _installer(
     "breaks-config",
-    "After an install the user's config no longer loads, or a key lies in another table than it should.",
+    "After an install the user's config no longer loads, or a key is in the wrong table.",
     "Merge with a parser for the format, or refuse a config that the installer cannot edit safely.",
 )
 LOSES_COMMENTS = _installer(
@@ -66,7 +66,7 @@ OUTSIDE_SCOPE = _installer(
 )
 REFUSED_CALL = _installer(
     "refused-call",
-    "The installer went on after a mock had refused a call, so what it does with a real answer was not seen.",
+    "A mock refused one of the installer's calls, so what it does with a real answer is untested.",
     "Script the call under `mocks`, or name the URL of the pack's own files under `downloads`.",
 )
 NOT_IDEMPOTENT = _installer(
@@ -118,7 +118,7 @@ UNUSUAL_TARGET = _installer(
 )
 UPGRADE_DIFFERS = _installer(
     "upgrade-differs",
-    "After an upgrade the runtime loads something other than after a fresh install.",
+    "An upgrade leaves a different pack from a fresh install.",
     "Replace the earlier release's unchanged files, remove those that are retired, and keep backups from loading.",
 )
 UNINSTALL_INCOMPLETE = _installer(
@@ -139,7 +139,7 @@ KILLED = _installer(
 
 RENDER_FAILED = _render(
     "failed",
-    "A render command failed, or `render.write` wrote nothing that it could be judged by.",
+    "A render command failed, or `render.write` produced no output to judge.",
     "Read its output.",
 )
 RENDER_OUTSIDE = _render(

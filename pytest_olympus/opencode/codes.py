@@ -13,7 +13,7 @@ NOT_LOADED = Code(
 LOADED_OTHERWISE = Code(
     "opencode-loaded-otherwise",
     _SUITE,
-    "This version of OpenCode, or a plugin, made something else of a declaration than the files say.",
+    "What OpenCode loaded differs from what the files declare. The cause is this version, or a plugin.",
     "Use a version that reads the declaration, remove keys that it does not know, or mend the plugin.",
 )
 UNDECLARED = Code(
@@ -37,7 +37,7 @@ NOT_IN_CATALOGUE = Code(
 WRONG_ROUTE = Code(
     "opencode-wrong-route",
     _SUITE,
-    "A request went out with another agent, model or effort than the pack declares.",
+    "A request's agent, model or effort differs from what the pack declares.",
     "Look for a plugin that changes it. OpenCode 2.1.2 ignores a primary agent's model: use a later version.",
 )
 NOT_SENT = Code(
@@ -55,25 +55,25 @@ SHELL_PART_FAILED = Code(
 DELEGATION = Code(
     "opencode-delegation",
     _SUITE,
-    "An allowed delegation made no child, or a denied one made one.",
+    "An allowed delegation failed, or a denied one went through.",
     "Read the runtime's reason. For a subagent that delegates, raise `experimental.subagent_depth`.",
 )
 DECISION = Code(
     "opencode-decision",
     _SUITE,
-    "OpenCode answers a permission question otherwise than the pack's rules do.",
+    "OpenCode's decision on a permission differs from what the pack's rules say.",
     "Look for a plugin that changes permissions, or a key that makes this version drop the rules.",
 )
 NOT_ENFORCED = Code(
     "opencode-not-enforced",
     _SUITE,
-    "An edit did not obey its rule: it was written although denied, or before an approval, or not after one.",
+    "A file was edited although that was denied or not yet approved, or an approved edit was not made.",
     "Look for a plugin that changes permissions, or a key that makes this version drop the rules.",
 )
 SESSION_BROKEN = Code(
     "opencode-session-broken",
     _SUITE,
-    "A step of an ordinary session works in OpenCode without the pack, and fails with it. Mostly a plugin has crashed.",
+    "A step of an ordinary session works without the pack, and fails with it. Usually a plugin has crashed.",
     "Correct what the message names. A tool hook finds the call's arguments in `input`.",
 )
 HOOK_NEVER_FIRES = Code(

@@ -16,7 +16,7 @@ FILE_REFUSED = _code(
 )
 LINK_DANGLING = _code(
     "link-dangling",
-    "A symlink leads to nothing, or to itself. A runtime skips it without a word, and loads the rest.",
+    "A symlink leads to nothing, or to itself. The runtimes skip it silently.",
     "Point it at something in the repository, put a copy in its place, or remove it.",
 )
 FILE_UNREAD = _code(
@@ -31,7 +31,7 @@ LAYOUT_UNREAD = _code(
 )
 FILES_ENTRY = _code(
     "files-entry",
-    "An entry of `files` in olympus.yaml matches nothing, sends two files to one place or to an unread one.",
+    "An entry of `files` matches nothing, sends two files to one place, or sends one where no runtime reads it.",
     "Correct the glob, or put a `**` in it so that matches keep their folders.",
 )
 NOTHING_LOADS = _code(
@@ -51,12 +51,12 @@ COMMAND_DROPPED = _code(
 )
 CONFIG_DROPPED = _code(
     "config-dropped",
-    "The runtime ignores all of a config file that is not a valid JSON object. JSONC's additions are fine.",
+    "The config is not a valid JSON object, so the runtime ignores it. Comments and trailing commas are fine.",
     "Correct the line that the message names.",
 )
 CONFIG_FATAL = _code(
     "config-fatal",
-    "Older releases check all their configuration at once. One value that they refuse stops all agents.",
+    "An older release refuses this value, and then loads no agent at all.",
     "Correct the line that the message names. If the pack is not meant for those releases, say so in `runtimes`.",
 )
 RELEASES_DIFFER = _code(
@@ -76,13 +76,12 @@ SETTING_REPLACED = _code(
 )
 UNKNOWN_KEY = _code(
     "unknown-key",
-    "The runtime does not know this key. Nothing else is lost by it.",
+    "The runtime does not know this key, and ignores it.",
     "Remove it, unless another tool reads it.",
 )
 FRONTMATTER_UNREAD = _code(
     "frontmatter-unread",
-    "Frontmatter counts only between a --- on the very first line and the next. An agent without it is "
-    "visible and may do everything, and a command loses its agent.",
+    "The runtime does not read this frontmatter. An agent then may do everything, and a command loses its agent.",
     "Save the file as UTF-8, with --- as its first line. Put comments and markers after the closing ---.",
 )
 TEXT_CHANGED = _code(
@@ -107,23 +106,23 @@ PLACEHOLDER_UNFILLED = _code(
 )
 RULE_SHADOWED = _code(
     "rule-shadowed",
-    "The last matching rule wins, and a later rule with another effect matches all that this one does.",
+    "This rule never applies: a later rule matches all that it does, and the last match wins.",
     'Put general rules such as "*" first, and exceptions after them.',
 )
 RULE_NEVER_MATCHES = _code(
     "rule-never-matches",
-    "The rule has an action that no tool asks for, or a pattern that the runtime reads otherwise than it was meant.",
+    "The rule names an action that no tool uses, or its pattern does not match what it seems to.",
     "Use the action or the pattern that the message gives. Only * and ? are special, and * crosses /.",
 )
 CAN_STILL_WRITE = _code(
     "can-still-write",
     "An agent is denied every edit, but can change files with a shell command, or have a child do it.",
-    "Deny its shell and its delegations too. If it is meant to write so, give it `read_only: false` under `expect`.",
+    "Deny its shell and its delegations too. If it is meant to write, give it `read_only: false` under `expect`.",
 )
 UNKNOWN_AGENT = _code(
     "unknown-agent",
     "A rule, a command or `default_agent` names an agent that the runtime does not load.",
-    "Use the agent's path below the agents folder, without .md. Make a `name` the same: some releases go by it.",
+    "Use the agent's path below the agents folder, without .md. If the agent has a `name`, make that the same.",
 )
 AGENT_UNREACHABLE = _code(
     "agent-unreachable",
@@ -133,7 +132,7 @@ AGENT_UNREACHABLE = _code(
 )
 PLUGIN_DROPPED = _code(
     "plugin-dropped",
-    "The plugin's exports are not those that this release of the runtime loads, or its configured path is wrong.",
+    "The runtime does not load this plugin: its path is wrong, or its exports do not suit this release.",
     "Correct its path, or give it the exports of each line that the pack is meant for. Name those under `runtimes`.",
 )
 PLUGIN_STARTS_RUNTIME = _code(
@@ -158,7 +157,7 @@ SKILL_NOT_OFFERED = _code(
 )
 SKILL_NAME = _code(
     "skill-name",
-    "The skill loads, but not under the name that its author would expect, or not as the only one of that name.",
+    "The skill loads under an unexpected name, or shares its name with another.",
     "Give each skill its own name, and the same name to its folder.",
 )
 EXPECTATION_FALSE = _code(
@@ -173,6 +172,6 @@ CONTEXT_OVER_BUDGET = _code(
 )
 EXPECTATION_UNPROVED = _code(
     "expectation-unproved",
-    "Nothing in the pack's files refutes this part of `expect`, but they cannot confirm it either.",
+    "The pack's files can neither confirm nor refute this part of `expect`.",
     "Run RUNTIME if the message says so. Otherwise narrow the rule, or accept the finding once you have checked it.",
 )

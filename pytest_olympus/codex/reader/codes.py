@@ -25,7 +25,7 @@ ROLE_LINKED = Code(
 ROLE_RENAMED = Code(
     "codex-role-renamed",
     "agents",
-    "A role goes by the `name` in its file, which here is not the name that the file or the config suggests.",
+    "The role's `name` differs from its file's name or its key in the config. Codex goes by `name`.",
     "Make the two the same.",
 )
 ROLE_KEY_IGNORED = Code(
@@ -37,7 +37,7 @@ ROLE_KEY_IGNORED = Code(
 ROUTE_DOUBTFUL = Code(
     "codex-route-doubtful",
     "agents",
-    "Codex sends any model id and effort as they are, and this one has not the form of any in its catalogue.",
+    "This model id or effort looks unlike those in Codex's catalogue. Codex sends it unchecked.",
     "Take both from `codex debug models --bundled`. RUNTIME judges them against the installed catalogue.",
 )
 CONFIG_REFUSED = Code(
@@ -49,7 +49,7 @@ CONFIG_REFUSED = Code(
 SETTING_LOST = Code(
     "codex-setting-lost",
     "agents",
-    "Codex loads the config, but this setting has no effect: it is misspelt, retired, outranked or not for a project.",
+    "This setting has no effect: it is misspelt, retired, overridden, or not allowed in a project's config.",
     "Write it as the message says, or remove it.",
 )
 HOOK_DROPPED = Code(
