@@ -1,4 +1,8 @@
-"""A user's config that has the keys which the pack sets too."""
+"""A user's config that has the keys which the pack sets too.
+
+Each of the user's values must be kept or backed up. A number or a Boolean counts as backed up in a copy of the file, or
+if it stands near its key's name in a comment or in another small file.
+"""
 
 from __future__ import annotations
 
@@ -46,7 +50,7 @@ class OwnConfig:
         return self.mark(key) if isinstance(value, str) and not key.endswith(".type") else value
 
     def unlike(self, value: object, path: tuple[str, ...], kinds: tuple[type, ...]) -> object:
-        """`value` with another of each of `kinds`. A number is lowered, since an installer may raise it to its own."""
+        """Change each value whose type is among `kinds`. A number is lowered, since an installer may raise it."""
         if isinstance(value, dict):
             return {name: self.unlike(each, (*path, name), kinds) for name, each in value.items()}
         if not isinstance(value, int | float) or type(value) not in kinds:

@@ -1,4 +1,8 @@
-"""An install over a config in each of the forms in which people keep one."""
+"""An install over a config in each of the forms in which people keep one.
+
+Afterwards the config must load, the user's settings must hold, and the installer's keys must lie where a fresh install
+puts them. Refusing is sound. Lost comments are a warning, and so are settings that are only in a backup.
+"""
 
 from __future__ import annotations
 

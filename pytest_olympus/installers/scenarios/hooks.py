@@ -1,4 +1,8 @@
-"""The user's Git hooks, beside any that the installer brings."""
+"""The user's Git hooks, beside any that the installer brings.
+
+Each hook, and an edit to an installed one, must be in place or backed up after an install, a second one, an update and
+an uninstall. Git must still run it. If a hook of the same name runs instead, that may call the user's, so it warns.
+"""
 
 from __future__ import annotations
 

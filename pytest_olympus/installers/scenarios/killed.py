@@ -1,4 +1,9 @@
-"""An install that is killed midway."""
+"""An install that is killed midway.
+
+It is paused after each change to a folder that holds the user's files, and killed as soon as one of them is neither in
+place nor in a backup. If that never happens, a second install is killed halfway. Then it runs again, and all of the
+user's work must be there. A backup that outlasts the kill, but that the next install replaces, is only a warning.
+"""
 
 from __future__ import annotations
 
