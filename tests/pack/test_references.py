@@ -31,3 +31,13 @@ def test_a_skills_policy_is_read_as_yaml(pack_of):
 
     assert {skill.id: skill.offered for skill in pack.codex_skills} == {"a": False, "b": True}
     assert pack.findings == ()
+
+
+def test_a_doc_tag_or_a_decorator_is_not_a_missing_agent(pack_of):
+    prompt = "Use @param and @returns.\nApply `@layer` last.\nUse @worker.\nAsk @gone.\nUse the @lost subagent.\n"
+    agent = "---\nmode: all\n---\n"
+
+    pack = pack_of({".opencode/agents/lead.md": agent + prompt, ".opencode/agents/worker.md": f"{agent}Work.\n"})
+
+    assert [reference.name for reference in pack.references[".opencode/agents/lead.md"]] == ["worker", "gone", "lost"]
+    assert [finding.line for finding in pack.findings if finding.code == "text-reference-missing"] == [7, 8]

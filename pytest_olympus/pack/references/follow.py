@@ -27,6 +27,9 @@ _NAMED = {
         rf"|{_USE} (?:the )?(?:{_MARK}@?{_NAME}`?(?:\*\*)? (?:sub-?)?agent\b|`?@([a-z][\w-]++)(?![/(]|\.\w))"
     ),
 }
+# "Use @name" more often means a decorator, a CSS rule or a doc tag. These words show that it means an agent.
+_HANDS_OVER = re.compile(r"\b(?:invoke|spawn|ask|launch|to) (?:the )?`?@$", re.IGNORECASE)
+_IS_CALLED_AGENT = re.compile(r"[\w-]++`? (?:sub-?)?agent\b")
 _CLUES = {"skill": re.compile(r"skill|\$"), "agent": re.compile(r"agent|@")}
 _FENCE = re.compile(r"^[ \t>]*+(`{3,}+|~{3,}+)([^`\n]*+)$", re.MULTILINE)
 _RUNS = re.compile(r"""(?:\b(?:bash|sh|python3?|node|bun|tsx|ts-node|run|source|cat) ++["']?|@|^ *+)$""")
@@ -124,11 +127,19 @@ def _names(
             files = known[kind].get(name.lower())
             if files:
                 yield Reference(kind, name, files), position
+            if files is not None or is_open:
+                continue
             # A skill travels without agents, and names those of whatever tool it was written for.
-            elif files is None and not is_open and (part.kind, kind) != ("skill", "agent"):
-                is_call = group == 1
-                if (is_call or fences.language_at(position) is None) and _is_promised(part, name, position):
-                    yield Reference(kind, name, ()), position
+            if kind == "agent" and (part.kind == "skill" or _may_be_a_tag(part, position)):
+                continue
+            is_call = group == 1
+            if (is_call or fences.language_at(position) is None) and _is_promised(part, name, position):
+                yield Reference(kind, name, ()), position
+
+
+def _may_be_a_tag(part: Part, position: int) -> bool:
+    before, after = part.line_around(position)
+    return before.endswith("@") and not (_HANDS_OVER.search(before) or _IS_CALLED_AGENT.match(after))
 
 
 def _is_promised(part: Part, name: str, position: int) -> bool:
