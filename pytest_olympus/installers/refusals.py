@@ -17,9 +17,11 @@ HOME_CACHES = (
 )
 
 # How the C library, Node, Bun, Python, curl, Git, Go and Cargo say that the network failed. A 404 is not among them:
-# a package that does not exist is the pack's fault.
+# a package that does not exist is the pack's fault. Node's codes count only as an error shows them, since source code
+# and the titles of tests name them too.
 _NETWORK_FAILURE = re.compile(
-    r"\b(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|ETIMEDOUT|ENETUNREACH|EHOSTUNREACH|ERR_SOCKET_TIMEOUT|E50[234])\b"
+    r"""(\b(connect|getaddrinfo|read|write|code:?|errno:?|error:) ['"]?|error ?[(\[])"""
+    r"(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|ETIMEDOUT|ENETUNREACH|EHOSTUNREACH|ERR_SOCKET_TIMEOUT|E50[234])\b"
     r"|\b(ConnectionRefused|ConnectionClosed|FailedToOpenSocket|NewConnectionError|ConnectTimeoutError)\b"
     r"|(Could not|Couldn't|unable to) (resolve (host|proxy)|connect to server)|Failed to connect to"
     r"|failure in name resolution|Name or service not known|nodename nor servname|getaddrinfo failed|no such host"

@@ -7,9 +7,11 @@ from pytest_olympus.errors import NotRun, PackFault
 from pytest_olympus.installers import render
 from pytest_olympus.installers.copies import prepared_copy
 from pytest_olympus.installers.deploy import deployed_in_scope
+from pytest_olympus.installers.refusals import shows_network_failure
 from pytest_olympus.installers.scenarios import conflicts, fresh, read_only
 from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.sandbox.home import Home
+from pytest_olympus.sandbox.processes.process import Result
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux names a refused write")
 
@@ -108,6 +110,22 @@ def test_a_failed_download_in_prepare_is_not_run_for_everyone(toy):
 def test_a_package_that_does_not_exist_is_the_packs_fault(toy):
     with pytest.raises(PackFault, match="`prepare` failed"):
         prepared_copy(toy.setup(prepare=["sh", "-c", "echo npm error code E404; exit 1"]), toy.scratch)
+
+
+@pytest.mark.parametrize(
+    ("output", "is_the_network"),
+    [
+        ("npm error code ENOTFOUND", True),
+        ("Error: connect ECONNREFUSED 127.0.0.1:9", True),
+        ("    code: 'ECONNRESET',", True),
+        ("error AggregateError [ETIMEDOUT]:", True),
+        ("WARN GET https://registry.invalid/a error (EAI_AGAIN). Will retry", True),
+        ("ok 1 - retries after ECONNREFUSED\nerror TS2304: Cannot find name 'x'.", False),
+        ("12 | if (error.code === 'ECONNREFUSED') retry(\nSyntaxError: Unexpected end of input", False),
+    ],
+)
+def test_the_mere_name_of_a_network_error_is_no_failed_download(output, is_the_network):
+    assert shows_network_failure(Result(("npm",), 1, "", output)) is is_the_network
 
 
 def test_an_install_that_fails_for_want_of_the_real_runtime_is_not_run(toy):
