@@ -172,3 +172,19 @@ def test_an_ignored_file_is_uncommitted_also_where_a_command_builds_the_pack(pro
     project.write(".opencode/agents/mine.md", AGENT)
     before = WriteGuard(Subject(tmp_path / "scratch", find_setup(project.path), builds=True)).before
     assert Contents(before).uncommitted == {".opencode/agents/mine.md"}
+
+
+def test_an_ignored_config_or_suite_is_uncommitted_but_one_kept_elsewhere_is_not(project, tmp_path):
+    def uncommitted_with(config):
+        subject = Subject(tmp_path / "scratch", find_setup(project.path, file=config), builds=True)
+        return Contents(WriteGuard(subject).before).uncommitted
+
+    project.write(".gitignore", "olympus.yaml\nsuites/\n")
+    project.commit()
+    project.write("olympus.yaml", "suites: [suites]\n")
+    for name in ("conftest.py", "more/test_a.py", ".DS_Store"):
+        project.write(f"suites/{name}", "")
+    (tmp_path / "other.yaml").write_text("")
+
+    assert uncommitted_with(None) == {"olympus.yaml", "suites/conftest.py", "suites/more/test_a.py"}
+    assert uncommitted_with(tmp_path / "other.yaml") == set()

@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING
 
 from pytest_olympus.evidence.record import Check
 from pytest_olympus.evidence.source import Survey, survey
+from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.codes import SOURCE_CHANGED
 from pytest_olympus.qualification.messages import Outcome
+from pytest_olympus.qualification.startup.validation import suite_paths, test_files
 from pytest_olympus.qualification.subject import Subject
+from pytest_olympus.sandbox.git import repository_of
 from pytest_olympus.terminal_text import printable
 
 if TYPE_CHECKING:
@@ -28,7 +31,7 @@ class WriteGuard:
     def __init__(self, subject: Subject, outputs: Iterable[Path] = ()) -> None:
         self._setup = subject.setup
         self._outputs = [subject.scratch, *(path.resolve() for path in outputs)]
-        self._also = [file.path for file in subject.saved_pack.files]
+        self._also = [file.path for file in subject.saved_pack.files] + _files_that_define_checks(subject.setup)
         self.before = self._survey()
 
     def verdict(self, outcomes: Iterable[Outcome] = ()) -> list[Check]:
@@ -56,6 +59,17 @@ class WriteGuard:
 
     def _survey(self) -> Survey:
         return survey(self._setup.source, self._also, self._outputs)
+
+
+def _files_that_define_checks(setup: Setup) -> list[Path]:
+    """olympus.yaml, the test files and their conftests. Those kept outside the repository are no part of a commit."""
+    files = {setup.file} if setup.file else set()
+    for suite in suite_paths(setup):
+        for test in test_files(suite):
+            files.add(test)
+            files.update(folder / "conftest.py" for folder in test.parents if folder.is_relative_to(setup.base))
+    top = repository_of(setup.source) or setup.source
+    return [file for file in files if file.is_relative_to(top) and file.exists()]
 
 
 def _is_one_of(path: Path, files: list[os.stat_result]) -> bool:
