@@ -73,7 +73,7 @@ class Contents:
 
     @cached_property
     def uncommitted(self) -> set[str]:
-        """The names that differ from the commit: staged, edited, deleted, untracked, or the pack's but ignored."""
+        """The names that differ from the commit: staged, edited, deleted, untracked, or judged but ignored."""
         if not self.survey.in_git:
             return set()
         return self._staged | self._unstaged(self.survey, "") | self.survey.ignored
@@ -89,13 +89,20 @@ class Contents:
                 inner = survey.nested.get(name)
                 if inner and (inner.commit != entry.blob or staged_since(inner, inner.commit)):
                     changed.add(name)
-            elif (content := self.files.get(prefix + name)) is None:
+                continue
+            content = self.files.get(prefix + name)
+            if content is None:
                 if not entry.sparse:
                     changed.add(name)
-            elif (found := content.split(" "))[1] != entry.blob:
-                (doubted.append if found[0].startswith("10") and "\n" not in name else changed.add)(name)
-            elif _git_mode(found[0]) != entry.mode:
-                other_mode.append(name)
+                continue
+            mode, blob, *_ = content.split(" ")
+            if blob == entry.blob:
+                if _git_mode(mode) != entry.mode:
+                    other_mode.append(name)
+            elif mode.startswith("10") and "\n" not in name:  # a regular file, about which Git can be asked
+                doubted.append(name)
+            else:
+                changed.add(name)
         if other_mode and _tracks_modes(survey):
             changed.update(other_mode)
         changed.update(_really_changed(survey, doubted))
@@ -145,7 +152,9 @@ def _really_changed(survey: Survey, doubted: list[str]) -> Iterator[str]:
 
 
 def _git_mode(mode: str) -> str:
-    return mode if mode == "120000" else "100755" if int(mode, 8) & stat.S_IXUSR else "100644"
+    if mode == "120000":  # a link
+        return mode
+    return "100755" if int(mode, 8) & stat.S_IXUSR else "100644"
 
 
 def _tracks_modes(survey: Survey) -> bool:

@@ -50,7 +50,12 @@ class Survey:
         """What happened to each file between the two surveys."""
         changes = {name: "staged" for name, _ in self.index.items() ^ later.index.items()}
         for name, _ in self.stamps.items() ^ later.stamps.items():
-            changes[name] = "created" if name not in self.stamps else "changed" if name in later.stamps else "deleted"
+            if name not in self.stamps:
+                changes[name] = "created"
+            elif name in later.stamps:
+                changes[name] = "changed"
+            else:
+                changes[name] = "deleted"
         if self.commit != later.commit:
             changes[".git/HEAD"] = "moved to another commit"
         return dict(sorted(changes.items()))
@@ -87,7 +92,13 @@ def walk(path: Path) -> Iterator[Path]:
 
 def _add_by_name(taken: Survey, paths: Iterable[Path]) -> None:
     names = [taken.name_of(path) for path in paths]
-    for name in names if taken.in_git else ():
+    if taken.in_git:
+        _note_ignored(taken, names)
+    _stat(taken, names)
+
+
+def _note_ignored(taken: Survey, names: list[str]) -> None:
+    for name in names:
         is_listed = name in taken.stamps
         if is_listed and not stat.S_ISLNK(taken.stamps[name][1]):
             continue
@@ -98,7 +109,6 @@ def _add_by_name(taken: Survey, paths: Iterable[Path]) -> None:
         for step in map(taken.name_of, [*steps, real_path(path)]):
             if step not in taken.stamps:
                 taken.ignored.add(step)
-    _stat(taken, names)
 
 
 def _survey_repository(top: Path) -> Survey:

@@ -114,7 +114,8 @@ def value_at(table: Any, *keys: str) -> Any:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append to a message, or nothing if no known name is close."""
-    return "".join(f" Did you mean {near!r}?" for near in difflib.get_close_matches(word, list(known), n=1))
+    near = difflib.get_close_matches(word, list(known), n=1)
+    return f" Did you mean {near[0]!r}?" if near else ""
 
 
 def load_yaml(path: Path, shape: type[T]) -> tuple[T, Lines]:
@@ -125,9 +126,9 @@ def load_yaml(path: Path, shape: type[T]) -> tuple[T, Lines]:
         check_yaml_limits(text, path)
         loader = Loader(text)
         node = loader.get_single_node()
-        data = (
-            None if node is None else _Builder(loader, path, lines).build(node, (), [msgspec.inspect.type_info(shape)])
-        )
+        data = None
+        if node is not None:
+            data = _Builder(loader, path, lines).build(node, (), [msgspec.inspect.type_info(shape)])
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         problem = "; ".join(filter(None, (error.context, error.problem)))

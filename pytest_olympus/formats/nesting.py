@@ -16,7 +16,13 @@ def values_within_limits(data: object) -> list[object]:
         found += level
         if len(found) > MAX_NODES:
             raise InputError(f"more than the limit of {MAX_NODES:,} values")
-        containers = (each.values() if isinstance(each, dict) else each for each in level if type(each) in (dict, list))
-        if not (level := [value for container in containers for value in container]):  # type: ignore[attr-defined]
+        below: list[object] = []
+        for value in level:
+            if isinstance(value, dict):
+                below += value.values()
+            elif isinstance(value, list):
+                below += value
+        if not below:
             return found
+        level = below
     raise InputError(TOO_DEEP)

@@ -57,13 +57,20 @@ def toml_lines(text: str) -> Lines:
 
 
 def _statements(text: str) -> Iterator[tuple[int, str | None, str]]:
-    at, line, depth, fresh = 0, 1, 0, True
+    """The line, the opening brackets if it is a table's header, and the key of each statement."""
+    position, line, depth = 0, 1, 0
+    may_start = True
     while True:
-        if fresh and (statement := _STATEMENT.match(text, at)):
+        if may_start and (statement := _STATEMENT.match(text, position)):
             yield line, statement[1], statement[2]
-            at = statement.end()
-        if not (token := _TOML_TOKEN.search(text, at)):
+            position = statement.end()
+        token = _TOML_TOKEN.search(text, position)
+        if not token:
             return
-        at, line = token.end(), line + token[0].count("\n")
-        depth += (token[0] in "[{") - (token[0] in "]}")
-        fresh = token[0] == "\n" and not depth
+        position = token.end()
+        line += token[0].count("\n")
+        if token[0] in ("[", "{"):
+            depth += 1
+        elif token[0] in ("]", "}"):
+            depth -= 1
+        may_start = token[0] == "\n" and depth == 0

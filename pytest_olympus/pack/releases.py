@@ -40,7 +40,8 @@ def each_release(pack: Pack) -> Iterator[Pack]:
     yield pack
     for name, reading in pack.readings.items():
         for by_span in reading.by_release.values():
-            yield from (_read_as(pack, name, each) for each in by_span.values())
+            for each in by_span.values():
+                yield _read_as(pack, name, each)
 
 
 def on_each_release(pack: Pack, judge: Callable[[Pack], list[Finding]]) -> list[Finding]:
