@@ -93,7 +93,7 @@ class StandIns:
     def variables(self) -> dict[str, str]:
         """For the shell that plays the command."""
         folder = str(self.folder)
-        # In Codex's sandbox a top-level bash takes its input for a remote login's, and reads ~/.bashrc instead.
+        # In a runtime's sandbox a top-level bash takes its input for a remote login's, and reads ~/.bashrc instead.
         return {"PATH": folder, "ZDOTDIR": folder, "BASH_ENV": str(self.folder / _START_UP_FILE), "SHLVL": "1"}
 
     @property
@@ -117,7 +117,7 @@ class StandIns:
         rewritten = re.search(f"{self._mark}<(.*?)>{self._mark}", output, re.DOTALL)
         if rewritten is None:
             return self._mark in output
-        # Codex hands a script's output to the model as JSON.
+        # A runtime may hand a script's output to the model as JSON.
         for line in (self._line, json.dumps(self._line, ensure_ascii=False)[1:-1]):
             if rewritten[1].endswith(line) and _BEFORE_A_COMMAND.search(rewritten[1].removesuffix(line)):
                 return True
