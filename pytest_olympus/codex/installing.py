@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from pytest_olympus.codex import versions
 from pytest_olympus.codex.layout import HOME_FOLDER
+from pytest_olympus.codex.reader.marketplace import skills_on_offer
 from pytest_olympus.codex.user import belongings as belongings
 from pytest_olympus.codex.user import config_forms as config_forms
 from pytest_olympus.installers.parts import FilesBelow, Key, Part, config_part, instructions_part, present
@@ -46,6 +47,10 @@ def hook_commands(pack: Pack) -> list[str]:
     if pack.codex is None:
         return []
     return [hook.command for hook in pack.codex.hooks if hook.command]
+
+
+def offered_elsewhere(pack: Pack) -> list[str]:
+    return skills_on_offer(pack.setup)
 
 
 def script_mock(pack: Pack, home: Home) -> None:

@@ -24,7 +24,7 @@ from pytest_olympus.codex.checks import (
 from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.installations import CodexInstallations
 from pytest_olympus.codex.reader import subjects
-from pytest_olympus.codex.reader.marketplace import Entry
+from pytest_olympus.codex.reader.marketplace import Entry, skills_on_offer
 from pytest_olympus.codex.reader.root import root_budget
 from pytest_olympus.codex.reader.scoping import owed_in
 from pytest_olympus.codex.reader.subjects import Subjects
@@ -230,7 +230,13 @@ def test_rules(context: CodexContext, evidence: Evidence) -> None:
     evidence.judge(rules.judge_rules(context))
 
 
-@_each("scope,name", lambda pack: lambda _: [(skill.id,) for skill in pack.codex_skills])
+def _installed_skills(pack: Pack) -> list[tuple[str, ...]]:
+    """An installer may leave a plugin's skills to the marketplace, whose own check judges them."""
+    offered = skills_on_offer(pack.setup) if pack.setup.config.installer else []
+    return [(skill.id,) for skill in pack.codex_skills if skill.file not in offered]
+
+
+@_each("scope,name", lambda pack: lambda _: _installed_skills(pack))
 @_depends(inputs.of_skill)
 @in_batches
 def test_skill(run_check: RunCheck, name: str) -> None:

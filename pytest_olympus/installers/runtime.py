@@ -49,5 +49,8 @@ class Installing(Protocol):
     def hook_commands(self, pack: Pack) -> Iterable[str]:
         """The shell commands that the runtime runs for the pack."""
 
+    def offered_elsewhere(self, pack: Pack) -> Iterable[str]:
+        """The pack's files that users get through the runtime itself, so that an installer need not bring them."""
+
     def script_mock(self, pack: Pack, home: Home) -> None:
         """Make the mock of the runtime's program answer what installers commonly ask."""

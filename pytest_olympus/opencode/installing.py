@@ -60,6 +60,10 @@ def hook_commands(pack: Pack) -> list[str]:
     return []
 
 
+def offered_elsewhere(pack: Pack) -> list[str]:
+    return []
+
+
 def script_mock(pack: Pack, home: Home) -> None:
     mock = MockOpenCode(home)
     # An installer may ask for the models before it has installed the files that name them.

@@ -64,3 +64,26 @@ def test_each_plugin_of_a_marketplace_is_installed_and_its_parts_are_judged(auth
         ("codex-hook-failed", "plugins/broken/hooks/hooks.json"),
         ("codex-mcp-failed", "plugins/broken/.mcp.json"),
     }
+
+
+def test_an_installer_of_roles_may_leave_the_skills_to_the_plugin(author):
+    config = {
+        "files": {"roles/*.toml": ".codex/agents", "skills/*": ".codex/skills", "more/*": ".codex/skills"},
+        "marketplace": ".",
+        "installer": {"install": ["sh", "-c", "mkdir -p .codex/agents && cp '{source}'/roles/* .codex/agents"]},
+    }
+    files = {
+        "olympus.yaml": json.dumps(config),
+        ".codex-plugin/plugin.json": '{"name": "p"}',
+        "roles/r.toml": 'name = "r"\ndescription = "d"\ndeveloper_instructions = "Work."\n',
+        "skills/offered/SKILL.md": SKILL,
+        "more/forgotten/SKILL.md": SKILL,
+    }
+    author.write(files)
+
+    check = "installer::fresh_install_loads_the_pack[project]"
+    findings = author.qualify("FULL", f"--olympus-suite={check}").check(check)["findings"]
+    assert [(each["code"], each["file"]) for each in findings] == [("installer-incomplete", "more/forgotten/SKILL.md")]
+    listed = author.qualify("RUNTIME", "--collect-only", "-q").output
+    assert "project-forgotten" in listed
+    assert "project-offered" not in listed

@@ -51,6 +51,18 @@ def entries(root: Path) -> list[Entry]:
     return found
 
 
+def skills_on_offer(setup: Setup) -> list[str]:
+    """The skill files that users get with a plugin of the pack's marketplace, relative to the source."""
+    if not setup.config.marketplace:
+        return []
+    root = setup.source / marketplace_folder(setup)
+    names = []
+    for entry in entries(root):
+        if entry.folder is not None:
+            names += [setup.relative(file) for file in Plugin(root / entry.folder).skill_files()]
+    return names
+
+
 def _folder_of(source: object) -> str | None:
     if not isinstance(source, dict):
         return posixpath.normpath(str(source))

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.globs import matcher
 from pytest_olympus.installers import codes
@@ -35,8 +36,10 @@ def loads_the_pack(stage: Stage) -> Iterator[Finding]:
     if not begun:
         raise step.fault(codes.INSTALLS_NOTHING, "the install leaves no part of the declared pack")
     alone = len(listed(declared.setup.config.installer)) == 1
+    offered = _offered_elsewhere(declared)
     for key, part in wanted.items():
-        if (alone or key[:2] in begun) and (finding := _shortfall(part, found, stage.installer.scope)):
+        is_owed = key[:2] in begun or (alone and part.file.name not in offered)
+        if is_owed and (finding := _shortfall(part, found, stage.installer.scope)):
             yield step.cite(finding)
     yield from _new_faults(declared, installed, step)
     yield from faults_on_arrival(stage, step)
@@ -44,7 +47,8 @@ def loads_the_pack(stage: Stage) -> Iterator[Finding]:
 
 def cover_the_pack(jobs: Sequence[Job]) -> Iterator[Finding]:
     """The entries of a scope together install all of each runtime that they serve, and some entry serves each."""
-    wanted = parts_of(jobs[0].pack)
+    offered = _offered_elsewhere(jobs[0].pack)
+    wanted = {key: part for key, part in parts_of(jobs[0].pack).items() if part.file.name not in offered}
     unserved = {key.runtime for key in wanted}
     for scope in dict.fromkeys(job.installer.scope for job in jobs):
         footprints = [footprint_of(job) for job in jobs if job.installer.scope == scope]
@@ -141,6 +145,13 @@ def _shortfall(part: Part, found: Parts, scope: str) -> Finding | None:
     lost = sorted(part.substance - other.substance)
     listing = ", ".join(lost[:3]) + (f" and {len(lost) - 3} more" if len(lost) > 3 else "")
     return report(f"after a {scope} install {subject} lacks its {listing}", part.file.name)
+
+
+def _offered_elsewhere(pack: Pack) -> set[str]:
+    names: set[str] = set()
+    for adapter in adapters():
+        names.update(adapter.installing.offered_elsewhere(pack))
+    return names
 
 
 def _is_optional(key: Key) -> bool:
