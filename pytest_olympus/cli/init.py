@@ -151,9 +151,9 @@ def _add_workflow(files: dict[Path, str], pack: Pack, source: Path, requirement:
     if not path.resolve().is_relative_to(top):
         raise InputError("a symlink leads out of the repository, and is not followed", _shown(path))
     files[path] = workflow.workflow(pack, relative_name(source, top), requirement)
-    return (
-        [] if requirement else ["The workflow fails until its OLYMPUS_REQUIREMENT is set to a URL of pytest-olympus."]
-    )
+    if not requirement:
+        return ["The workflow fails until its OLYMPUS_REQUIREMENT is set to a URL of pytest-olympus."]
+    return []
 
 
 def _create(path: Path, text: str) -> None:

@@ -72,7 +72,11 @@ def run(args: argparse.Namespace) -> int:
     if args.record:
         _record(family, setup, changes, own, args.by, args.record)
     counts = Counter(ruling.status for ruling in trace.rulings or ())
-    verdict: Verdict = "FAIL" if counts["FAIL"] else "PARTIAL" if counts["NOT RUN"] else "PASS"
+    verdict: Verdict = "PASS"
+    if counts["FAIL"]:
+        verdict = "FAIL"
+    elif counts["NOT RUN"]:
+        verdict = "PARTIAL"
     show([f"TRACE: {verdict} (PASS={counts['PASS']}; FAIL={counts['FAIL']}; NOT RUN={counts['NOT RUN']})"])
     return EXIT_CODES[verdict]
 

@@ -190,7 +190,11 @@ class Record(msgspec.Struct):
 
 
 def status_of(error: OlympusError) -> Status:
-    return "NOT RUN" if isinstance(error, NotRun) else "ERROR" if isinstance(error, HarnessError) else "FAIL"
+    if isinstance(error, NotRun):
+        return "NOT RUN"
+    if isinstance(error, HarnessError):
+        return "ERROR"
+    return "FAIL"
 
 
 def verdict_of(checks: list[Check]) -> Verdict:

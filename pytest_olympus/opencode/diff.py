@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -11,6 +10,7 @@ from pytest_olympus.opencode.adapter import ADAPTER
 from pytest_olympus.opencode.reader.model import Agent, Command, OpenCodePack, route_name
 from pytest_olympus.opencode.reader.permissions import EFFECTS, LINE_2_ACTIONS, Effect, Rule
 from pytest_olympus.opencode.reader.read import read_opencode
+from pytest_olympus.opencode.reader.texts import SHELL_PART
 from pytest_olympus.opencode.reader.wildcard import matches
 from pytest_olympus.opencode.reader.witnesses import TooIntricate, Witness, witnesses
 from pytest_olympus.pack.config.runtimes import targets
@@ -19,7 +19,6 @@ from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.tree import Tree
 
 _AGENT = "OpenCode agent"
-_SHELL_IN_TEMPLATE = re.compile(r"!`([^`]+)`")
 _SKILL_ENTRY = "  <skill>\n    <id>{}</id>\n    <name>{}</name>\n    <description>{}</description>\n  </skill>\n"
 _COMPARED_BY_EFFECT = {
     *("agents", "agent", "mode", "commands", "command", "permissions", "permission", "tools"),
@@ -163,8 +162,8 @@ def _command_changes(name: str, old: Command | None, new: Command | None) -> Ite
         yield Change("widened" if new.agent else "changed", kind, name, f"new, for {new.agent or 'the current agent'}")
     elif old.agent != new.agent:
         yield Change("widened", kind, name, from_to("agent", old.agent, new.agent))
-    known = _SHELL_IN_TEMPLATE.findall(old.template) if old else []
-    for command in _SHELL_IN_TEMPLATE.findall(new.template):
+    known = SHELL_PART.findall(old.template) if old else []
+    for command in SHELL_PART.findall(new.template):
         if command not in known:
             yield Change("widened", kind, name, f"runs the shell command {command}")
     if old:
@@ -192,8 +191,10 @@ def _setting_changes(before: OpenCodePack, after: OpenCodePack) -> Iterator[Chan
 def _other_settings(pack: OpenCodePack) -> dict[str, list[object]]:
     found: dict[str, list[object]] = {}
     for key, value in pack.settings:
-        inner = value.items() if key in ("experimental", "mcp") and isinstance(value, dict) else None
-        for name, item in [(f"{key}.{name}", item) for name, item in inner] if inner is not None else [(key, value)]:
+        by_name = {key: value}
+        if key in ("experimental", "mcp") and isinstance(value, dict):
+            by_name = {f"{key}.{name}": item for name, item in value.items()}
+        for name, item in by_name.items():
             if name not in (*_COMPARED_BY_EFFECT, "experimental.subagent_depth"):
                 found.setdefault(name, []).append(item)
     return found
@@ -201,10 +202,10 @@ def _other_settings(pack: OpenCodePack) -> dict[str, list[object]]:
 
 def _code_changes(before: OpenCodePack, after: OpenCodePack) -> Iterator[Change]:
     old, new = ({plugin.name for plugin in pack.plugins} for pack in (before, after))
-    yield from (Change("widened", "OpenCode plugin", name, "new") for name in sorted(new - old))
-    yield from (
-        Change("widened", "OpenCode plugin", name, "removed, with any guard in it") for name in sorted(old - new)
-    )
+    for name in sorted(new - old):
+        yield Change("widened", "OpenCode plugin", name, "new")
+    for name in sorted(old - new):
+        yield Change("widened", "OpenCode plugin", name, "removed, with any guard in it")
 
 
 def _most(rules: Sequence[Rule], action: str) -> Effect:

@@ -109,9 +109,8 @@ class Tree:
         """Where an absolute path is read, if it lies in the pack."""
         for mount in self.mounts:
             if Path(path).is_relative_to(mount.folder):
-                return mount.scope, posixpath.normpath(
-                    Path(mount.dest, Path(path).relative_to(mount.folder)).as_posix()
-                )
+                dest = Path(mount.dest, Path(path).relative_to(mount.folder))
+                return mount.scope, posixpath.normpath(dest.as_posix())
         return None
 
     def locate(self, path: str, scope: Scope, folder: str) -> tuple[Scope, str] | None:
@@ -172,7 +171,8 @@ class Tree:
         if depth == 0:
             self.sought.add(Path(folder, *pattern))
         if not pattern or pattern == ["**"]:
-            yield from [folder] if os.path.lexists(folder) else []
+            if os.path.lexists(folder):
+                yield folder
         elif not any(mark in pattern[0] for mark in "*?["):
             yield from self.glob(folder / pattern[0], pattern[1:], depth)
         elif os.path.isdir(folder) and depth < MAX_DEPTH:
@@ -185,15 +185,13 @@ class Tree:
                     yield from self.glob(folder / entry.name, pattern[1:], depth + 1)
 
     def _mount(self, scope: Scope, dest: str) -> Mount | None:
-        if (
-            dest.startswith("/")
-            or "\0" in dest
-            or not _NEVER_WALKED.isdisjoint(dest.split("/"))
-            or ".." in dest.split("/")
-        ):
+        parts = dest.split("/")
+        if dest.startswith("/") or "\0" in dest or ".." in parts or not _NEVER_WALKED.isdisjoint(parts):
             return None
-        fitting = (mount for mount in self.mounts if not mount.dest or f"{dest}/".startswith(f"{mount.dest}/"))
-        return next((mount for mount in fitting if mount.scope == scope), None)
+        for mount in self.mounts:
+            if mount.scope == scope and (not mount.dest or f"{dest}/".startswith(f"{mount.dest}/")):
+                return mount
+        return None
 
     def _entries(self, folder: Path) -> list[os.DirEntry[str]]:
         try:

@@ -190,4 +190,6 @@ def _changed_lines(before: bytes | None, after: bytes | None) -> list[str]:
     old, new = (content.decode(errors="replace").split("\n") for content in (before, after))
     lines = [line for line in list(difflib.unified_diff(old, new, n=0))[2:] if not line.startswith("@@")]
     shown = [f"  {(line if line.isprintable() else repr(line)[1:-1])[:200]}" for line in lines[:_MOST_LINES_A_FILE]]
-    return shown + ["  ..."] * (len(lines) > len(shown))
+    if len(lines) > len(shown):
+        shown.append("  ...")
+    return shown

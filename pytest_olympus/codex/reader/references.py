@@ -43,8 +43,9 @@ def pull_codex_references(tree: Tree) -> None:
 
 
 def _parsed(config: PackFile) -> object:
+    read = read_toml if config.dest.endswith(".toml") else read_json
     try:
-        return (read_toml if config.dest.endswith(".toml") else read_json)(config).data
+        return read(config).data
     except InputError:
         return None
 

@@ -112,9 +112,15 @@ def _history(given: dict[str, Any]) -> int | Literal["all"] | None:
     """Only the second protocol has `task_name`, and only there is the whole history the default."""
     if "task_name" not in given:
         fork = given.get("fork_context")
-        return None if fork is COMPUTED else "all" if fork else 0
+        if fork is COMPUTED:
+            return None
+        return "all" if fork else 0
     turns = str(given.get("fork_turns") or "all").strip().lower()
-    return "all" if turns == "all" else 0 if turns == "none" else int(turns[:9]) if turns.isdecimal() else None
+    if turns == "all":
+        return "all"
+    if turns == "none":
+        return 0
+    return int(turns[:9]) if turns.isdecimal() else None
 
 
 def _confirm(call: Call, at: int, item: Item, project: str) -> None:

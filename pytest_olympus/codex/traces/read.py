@@ -117,7 +117,11 @@ def _link_calls(thread: Thread, children: list[Thread]) -> None:
             delegation.child, call.execution = unclaimed.popleft().meta.id, "completed"
     names = _names(children)
     for call, target in thread.targets:
-        child = names.get(target) if isinstance(target, str) else children[0] if len(children) == 1 else None
+        child = None
+        if isinstance(target, str):
+            child = names.get(target)
+        elif len(children) == 1:
+            child = children[0]
         if call.delegation and not call.delegation.child and child:
             call.delegation.child = child.meta.id
 

@@ -163,5 +163,5 @@ def _ways_through_children(pack: OpenCodePack, name: str) -> Iterator[Way]:
             seen.add(child)
             chains.append((*chain, child))
             children = (*chain[1:], child)
-            for way in _own_ways(pack, child)[:1]:
-                yield way._replace(decision=pack.decide(name, "subagent", children[0]), children=children)
+            if ways := _own_ways(pack, child):
+                yield ways[0]._replace(decision=pack.decide(name, "subagent", children[0]), children=children)

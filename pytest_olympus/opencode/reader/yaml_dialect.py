@@ -138,14 +138,17 @@ class _Parser(Cursor):
             self.skip()
             return _Node(value)
         word = self.plain(indent, within is _In.FLOW)
-        return _Node(word if as_text else typed(word), word == "<<") if word else None
+        if not word:
+            return None
+        return _Node(word if as_text else typed(word), word == "<<")
 
     def _tagged(self, node: _Node | None, tag: str) -> _Node:
         if tag == "!":
             return node or _EMPTY
         if tag not in _TAG_TYPES:
             self.fail(f"{tag} is read as a tag, and is not a known one; put the value in quotes")
-        value = node.value if node else "" if tag == "!!str" else None
+        if_empty = "" if tag == "!!str" else None
+        value = node.value if node else if_empty
         if tag != "!!str" and isinstance(value, str) and value:
             value = typed(value)
         if type(value) not in _TAG_TYPES[tag]:

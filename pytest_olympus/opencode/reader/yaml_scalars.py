@@ -181,8 +181,12 @@ class Cursor:
             end = self._run(_REST_OF_LINE, self.at)
             parts.append(self._printable(self.text[self.at : end]))
             self.at, breaks, known = end, 1, True
-        kept = 0 if "-" in header[1] else breaks if "+" in header[1] else min(len(parts), 1)
-        return "".join(parts) + "\n" * kept
+        text = "".join(parts)
+        if "+" in header[1]:
+            return text + "\n" * breaks
+        if "-" in header[1] or not parts:
+            return text
+        return f"{text}\n"
 
     def _escape(self) -> str:
         self.at += 1

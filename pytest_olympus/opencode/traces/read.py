@@ -132,7 +132,10 @@ def _find_awaited(family: Family) -> None:
             case Call(background=True):
                 awaited[event.member, event.id] = f"a background command of {names[event.member]} has not reported back"
             case Call(delegation=delegation) if delegation and delegation.child:
-                (background.add if event.execution == "completed" else background.discard)(delegation.child)
+                if event.execution == "completed":
+                    background.add(delegation.child)
+                else:
+                    background.discard(delegation.child)
             case Result():
                 awaited.pop(event.child, None)
                 background.discard(event.child)

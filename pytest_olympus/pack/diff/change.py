@@ -27,8 +27,10 @@ def paired(before: Mapping[str, T], after: Mapping[str, T]) -> Iterator[tuple[st
 
 
 def from_to(what: str, before: object, after: object) -> str:
-    old, new = (
-        "none" if value is None else str(value).lower() if isinstance(value, bool) else value
-        for value in (before, after)
-    )
-    return f"{what} {old} -> {new}".lstrip()
+    return f"{what} {_shown(before)} -> {_shown(after)}".lstrip()
+
+
+def _shown(value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return str(value)

@@ -35,11 +35,17 @@ class Unpacked:
 
     def differences(self, wanted: Unpacked, allowed: Container[str] = ()) -> list[str]:
         ours, theirs = self.contents, wanted.contents
-        return [
-            f"{'missing' if name not in ours else 'added' if name not in theirs else 'changed'}: {name}"
-            for name in sorted(ours.keys() | theirs.keys())
-            if ours.get(name) != theirs.get(name) and name not in allowed
-        ]
+        lines = []
+        for name in sorted(ours.keys() | theirs.keys()):
+            if name in allowed:
+                continue
+            if name not in ours:
+                lines.append(f"missing: {name}")
+            elif name not in theirs:
+                lines.append(f"added: {name}")
+            elif ours[name] != theirs[name]:
+                lines.append(f"changed: {name}")
+        return lines
 
 
 class _Entry(NamedTuple):

@@ -12,6 +12,7 @@ from pytest_olympus.adapters import adapter_for
 from pytest_olympus.errors import NotRun, PackFault
 from pytest_olympus.evidence.gaps import some_of
 from pytest_olympus.evidence.record import Record
+from pytest_olympus.findings import Finding
 from pytest_olympus.pack.config import live
 from pytest_olympus.pack.config.release import Notes
 from pytest_olympus.pack.config.section import listed
@@ -90,11 +91,8 @@ class Gate:
                 # An `accept` entry for the notes in the source holds for the same notes once published.
                 found = judge_notes(read_blocks(read_body()), notes_file(notes, target.version), notes, target.version)
                 if faults := [each for each in found if each not in target.setup.accepted]:
-                    lines = (
-                        f"{f'line {each.line}: ' * bool(each.line)}{each.message} [{each.code}]" for each in faults
-                    )
                     remedy = f"Edit the release's notes, and run this stage again. The tag {tag} stays as it is."
-                    raise Remediable(listing("the release's body is wrong", lines), remedy)
+                    raise Remediable(listing("the release's body is wrong", map(_fault_in_body, faults)), remedy)
                 step.reason = f"the required sections are there, with commands pinned to {tag}"
         return self._unless_passed(tags.advice_to_advance(tag)) or f"Nothing: the published notes of {tag} hold."
 
@@ -208,3 +206,9 @@ class Gate:
 def _unpaid_profiles(target: Target) -> list[str]:
     """The gate spends nothing. It takes LIVE from a bundle, and one platform's is enough."""
     return [name for name in target.profiles if name != live.PROFILE or target.setup.config.live is None]
+
+
+def _fault_in_body(finding: Finding) -> str:
+    """A release's body is no file, so only the line is named."""
+    text = f"{finding.message} [{finding.code}]"
+    return f"line {finding.line}: {text}" if finding.line else text

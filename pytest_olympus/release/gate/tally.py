@@ -26,9 +26,12 @@ def tally(records: list[Record], profile: str, platform: str | None) -> int:
     `records` have all passed `unless_failed`.
     """
     here = [record for record in records if platform in (None, record.platform.name, *_workers(record))]
-    required = _required(here, profile) or (_required(here, "FULL") if profile == "FAST" else [])
+    required = _required(here, profile)
+    if not required and profile == "FAST":  # FULL has all of its checks
+        required = _required(here, "FULL")
     if not required:
-        raise NotRun(f"no run lists any check of {profile}{f' on {platform}' if platform else ''}")
+        on_platform = f" on {platform}" if platform else ""
+        raise NotRun(f"no run lists any check of {profile}{on_platform}")
     results = [(check.ran_on or record.platform.name, check) for record in records for check in record.checks]
     checks = {check.id: check for where, check in results if platform in (None, where)}
     bound = {check.id: check.only_on for _, check in results}
