@@ -4,12 +4,52 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import TypeVar
 
 from pytest_olympus.findings import Finding
+from pytest_olympus.installers import codes
+from pytest_olympus.installers.footprint import Piece, footprint_of
 from pytest_olympus.installers.stage import Stage
+from pytest_olympus.installers.step import Step
 
 T = TypeVar("T")
+
+_MOST_TRIED_ALONE = 40
+
+
+def each_piece(
+    stage: Stage, attempt: Callable[[Sequence[Piece]], tuple[Step, Iterable[Finding]]]
+) -> Iterator[Finding]:
+    """Attempt a conflict at each of the pack's files. `attempt` gives the command that met it, and the findings.
+
+    A command that stops at a batch of files may have stopped for only one of them, so each is then tried alone.
+    """
+    in_doubt: dict[Piece, None] = {}
+
+    def judge(batch: Sequence[Piece]) -> Iterable[Finding]:
+        step, findings = attempt(batch)
+        has_stopped = not step.ok or not step.changes  # some refuse with exit code 0
+        for piece in batch:
+            if has_stopped and len(batch) > 1:
+                in_doubt[piece] = None
+            else:
+                in_doubt.pop(piece, None)
+        return findings
+
+    with stage.saved() as start:
+        findings = list(each_batch(stage, footprint_of(stage.job).batches, judge, attrgetter("name")))
+        yield from findings
+        failed = {finding.file for finding in findings}
+        untried = [piece for piece in in_doubt if piece.name not in failed]
+        for piece in untried[:_MOST_TRIED_ALONE]:
+            start.restore()
+            yield from judge([piece])
+    if left := untried[_MOST_TRIED_ALONE:]:
+        yield codes.NOT_EXERCISED.warning(
+            f"a conflict at one file alone was not exercised for {len(left)} of the pack's files, such as "
+            f"{left[0].name}. The installer stopped when they were tried together"
+        )
 
 
 def each_batch(

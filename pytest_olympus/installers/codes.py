@@ -69,6 +69,12 @@ REFUSED_CALL = _installer(
     "A mock refused one of the installer's calls, so what it does with a real answer is untested.",
     "Script the call under `mocks`, or name the URL of the pack's own files under `downloads`.",
 )
+NOT_EXERCISED = _installer(
+    "not-exercised",
+    "A case was not tried: the installer would not update from a changed source, or it stops at a conflict and the "
+    "pack has too many files to try each alone.",
+    "For an update, name an earlier release in `upgrade_from`. Otherwise test the case yourself, and `accept` this.",
+)
 NOT_IDEMPOTENT = _installer(
     "not-idempotent",
     "A second install added or removed a path, or changed one of the pack's files.",

@@ -84,11 +84,15 @@ def _in_none_of(files: Iterable[Path], missing: list[Work]) -> list[Work]:
 
 def edit(stage: Stage, piece: Piece) -> Work:
     """Add to an installed file, in a way that leaves it valid."""
-    work, path = Work(piece.place), detach(stage, piece.place)
+    work = Work(piece.place)
+    add_mark(detach(stage, piece.place), work)
+    return work
+
+
+def add_mark(path: Path, work: Work) -> None:
     content = path.read_bytes()
     path.chmod(path.stat().st_mode | 0o200)
     path.write_bytes(_marked(path.name, content, work.mark))
-    return work
 
 
 def write_own(stage: Stage, place: str) -> Work:

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from operator import attrgetter
 
 from pytest_olympus.adapters import adapters
 from pytest_olympus.findings import Code, Finding
 from pytest_olympus.installers import codes, user
-from pytest_olympus.installers.batches import each_batch
+from pytest_olympus.installers.batches import each_piece
 from pytest_olympus.installers.footprint import Piece, footprint_of
 from pytest_olympus.installers.mirror import Mirror, remove
 from pytest_olympus.installers.settings import OwnConfig, own_configs
@@ -21,32 +20,67 @@ from pytest_olympus.installers.tables import Settings, listing, read_settings, s
 from pytest_olympus.installers.user import Work
 from pytest_olympus.sandbox.folders import write_file
 
+_LOST_EDIT = "lost the user's edit to this file"
 _LOST_OWN_FILE = "lost a file that the user had in this one's place"
 
 
 def reinstall_keeps_an_edit(stage: Stage) -> Iterator[Finding]:
     stage.install()
-    yield from each_edit_survives(stage, stage.installer.install, "a second install")
+    if stage.installer.update:
+        yield from each_edit_survives(stage, stage.installer.install, "a second install")
+    else:
+        yield from _updating_keeps_an_edit(stage, stage.installer.install, "a second install")
 
 
 def update_keeps_an_edit(stage: Stage) -> Iterator[Finding]:
     assert stage.installer.update
     stage.install()
     stage.succeed(stage.installer.update, "an update, straight after an install,")
-    yield from each_edit_survives(stage, stage.installer.update, "an update")
+    yield from _updating_keeps_an_edit(stage, stage.installer.update, "an update")
+
+
+def _updating_keeps_an_edit(stage: Stage, command: Sequence[str], what: str) -> Iterator[Finding]:
+    """A command with nothing new to install may touch no file. With no earlier release to try, we make a later one."""
+    with stage.saved() as installed:
+        findings = list(each_edit_survives(stage, command, what))
+        yield from findings
+        if stage.installer.upgrade_from or any(not finding.warning for finding in findings):
+            return
+        installed.restore()
+        if piece := _updated_piece(stage, command):
+            installed.restore()
+            yield from edits_survive(stage, [piece], command, f"{what}, after a change to the pack,")
+        else:
+            yield codes.NOT_EXERCISED.warning(
+                f"updating a file that the user has edited was not exercised, since {what} could not be made to "
+                "install a changed file. Name an earlier release in `upgrade_from`"
+            )
+
+
+def _updated_piece(stage: Stage, command: Sequence[str]) -> Piece | None:
+    """Change one of the pack's files in the copy of the source. Gives its piece if `command` installs the change."""
+    source = stage.source.folder.resolve()
+    for piece in footprint_of(stage.job).samples:
+        original = (source / piece.name).resolve()
+        if not piece.shared and original.is_file() and original.is_relative_to(source):
+            change = Work(piece.place, key="a later release")
+            user.add_mark(original, change)
+            stage.run(command)
+            return piece if change.in_place(stage) else None
+    return None
 
 
 def keeps_an_own_file(stage: Stage) -> Iterator[Finding]:
     install = stage.installer.install
 
-    def attempt(batch: Sequence[Piece]) -> Iterator[Finding]:
+    def attempt(batch: Sequence[Piece]) -> tuple[Step, Iterable[Finding]]:
         works = {user.write_own(stage, piece.place): piece for piece in batch}
         step = stage.run(install)
         if len(batch) == 1:
             stage.over_own_file[batch[0].place] = step
-        return must_survive(stage, install, works, codes.LOSES_USER_FILE, f"an install {_LOST_OWN_FILE}", step)
+        return step, must_survive(stage, install, works, codes.LOSES_USER_FILE, f"an install {_LOST_OWN_FILE}", step)
 
-    return each_batch(stage, footprint_of(stage.job).batches, attempt, attrgetter("name"))
+    return each_piece(stage, attempt)
 
 
 def refusal_changes_nothing(stage: Stage) -> Iterator[Finding]:
@@ -79,7 +113,7 @@ def refused_cleanly(step: Step, work: Work) -> Iterator[Finding]:
 
 def edits_survive(stage: Stage, batch: Iterable[Piece], command: Sequence[str], what: str) -> Iterator[Finding]:
     works = {user.edit(stage, piece): piece for piece in batch}
-    return must_survive(stage, command, works, codes.LOSES_EDIT, f"{what} lost the user's edit to this file")
+    return must_survive(stage, command, works, codes.LOSES_EDIT, f"{what} {_LOST_EDIT}")
 
 
 def own_files_survive(stage: Stage, batch: Iterable[Piece], command: Sequence[str], what: str) -> Iterator[Finding]:
@@ -165,5 +199,9 @@ def _unparsed(stage: Stage, step: Step, place: str) -> Finding | None:
 
 
 def each_edit_survives(stage: Stage, command: Sequence[str], what: str) -> Iterator[Finding]:
-    attempt = partial(edits_survive, stage, command=command, what=what)
-    return each_batch(stage, footprint_of(stage.job).batches, attempt, attrgetter("name"))
+    def attempt(batch: Sequence[Piece]) -> tuple[Step, Iterable[Finding]]:
+        works = {user.edit(stage, piece): piece for piece in batch}
+        step = stage.run(command)
+        return step, must_survive(stage, command, works, codes.LOSES_EDIT, f"{what} {_LOST_EDIT}", step)
+
+    return each_piece(stage, attempt)
