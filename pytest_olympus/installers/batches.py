@@ -18,9 +18,7 @@ T = TypeVar("T")
 _MOST_TRIED_ALONE = 40
 
 
-def each_piece(
-    stage: Stage, attempt: Callable[[Sequence[Piece]], tuple[Step, Iterable[Finding]]]
-) -> Iterator[Finding]:
+def each_piece(stage: Stage, attempt: Callable[[Sequence[Piece]], tuple[Step, Iterable[Finding]]]) -> Iterator[Finding]:
     """Attempt a conflict at each of the pack's files. `attempt` gives the command that met it, and the findings.
 
     A command that stops at a batch of files may have stopped for only one of them, so each is then tried alone.
