@@ -10,6 +10,7 @@ from pytest_olympus.opencode.adapter import ADAPTER
 from pytest_olympus.opencode.reader.model import Agent, Command, OpenCodePack, route_name
 from pytest_olympus.opencode.reader.permissions import EFFECTS, LINE_2_ACTIONS, Effect, Rule
 from pytest_olympus.opencode.reader.read import read_opencode
+from pytest_olympus.opencode.reader.releases import Release
 from pytest_olympus.opencode.reader.texts import SHELL_PART
 from pytest_olympus.opencode.reader.wildcard import matches
 from pytest_olympus.opencode.reader.witnesses import TooIntricate, Witness, witnesses
@@ -22,11 +23,11 @@ _AGENT = "OpenCode agent"
 _SKILL_ENTRY = "  <skill>\n    <id>{}</id>\n    <name>{}</name>\n    <description>{}</description>\n  </skill>\n"
 _COMPARED_BY_EFFECT = {
     *("agents", "agent", "mode", "commands", "command", "permissions", "permission", "tools"),
-    *("default_agent", "model", "small_model", "plugins", "plugin"),
+    *("default_agent", "model", "plugins", "plugin"),
 }
 _GRANT_NOTHING = {
     *("instructions", "skills", "compaction", "watcher", "media", "attachment", "tool_output", "warming"),
-    *("username", "timezone", "update", "autoupdate", "snapshots", "snapshot"),
+    *("username", "timezone", "update", "autoupdate", "snapshots", "snapshot", "small_model"),
 }
 
 
@@ -191,6 +192,8 @@ def _setting_changes(before: OpenCodePack, after: OpenCodePack) -> Iterator[Chan
 def _other_settings(pack: OpenCodePack) -> dict[str, list[object]]:
     found: dict[str, list[object]] = {}
     for key, value in pack.settings:
+        if key == "small_model" and not Release(pack.release).is_line_1:
+            continue  # line 2 makes it the model of the agent `title`
         by_name = {key: value}
         if key in ("experimental", "mcp") and isinstance(value, dict):
             by_name = {f"{key}.{name}": item for name, item in value.items()}

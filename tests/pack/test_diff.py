@@ -147,3 +147,9 @@ def test_the_search_finds_every_kind_of_difference_that_trying_all_short_texts_d
         tried = {(decide(old, "edit", text).effect, decide(new, "edit", text).effect) for text in texts}
         found = {(w.before.effect, w.after.effect) for w in search.witnesses(old, new) if w.action == "edit"}
         assert found >= {pair for pair in tried if pair[0] != pair[1]}, (old, new)
+
+
+def test_another_small_model_is_a_change_on_line_1(changes):
+    before, after = (config(small_model=name) | {"olympus.yaml": "runtimes: {opencode: 1}"} for name in ("a/c", "a/d"))
+
+    assert changes(before, after) == [("changed", "small_model: its value differs")]
