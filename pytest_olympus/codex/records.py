@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_olympus.codex.driver.wiring import PROVIDER
+from pytest_olympus.codex.reader.texts import BUILT_IN_ROLES
 from pytest_olympus.codex.traces.read import read_rollouts
 from pytest_olympus.codex.traces.rows import read_meta
 from pytest_olympus.errors import InputError
@@ -17,8 +18,6 @@ from pytest_olympus.traces.records import Declared
 
 KIND = "rollouts"
 SUFFIX = ".jsonl"
-
-_BUILT_IN_ROLES = ("default", "explorer", "worker")
 
 
 def lie_in(folder: Path) -> bool:
@@ -52,7 +51,7 @@ def _folder_of(path: Path) -> Path:
 def roles(pack: Pack, root: str | None) -> set[str]:
     if not pack.codex:
         return set()
-    return {*pack.codex.roles, *_BUILT_IN_ROLES, *filter(None, [root])}
+    return {*pack.codex.roles, *BUILT_IN_ROLES, *filter(None, [root])}
 
 
 def may_have_more_roles(pack: Pack) -> bool:
@@ -75,7 +74,7 @@ def declared(pack: Pack, role: str, is_root: bool) -> list[Declared] | None:
         elif role in profile.roles:
             only_with = f"the profile {name}" if role in codex.roles else None
             found.append(_declared(profile.roles[role].settings, only_with))
-    return found if found or role in _BUILT_IN_ROLES else None
+    return found if found or role in BUILT_IN_ROLES else None
 
 
 def _declared(settings: Mapping[str, Any], only_with: str | None = None) -> Declared:

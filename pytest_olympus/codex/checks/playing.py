@@ -9,6 +9,7 @@ from pathlib import Path
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.driver import replies
+from pytest_olympus.codex.reader.texts import BUILT_IN_ROLES
 from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_text
@@ -21,8 +22,6 @@ from pytest_olympus.runtimes.run import AnswerAsk
 from pytest_olympus.runtimes.stand_ins import McpFilter, StandIns
 from pytest_olympus.runtimes.steps import DEADLINE, Step, delegate, shell
 from pytest_olympus.traces.model import Family
-
-_BUILT_IN_ROLES = ("default", "explorer", "worker")
 
 
 def action(context: CodexContext, index: int) -> Iterator[Finding]:
@@ -74,7 +73,7 @@ class CodexPlayer(Player):
         return family
 
     def agents(self) -> list[str]:
-        return [self.context.service.root, *self.context.installed.roles, *_BUILT_IN_ROLES]
+        return [self.context.service.root, *self.context.installed.roles, *BUILT_IN_ROLES]
 
     def skill_text(self, name: str) -> str | None:
         for skill in self.context.service.skills().skills:

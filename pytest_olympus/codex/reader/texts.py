@@ -14,7 +14,7 @@ from pytest_olympus.pack.references.paths import paths_in
 from pytest_olympus.pack.skills.model import Skill
 from pytest_olympus.pack.tree import Tree
 
-_BUILT_IN_ROLES = ("default", "explorer", "worker")
+BUILT_IN_ROLES = ("default", "explorer", "worker")
 _BUILT_IN_SKILLS = ("imagegen", "openai-docs", "plugin-creator", "skill-creator", "skill-installer")
 
 
@@ -29,7 +29,7 @@ def parts(model: CodexPack, skills: Sequence[Skill]) -> list[Part]:
 
 
 def names(model: CodexPack, skills: Sequence[Skill]) -> dict[tuple[str, str], tuple[str, ...]]:
-    found: dict[tuple[str, str], tuple[str, ...]] = {("agent", name): () for name in _BUILT_IN_ROLES}
+    found: dict[tuple[str, str], tuple[str, ...]] = {("agent", name): () for name in BUILT_IN_ROLES}
     found |= {("skill", name): () for name in _BUILT_IN_SKILLS}
     found |= {("agent", role.name): (role.file,) for role in _roles(model)}
     found |= {("skill", skill.id): (skill.file,) for skill in skills}

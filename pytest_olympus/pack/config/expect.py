@@ -8,10 +8,8 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from pytest_olympus.adapters import adapters
-from pytest_olympus.errors import InputError
-from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.formats.lines import Lines, line_of
+from pytest_olympus.pack.config.runtimes import require_known_runtime
 from pytest_olympus.pack.config.section import Section, Text
 
 Outcome = Literal["blocked", "asks", "runs"]
@@ -88,12 +86,8 @@ class Expect(Section):
 
 def check_runtime_names(expect: Expect, file: Path, lines: Lines) -> None:
     """Raises `InputError` for an unknown runtime, of which nothing would be judged."""
-    known = [adapter.name for adapter in adapters()]
     for name, keys in _named_runtimes(expect):
-        if name not in known:
-            hint = did_you_mean(name, known) or f" Known runtimes: {', '.join(known)}."
-            problem = f"expect.{keys[0]}: unknown runtime {name!r}.{hint}"
-            raise InputError(problem, file, line_of(lines, ["expect", *keys]))
+        require_known_runtime(name, f"expect.{keys[0]}", file, line_of(lines, ["expect", *keys]))
 
 
 def _named_runtimes(expect: Expect) -> Iterator[tuple[str, tuple[str | int, ...]]]:

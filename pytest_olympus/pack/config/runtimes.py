@@ -9,7 +9,7 @@ from typing import Annotated
 
 import msgspec
 
-from pytest_olympus.adapters import Adapter, adapters
+from pytest_olympus.adapters import Adapter, adapter_for, adapters
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.formats.lines import Lines, line_of
@@ -48,17 +48,21 @@ def targets(runtimes: Runtimes, adapter: Adapter) -> list[str]:
 
 def check_runtimes(runtimes: Runtimes, file: Path, lines: Lines) -> None:
     """Raises `InputError` for a runtime, a line or a version that cannot be judged."""
-    known = {adapter.name: adapter for adapter in adapters()}
     for name, value in runtimes.items():
         line = line_of(lines, ["runtimes", name])
-        if name not in known:
-            hint = did_you_mean(name, known) or f" Known runtimes: {', '.join(known)}."
-            raise InputError(f"runtimes: unknown runtime {name!r}.{hint}", file, line)
+        require_known_runtime(name, "runtimes", file, line)
         if value == []:
             raise InputError(f"runtimes.{name}: the list is empty. Name a line, or remove the key", file, line)
         for index, target in enumerate(listed(value)):
-            if problem := _problem(target, known[name]):
+            if problem := _problem(target, adapter_for(name)):
                 raise InputError(f"runtimes.{name}: {problem}", file, line_of(lines, ["runtimes", name, index]))
+
+
+def require_known_runtime(name: str, key: str, file: Path, line: int | None) -> None:
+    known = [adapter.name for adapter in adapters()]
+    if name not in known:
+        hint = did_you_mean(name, known) or f" Known runtimes: {', '.join(known)}."
+        raise InputError(f"{key}: unknown runtime {name!r}.{hint}", file, line)
 
 
 def _problem(target: str, adapter: Adapter) -> str | None:
