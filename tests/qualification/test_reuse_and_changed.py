@@ -255,3 +255,10 @@ def test_history_does_without_a_submodule_only_if_it_is_no_part_of_the_pack(auth
     author.commit()
     run = author.qualify("FULL", "--olympus-suite=own")
     assert run.statuses == {"own::old[v1]": "PASS", "own::old[v2]": "NOT RUN"}, run
+
+
+def test_a_tag_made_after_a_pass_is_judged_although_no_file_has_changed(author):
+    assert author.qualify("FAST").exit == 0
+    author.git("tag", "v2.0.0")
+    run = author.qualify("FAST", "--olympus-reuse")
+    assert (run.exit, run.statuses.get("release::tag_names_this_version[v2.0.0]")) == (1, "FAIL"), run

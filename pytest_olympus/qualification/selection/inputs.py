@@ -11,6 +11,7 @@
 | `test-data` | all that lies in the pack's suites, less the test files that no other module names |
 | `corpus` | the trace cases |
 | `refs`, `ref:NAME` | all of Git's refs, or one |
+| `release-tags` | the tags that the `release` suite judges, which decide what checks it has |
 | `tool:REQUIREMENT` | a program's version |
 
 olympus.yaml, the conftests and the suites' other modules can change any check, so no check lists them.

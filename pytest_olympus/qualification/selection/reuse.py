@@ -70,6 +70,8 @@ class Keys:
             return self._matches(posixpath.normpath(posixpath.join(self._folder, name))) or self._contents.digest
         if kind in ("ref", "refs"):
             return self._git("show-ref", "--head") if kind == "refs" else self._commit(name)
+        if kind == "release-tags":
+            return self._release_tags()
         return self._version(name)
 
     def _of_the_source(self, kind: str, name: str) -> object:
@@ -134,6 +136,17 @@ class Keys:
         ]
         commits = [self._commit(release.ref) for release in releases if release.ref]
         return setup.digest, [_tree(path) for path in paths], commits
+
+    def _release_tags(self) -> object:
+        release = self._setup.config.release
+        if release is None:
+            return None
+        from pytest_olympus.release.tags import release_tags
+
+        try:
+            return release_tags(self._setup.source, release)
+        except OlympusError as error:
+            return str(error)
 
     def _commit(self, ref: str) -> str | None:
         return self._git("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")

@@ -170,7 +170,7 @@ class Run:
         scope.changed_since, scope.reasons = self._request.changed, plan.reasons
         scope.complete = plan.suites is None and self._ledger.plan is not None
         record.warnings = unused_accepts(record.checks, plan.whole_suites, self._subject.setup)
-        record.inputs = self._keys.inputs(["source"])
+        record.inputs = self._keys.inputs(["source", "release-tags"])
 
     def _finish(self) -> None:
         record = self._record
