@@ -7,7 +7,7 @@ its rules are not in the outline, so an edit to those can change only the checks
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.skills.model import Skill
@@ -19,21 +19,32 @@ Outliners = Mapping[str, Outliner]
 
 # Beside a SKILL.md, such files can be settings of the runtime, or declare more parts.
 _SETTINGS = (".yaml", ".yml", ".json", ".jsonc", ".toml")
+# A plugin can change what any agent may do, and it may be or import such a file.
+_PLUGIN_CODE = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 
 
-def skill_outliners(skills: Iterable[Skill], files: Iterable[PackFile]) -> dict[str, Outliner]:
-    """A skill shows its frontmatter. Its text, pages and scripts are its own."""
+def skill_outliners(skills: Iterable[Skill], files: Collection[PackFile]) -> dict[str, Outliner]:
+    """A skill shows its frontmatter. Its text, pages and scripts are its own, unless they are also read elsewhere."""
     outliners: dict[str, Outliner] = {skill.file: _frontmatter for skill in skills}
-    folders = {posixpath.dirname(name) for name in outliners} - {""}
+    sources = {posixpath.dirname(name) for name in outliners}
+    dests = {posixpath.dirname(file.dest) for file in files if file.name in outliners}
+    own, shared = set(), set()
     for file in files:
-        if file.name.endswith((*_SETTINGS, "/SKILL.md")):
-            continue
-        folder = posixpath.dirname(file.name)
-        while folder.strip("/") and folder not in folders:
-            folder = posixpath.dirname(folder)
+        is_in_a_skill = _lies_in(sources, file.name) and _lies_in(dests, file.dest)
+        if is_in_a_skill and not file.name.endswith((*_SETTINGS, *_PLUGIN_CODE, "/SKILL.md")):
+            own.add(file.name)
+        else:
+            shared.add(file.name)
+    return outliners | dict.fromkeys(own - shared, _nothing)
+
+
+def _lies_in(folders: set[str], name: str) -> bool:
+    folder = posixpath.dirname(name)
+    while folder.strip("/"):
         if folder in folders:
-            outliners[file.name] = _nothing
-    return outliners
+            return True
+        folder = posixpath.dirname(folder)
+    return False
 
 
 def _frontmatter(content: bytes) -> object:

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
     Play = Callable[[Callable[[Renderer], Iterable[Finding]]], None]
 
+# A renderer may also read or write the pack's tests and trace cases.
+pytestmark = pytest.mark.olympus_depends.with_args(lambda pack: ["source"])
+
 
 def _with(command: str) -> pytest.MarkDecorator:
     return pytest.mark.olympus_when.with_args(lambda pack: getattr(pack.setup.config.render, command, None))

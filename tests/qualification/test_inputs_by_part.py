@@ -96,3 +96,17 @@ def test_reuse_runs_only_the_edited_file_and_the_edited_test(author):
     author.write({".opencode/agents/a.md": AGENT.format("more"), "suites/test_two.py": FILES["suites/test_one.py"]})
     ran = {check["id"] for check in author.qualify("FAST", "--olympus-reuse").report["checks"] if not check["reused"]}
     assert ran == {"agents::pack", "agents::file[.opencode/agents/a.md]", "two::a"}
+
+
+@pytest.mark.parametrize("file", ["kit/rules.md", "kit/guard.js"])
+def test_a_file_beside_a_skill_that_others_may_load_picks_every_part(author, file):
+    config = "files: {kit: .agents/skills/, kit/rules.md: AGENTS.md}\n"
+    kit = {"kit/SKILL.md": SKILL.format("kit"), "kit/page.md": "Work more.\n", file: "// Work less.\n"}
+    author.write({"olympus.yaml": FILES["olympus.yaml"] + config, "kit/rules.md": "Rest.\n"} | kit).commit()
+    assert "opencode::agent_runs[a]" not in picked_after(author, "kit/page.md")
+    assert "opencode::agent_runs[a]" in picked_after(author, file)
+
+
+def test_a_trace_case_may_be_the_renderers_output(author):
+    author.write({"olympus.yaml": FILES["olympus.yaml"] + "render: {check: [render, --check]}\n"}).commit()
+    assert picked_after(author, "cases/one.yaml") == {"traces::case[one]", "render::check_passes"}
