@@ -35,6 +35,7 @@ from pytest_olympus.qualification.results.evidence import Evidence
 from pytest_olympus.qualification.selection.requirements import require
 from pytest_olympus.qualification.subject import subject_of
 from pytest_olympus.runtimes.batch import Check
+from pytest_olympus.runtimes.installations import Passes
 
 RunCheck = Callable[..., None]
 _depends = pytest.mark.olympus_depends.with_args
@@ -55,19 +56,20 @@ def installations(
 
 
 @pytest.fixture
-def run_check(installations: OpenCodeInstallations, evidence: Evidence) -> RunCheck:
+def run_check(request: pytest.FixtureRequest, installations: OpenCodeInstallations, evidence: Evidence) -> RunCheck:
     """Judge a check, with these arguments, in each scope that the pack is meant for."""
     evidence.rests_on("RUNTIME")
+    passes = request.getfixturevalue("played_ahead") if "played_ahead" in request.fixturenames else None
 
     def run(check: Callable[..., Iterable[Finding]], *args: object) -> None:
         __tracebackhide__ = True
-        evidence.judge(installations.check_every_scope(lambda context: check(context, *args), evidence.attach))
+        evidence.judge(installations.check_every_scope(lambda context: check(context, *args), evidence.attach, passes))
 
     return run
 
 
 @pytest.fixture
-def played_ahead(request: pytest.FixtureRequest, installations: OpenCodeInstallations) -> None:
+def played_ahead(request: pytest.FixtureRequest, installations: OpenCodeInstallations) -> Passes:
     def check_for(**parameters: object) -> Check:
         """What the test, given these parameters, would hand to `run_check`."""
         handed: list[Any] = []
@@ -75,7 +77,7 @@ def played_ahead(request: pytest.FixtureRequest, installations: OpenCodeInstalla
         check, *args = handed
         return lambda context: check(context, *args)
 
-    installations.play_ahead_in_every_scope(upcoming(request.node, check_for))
+    return installations.play_ahead_in_every_scope(upcoming(request.node, check_for))
 
 
 def _for_agent(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -28,6 +28,7 @@ from pytest_olympus.sandbox.project import GitProject
 
 InstallationT = TypeVar("InstallationT")
 ContextT = TypeVar("ContextT", bound=CheckContext[Any])
+Passes = Mapping[InstallScope | None, Passed]
 
 
 class Installations(ABC, Generic[InstallationT, ContextT]):
@@ -38,7 +39,6 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
         self._by_scope: dict[InstallScope | None, InstallationT | OlympusError] = {}
         self._batches: dict[InstallScope | None, Batches] = {}
         self._started: set[InstallScope | None] = set()
-        self._passed: dict[InstallScope | None, Passed] = {}
         self._owned = ExitStack()
 
     @abstractmethod
@@ -86,26 +86,31 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
             self.end_batches()
         return passed
 
-    def play_ahead_in_every_scope(self, upcoming: Upcoming) -> None:
-        """As `play_ahead`. The passes go to the next `check_every_scope`."""
-        self._passed = {}
+    def play_ahead_in_every_scope(self, upcoming: Upcoming) -> Passes:
+        """As `play_ahead`. Give the passes to `check_every_scope`."""
+        passes = {}
         with suppress(OlympusError):  # the check will meet it again
             for scope in self._served_scopes():
                 if passed := self.play_ahead(scope, upcoming):
-                    self._passed[scope] = passed
+                    passes[scope] = passed
+        return passes
 
     def end_batches(self) -> None:
         for batches in self._batches.values():
             batches.close()
 
-    def check_every_scope(self, check: Callable[[ContextT], Iterable[Finding]], attach: Attach) -> Iterator[Finding]:
-        """The findings in every scope. Raises NotRun after them, if a scope could not be tried."""
+    def check_every_scope(
+        self, check: Callable[[ContextT], Iterable[Finding]], attach: Attach, passes: Passes | None = None
+    ) -> Iterator[Finding]:
+        """The findings in every scope. Raises NotRun after them, if a scope could not be tried.
+
+        The check is not run again in a scope of `passes`, in which it has passed in a batch.
+        """
         served = self._served_scopes()
         found: dict[Finding, set[InstallScope | None]] = {}
         untried = None
-        passes, self._passed = self._passed, {}
         for scope in served:
-            if passed := passes.get(scope):
+            if passes and (passed := passes.get(scope)):
                 for finding in passed.report(_named_by(scope, attach)):
                     found.setdefault(finding, set()).add(scope)
                 continue
