@@ -76,9 +76,13 @@ def is_backed_up(stage: Stage, work: Work) -> bool:
 
 
 def _in_none_of(files: Iterable[Path], missing: list[Work]) -> list[Work]:
-    contents = (data for path in files for data in _unpacked(_content(path)))
-    while missing and (data := next(contents, None)) is not None:
-        missing = [work for work in missing if not any(form in data for form in work.forms)]
+    if not missing:
+        return []
+    for path in files:
+        for data in _unpacked(_content(path)):
+            missing = [work for work in missing if not any(form in data for form in work.forms)]
+            if not missing:
+                return []
     return missing
 
 
@@ -184,8 +188,12 @@ def _marked(name: str, content: bytes, mark: str) -> bytes:
         return content[: start.end()] + entry.encode() + content[start.end() :]
     if name == "config.toml":
         line = f'[mcp_servers.{mark}]\ncommand = "unused"\nenabled = false'
+    elif suffix == ".md":
+        line = mark
+    elif suffix in (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".tsx"):
+        line = f"// {mark}"
     else:
-        line = {".md": mark, ".js": f"// {mark}", ".ts": f"// {mark}", ".tsx": f"// {mark}"}.get(suffix, f"# {mark}")
+        line = f"# {mark}"
     return content + f"\n{line}\n".encode()
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pytest_olympus.installers import batches
+from pytest_olympus.installers import batches, user
 from pytest_olympus.installers.scenarios import conflicts, uninstall
 
 LEAD = ".opencode/agents/lead.md"
@@ -47,3 +47,11 @@ def test_files_past_the_limit_are_said_not_to_have_been_tried_alone(toy, monkeyp
     [finding] = toy.play(conflicts.keeps_an_own_file, toy.job())
     assert (finding.code, finding.warning) == ("installer-not-exercised", True)
     assert "for 2 of the pack's files" in finding.message
+
+
+@pytest.mark.parametrize("name", ["hook.js", "hook.mjs", "hook.cjs", "plugin.ts"])
+def test_an_edit_to_javascript_is_a_comment_in_that_language(tmp_path, name):
+    script, work = tmp_path / name, user.Work(f"project/{name}")
+    script.write_text("run();\n")
+    user.add_mark(script, work)
+    assert script.read_text().splitlines()[-1] == f"// {work.mark}"
