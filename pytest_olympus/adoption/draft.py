@@ -29,7 +29,9 @@ _PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)(?:-{0,2}|\.)[A
 
 
 def draft(proposal: Proposal, accept: list[Accept]) -> str:
-    sections = [*_places(proposal), *_rest(proposal), *([accept_section(accept)] if accept else [])]
+    sections = [*_places(proposal), *_rest(proposal)]
+    if accept:
+        sections.append(accept_section(accept))
     return "\n\n".join(sections) + "\n"
 
 
@@ -44,7 +46,12 @@ def contents(pack: Pack) -> str:
     for adapter in adapters():
         counts.update(adapter.adoption.counts(pack))
     counts["skill"] = len({skill.file for skill in pack.skills.values()})
-    named = [f"{count} {kind}{'s' * (count != 1)}" for kind, count in counts.items() if count]
+    named = []
+    for kind, count in counts.items():
+        if count == 1:
+            named.append(f"1 {kind}")
+        elif count:
+            named.append(f"{count} {kind}s")
     if named and any(key.kind == "instructions" and key.name == "AGENTS.md" for key in parts_of(pack)):
         named.append("AGENTS.md")
     return ", ".join(named) or "no agent, command or skill that loads as it stands"
@@ -53,10 +60,14 @@ def contents(pack: Pack) -> str:
 def placement(pack: Pack) -> dict[str, object]:
     """`root`, `layout` and `files`, where they are not the defaults."""
     config = pack.setup.config
-    keys = {"root": config.root, "layout": config.layout, "files": config.files}
-    return {
-        key: value for key, value in keys.items() if value not in (".", {}) and (key, value) != ("layout", "project")
-    }
+    keys: dict[str, object] = {}
+    if config.root != ".":
+        keys["root"] = config.root
+    if config.layout != "project":
+        keys["layout"] = config.layout
+    if config.files:
+        keys["files"] = config.files
+    return keys
 
 
 def flow(value: object) -> str:
@@ -66,11 +77,9 @@ def flow(value: object) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(flow, value)) + "]"
     text = str(value)
-    return (
-        text
-        if isinstance(value, int) or _PLAIN.fullmatch(text)
-        else json.dumps(text, ensure_ascii=not text.isprintable())
-    )
+    if isinstance(value, int) or _PLAIN.fullmatch(text):
+        return text
+    return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
 def _about_placement(config: Config) -> str:

@@ -52,9 +52,10 @@ def forecast(setup: Setup) -> Forecast:
         result.add(f"{missing}; install Git", "every check that needs a project")
     if parts and setup.config.external is None:
         result.add("these parts need the network; set `external: skip` or `external: run` in olympus.yaml", *parts)
-    for adapter in adapters() if setup.config.external == "run" else ():
-        for kind, names in adapter.adoption.never_judged(subject.pack).items():
-            result.add(f"no check judges {kind}; set `external: skip` in olympus.yaml", *names)
+    if setup.config.external == "run":
+        for adapter in adapters():
+            for kind, names in adapter.adoption.never_judged(subject.pack).items():
+                result.add(f"no check judges {kind}; set `external: skip` in olympus.yaml", *names)
     return result
 
 
@@ -67,11 +68,15 @@ def _collect(subject: Subject) -> Forecast:
         pytest.main([*own_session.arguments(spec, setup), "--collect-only", "-qq"], plugins=[ledger, reader])
     if ledger.plan is None and not ledger.settled:
         raise InputError(f"the checks could not be collected: {said.getvalue().strip()}")
-    for check in [*(ledger.plan.settled if ledger.plan else ()), *ledger.settled.values()]:
+    settled = list(ledger.settled.values())
+    if ledger.plan:
+        settled = [*ledger.plan.settled, *settled]
+    for check in settled:
         reader.result.add(check.reason or check.status, check.id, status=check.status)
-    for planned in ledger.plan.checks if ledger.plan else ():
-        if planned.left_out:
-            reader.result.add(planned.left_out, planned.id)
+    if ledger.plan:
+        for planned in ledger.plan.checks:
+            if planned.left_out:
+                reader.result.add(planned.left_out, planned.id)
     return reader.result
 
 

@@ -161,13 +161,17 @@ def _skills(checkout: Checkout) -> list[str]:
     """Globs for the folder with the most skills. One that is named `skills` may sort them into subfolders."""
     folders: dict[str, list[str]] = {}
     for match in checkout.matching(rf"({FOLDER}*)({FOLDER})SKILL\.md"):
-        above = re.match(r"((?:[^/]+/)*?(?i:skills?)/).", match[1])
-        for folder in (match[1], above[1]) if above else (match[1],):
-            folders.setdefault(folder, []).append(match[2][:-1])
+        folder, skill = match[1], match[2].removesuffix("/")
+        folders.setdefault(folder, []).append(skill)
+        if above := re.match(r"((?:[^/]+/)*?(?i:skills?)/).", folder):
+            folders.setdefault(above[1], []).append(skill)
     whole = [folder for folder, names in folders.items() if not are_variants(names)]
-    for folder in sorted(whole, key=lambda folder: -len(folders[folder]))[:1]:
-        return [f"{glob.escape(folder)}*"] if folder else [glob.escape(name) for name in folders[folder]]
-    return []
+    if not whole:
+        return []
+    fullest = max(whole, key=lambda folder: len(folders[folder]))
+    if fullest:
+        return [f"{glob.escape(fullest)}*"]
+    return [glob.escape(name) for name in folders[fullest]]  # the checkout's root holds other things too
 
 
 def are_variants(names: list[str]) -> bool:

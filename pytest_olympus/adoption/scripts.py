@@ -31,9 +31,12 @@ def guess_render(checkout: Checkout) -> dict[str, object] | None:
     for script in scripts_named(checkout, "scripts?|tools", "render|generate"):
         text, command = checkout.text(script), command_for(script)
         if "render" in text.lower() or any(adapter.name in text.lower() for adapter in adapters()):
-            check = next((word for word in ("--check", '"check"') if word in text), None)
-            verb = ["render"] if check == '"check"' and '"render"' in text else []
-            return {**({"check": [*command, check.strip('"')]} if check else {}), "write": [*command, *verb]}
+            if "--check" in text:
+                return {"check": [*command, "--check"], "write": command}
+            if '"check"' in text:
+                verb = ["render"] if '"render"' in text else []
+                return {"check": [*command, "check"], "write": [*command, *verb]}
+            return {"write": command}
     return None
 
 

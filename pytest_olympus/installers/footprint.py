@@ -52,14 +52,19 @@ class Footprint:
     @property
     def samples(self) -> list[Piece]:
         """One piece of each kind: the last, so that an installer that checks as it goes has written the others."""
-        return list({(piece.runtime, piece.kind): piece for _, piece in sorted(self.pieces.items())}.values())
+        last_of_kind = {}
+        for _, piece in sorted(self.pieces.items()):
+            last_of_kind[piece.runtime, piece.kind] = piece
+        return list(last_of_kind.values())
 
     @property
     def batches(self) -> list[list[Piece]]:
         """The samples one at a time, since a refusal over one hides what happens to the rest; then all the others."""
         samples = self.samples
-        others = [piece for piece in self.pieces.values() if piece not in samples]
-        return [*([piece] for piece in samples), *filter(None, [others])]
+        batches = [[piece] for piece in samples]
+        if others := [piece for piece in self.pieces.values() if piece not in samples]:
+            batches.append(others)
+        return batches
 
     @property
     def runtimes(self) -> set[str]:

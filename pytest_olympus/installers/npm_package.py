@@ -133,8 +133,10 @@ def judge_contents(pack: Pack, tarball: Tarball) -> Iterator[Finding]:
             if part.source.name in left_out:
                 yield _left_out(part.source.name, f"declares the {part.kind} {part.name!r}", part.source.name)
     for file, references in pack.references.items():
+        if file in left_out:
+            continue
         named = {name for reference in references if reference.kind == "file" for name in reference.files}
-        for name in sorted(named & left_out) if file not in left_out else ():
+        for name in sorted(named & left_out):
             yield _left_out(name, "this text names", file)
 
 

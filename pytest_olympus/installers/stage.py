@@ -157,4 +157,8 @@ def staged(job: Job, folder: Path) -> Iterator[Stage]:
 def name_of(place: str) -> str:
     """A place as findings name it: from the project, or from `~`."""
     top, _, rest = place.partition("/")
-    return {"project": rest, "home": f"~/{rest}"}.get(top, f"../{place}") if rest else f"../{place}"
+    if rest and top == "project":
+        return rest
+    if rest and top == "home":
+        return f"~/{rest}"
+    return f"../{place}"

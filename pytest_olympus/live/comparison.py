@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from pytest_olympus.live.series import Series
 from pytest_olympus.live.statistics import SIGNIFICANT, chance_of_difference, rate_in_words
@@ -40,11 +41,10 @@ class Pair:
 
     def lines(self, our_label: str, other_label: str) -> Iterator[str]:
         left, right = [other_label, *_column(self.other)], [our_label, *_column(self.ours)]
-        height, width = max(len(left), len(right)), max(map(len, left))
-        titles = ["", "passed", "tokens", "time", "routes"]
+        width = max(map(len, left))
+        titles = ["", "passed", "tokens", "time", "routes"][: max(len(left), len(right))]
         yield self.name
-        for row in range(height):
-            title, first, second = ("".join(column[row : row + 1]) for column in (titles, left, right))
+        for title, first, second in zip_longest(titles, left, right, fillvalue=""):
             yield f"  {title:<8}{first:<{width}}   {second}".rstrip()
         for label, side in ((other_label, self.other), (our_label, self.ours)):
             for reason in [*side.reasons("NOT RUN"), *filter(None, [side.halted])]:
@@ -53,7 +53,9 @@ class Pair:
 
     @property
     def _chance(self) -> float:
-        return chance_of_difference(*((side.count("PASS"), side.judged) for side in (self.ours, self.other)))
+        return chance_of_difference(
+            (self.ours.count("PASS"), self.ours.judged), (self.other.count("PASS"), self.other.judged)
+        )
 
     def _conclusion(self, our_label: str) -> str:
         if self.ours.has_same_trials_as(self.other):

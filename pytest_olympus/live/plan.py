@@ -23,8 +23,9 @@ def obstacles(pack: Pack, settings: Live) -> list[str]:
         Provider(settings, os.environ.get(settings.key_env or "", "").strip())
     except OlympusError as error:
         found.append(str(error))
-    # A pack that is yet to be built serves no runtime.
-    for name, path in find_cases(pack.setup).items() if pack.readings else ():
+    if not pack.readings:  # it is yet to be built
+        return found
+    for name, path in find_cases(pack.setup).items():
         try:
             named = read_case(name, path, pack.setup)
             require_machine(pack, settings, named.case, named.runtime_in(pack))

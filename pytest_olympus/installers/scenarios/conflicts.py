@@ -96,7 +96,8 @@ def refusal_changes_nothing(stage: Stage) -> Iterator[Finding]:
             work = user.write_own(stage, piece.place)
         else:  # an edit in the way, and beside it something to repair
             stage.install()
-            first, *_, last = sorted(samples * 2, key=lambda each: each.place)
+            in_order = sorted(samples, key=lambda each: each.place)
+            first, last = in_order[0], in_order[-1]
             if first != last:
                 remove(user.detach(stage, first.place))
             work = user.edit(stage, last)

@@ -19,7 +19,7 @@ from pytest_olympus.installers.refusals import stray_writes
 from pytest_olympus.installers.scenarios.fresh import changes_outside
 from pytest_olympus.installers.stage import Stage, name_of
 from pytest_olympus.installers.step import Step
-from pytest_olympus.sandbox.snapshot import Change
+from pytest_olympus.sandbox.snapshot import Change, Entry
 
 _AWKWARD_NAME = "Zoë à la plage"
 _OUTSIDE = "outside"
@@ -51,17 +51,16 @@ def symlink_leads_nowhere(stage: Stage) -> Iterator[Finding]:
     with stage.saved() as empty:
         records = sorted(_in_project(bookkeeping(stage, stage.install())), key=lambda path: len(path.parts))
         first, rest = records[:_RECORDS_TRIED_ALONE], records[_RECORDS_TRIED_ALONE:]
-        batches = [*([path] for path in first), *filter(None, [rest])]
+        batches = [[path] for path in first]
+        if rest:
+            batches.append(rest)
         # Over any other content in its manifest, an installer may stop before it writes.
         for paths in stage.trials(batches):
             for path in paths:
                 _lead_out(stage, path, "file")
             yield from _writes_outside(stage, paths, "file", stage.later_commands.values())
-        folders = {
-            each for path in (*samples, *first) for each in (*path.parents[-3:-2], path.parent) if each.parts[1:]
-        }
         links = {
-            "folder": [[path] for path in sorted(folders)],
+            "folder": [[path] for path in _folders_of([*samples, *first])],
             "file": [[path] for path in samples],
             "missing file": [paths for paths in (samples[:1], *batches) if paths],
         }
@@ -106,6 +105,15 @@ def moved_config_folder_works(stage: Stage) -> Iterator[Finding]:
 
 def _in_project(places: Iterable[str]) -> list[PurePosixPath]:
     return [PurePosixPath(place) for place in places if place.startswith("project/")]
+
+
+def _folders_of(paths: Iterable[PurePosixPath]) -> list[PurePosixPath]:
+    """Each file's own folder, and the one at the top of the project that holds it."""
+    folders = set()
+    for path in paths:
+        if len(path.parts) > 2:
+            folders.update((PurePosixPath(*path.parts[:2]), path.parent))
+    return sorted(folders)
 
 
 def _link_name(path: PurePosixPath) -> str:
@@ -191,6 +199,11 @@ def _disturbs(change: Change) -> bool:
     if (entry := change.before or change.after) and entry.kind == "git":
         return True
     if change.before and change.path in (".gitignore", ".git/info/exclude"):
-        before, after = (((each and each.content) or b"").splitlines() for each in (change.before, change.after))
-        return not set(filter(None, before)) <= set(after)
+        return not _lines_of(change.before) <= _lines_of(change.after)
     return change.before is not None and not change.path.startswith(".git/")
+
+
+def _lines_of(entry: Entry | None) -> set[bytes]:
+    if entry is None or entry.content is None:
+        return set()
+    return set(entry.content.splitlines()) - {b""}
