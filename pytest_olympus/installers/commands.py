@@ -176,5 +176,7 @@ def _script(job: Job, home: Home) -> None:
         if adapter.program in home.mocks:
             adapter.installing.script_mock(job.pack, home)
     for name, answers in job.installer.mocks.items():
-        for answer in () if answers == "real" else answers:
+        if answers == "real":
+            continue
+        for answer in answers:
             home.mocks.add(name).on(*answer.args, stdout=answer.stdout, stderr=answer.stderr, exit=answer.exit)

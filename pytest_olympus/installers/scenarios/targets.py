@@ -109,7 +109,7 @@ def _in_project(places: Iterable[str]) -> list[PurePosixPath]:
 
 def _folders_of(paths: Iterable[PurePosixPath]) -> list[PurePosixPath]:
     """Each file's own folder, and the one at the top of the project that holds it."""
-    folders = set()
+    folders: set[PurePosixPath] = set()
     for path in paths:
         if len(path.parts) > 2:
             folders.update((PurePosixPath(*path.parts[:2]), path.parent))
