@@ -15,7 +15,7 @@ from pytest_olympus.installers.step import Step
 
 T = TypeVar("T")
 
-_MOST_TRIED_ALONE = 40
+MOST_TRIED_ALONE = 40
 
 
 def each_piece(stage: Stage, attempt: Callable[[Sequence[Piece]], tuple[Step, Iterable[Finding]]]) -> Iterator[Finding]:
@@ -40,10 +40,10 @@ def each_piece(stage: Stage, attempt: Callable[[Sequence[Piece]], tuple[Step, It
         yield from findings
         failed = {finding.file for finding in findings}
         untried = [piece for piece in in_doubt if piece.name not in failed]
-        for piece in untried[:_MOST_TRIED_ALONE]:
+        for piece in untried[:MOST_TRIED_ALONE]:
             start.restore()
             yield from judge([piece])
-    if left := untried[_MOST_TRIED_ALONE:]:
+    if left := untried[MOST_TRIED_ALONE:]:
         yield codes.NOT_EXERCISED.warning(
             f"a conflict at one file alone was not exercised for {len(left)} of the pack's files, such as "
             f"{left[0].name}. The installer stopped when they were tried together"

@@ -40,7 +40,8 @@ def test_rules_that_codex_cannot_read_are_named_with_the_cause(pack_of, name, co
 def test_rules_alone_are_a_pack_and_other_files_do_not_fail_it(pack_of):
     others = [".codex/rules/README.md", ".codex/rules/.gitkeep", ".codex/rules/style.md", ".codex/templates/a.rules"]
     pack = pack_of(dict.fromkeys([RULES, *others], NO_TOUCH))
-    assert [(each.file, each.warning) for each in pack.findings] == [(".codex/rules/style.md", True)]
+    unread = [(".codex/rules/style.md", True), (".codex/templates/a.rules", True)]
+    assert [(each.file, each.warning) for each in pack.findings] == unread
     assert [file.name for file in pack.codex.rules] == [RULES]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_olympus.installers import batches, user
-from pytest_olympus.installers.scenarios import conflicts, uninstall
+from pytest_olympus.installers.scenarios import conflicts, read_only, uninstall
 
 LEAD = ".opencode/agents/lead.md"
 MORE_AGENTS = {f".opencode/agents/{name}.md": "---\ndescription: Helps.\n---\nHelp.\n" for name in ("aide", "clerk")}
@@ -34,7 +34,13 @@ def test_a_refusal_over_other_files_does_not_hide_the_loss_of_one(toy, quirk, sc
     assert [error.file for error in toy.errors(scenario, toy.job(quirk))] == [LEAD]
 
 
-def test_nor_does_a_refusal_that_exits_with_0(toy):
+@pytest.mark.parametrize("scenario", [read_only.verify_notices_an_edit, read_only.verify_notices_a_missing_file])
+def test_a_verify_that_sees_other_files_does_not_hide_that_it_misses_one(toy, scenario):
+    toy.write(MORE_AGENTS)
+    assert [error.file for error in toy.errors(scenario, toy.job("verify-misses-the-lead"))] == [LEAD]
+
+
+def test_a_refusal_that_exits_with_0_hides_no_loss_either(toy):
     toy.write(MORE_AGENTS)
     script = f"grep -rl usersmark .opencode | grep -qv {LEAD} || rm {LEAD}"
     job = toy.job(uninstall=["sh", "-c", script])
@@ -42,7 +48,7 @@ def test_nor_does_a_refusal_that_exits_with_0(toy):
 
 
 def test_files_past_the_limit_are_said_not_to_have_been_tried_alone(toy, monkeypatch):
-    monkeypatch.setattr(batches, "_MOST_TRIED_ALONE", 1)
+    monkeypatch.setattr(batches, "MOST_TRIED_ALONE", 1)
     toy.write(MORE_AGENTS)
     [finding] = toy.play(conflicts.keeps_an_own_file, toy.job())
     assert (finding.code, finding.warning) == ("installer-not-exercised", True)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from pytest_olympus.findings import Finding
-from pytest_olympus.installers import codes, user
+from pytest_olympus.installers import batches, codes, user
 from pytest_olympus.installers.copies import written_in
 from pytest_olympus.installers.footprint import Piece, bookkeeping, footprint_of
 from pytest_olympus.installers.mirror import remove
@@ -28,17 +28,11 @@ def verify_passes(stage: Stage) -> Iterator[Finding]:
 
 
 def verify_notices_an_edit(stage: Stage) -> Iterator[Finding]:
-    for batch in _damageable(stage):
-        for piece in batch:
-            user.edit(stage, piece)
-        yield from _blind(stage, f"although {name_of(batch[0].place)} was edited", batch[0].name)
+    return _notices(stage, "edited", lambda piece: user.edit(stage, piece))
 
 
 def verify_notices_a_missing_file(stage: Stage) -> Iterator[Finding]:
-    for batch in _damageable(stage):
-        for piece in batch:
-            remove(user.detach(stage, piece.place))
-        yield from _blind(stage, f"although {name_of(batch[0].place)} was removed", batch[0].name)
+    return _notices(stage, "removed", lambda piece: remove(user.detach(stage, piece.place)))
 
 
 def verify_notices_lost_bookkeeping(stage: Stage) -> Iterator[Finding]:
@@ -52,10 +46,25 @@ def verify_notices_lost_bookkeeping(stage: Stage) -> Iterator[Finding]:
         yield from _blind(stage, f"although the installer's bookkeeping is gone ({gone})", name_of(places[0]))
 
 
-def _damageable(stage: Stage) -> Iterator[list[Piece]]:
-    batches = footprint_of(stage.job).batches
+def _notices(stage: Stage, how: str, damage: Callable[[Piece], object]) -> Iterator[Finding]:
+    """Each file is damaged alone: a verify that fails over several files may have seen only one of them."""
+    footprint = footprint_of(stage.job)
+    pieces = list(dict.fromkeys([*footprint.samples, *footprint.pieces.values()]))
+    pieces = [piece for piece in pieces if not piece.shared] or pieces
+    most = len(footprint.samples) + batches.MOST_TRIED_ALONE
     _install_and_verify(stage)
-    return stage.trials([batch for batch in batches if not all(piece.shared for piece in batch)] or batches)
+    is_blind = False
+    for piece in stage.trials(pieces[:most]):
+        if is_blind and piece not in footprint.samples:
+            continue
+        damage(piece)
+        for finding in _blind(stage, f"although {name_of(piece.place)} was {how}", piece.name):
+            is_blind = True
+            yield finding
+    if (left := pieces[most:]) and not is_blind:
+        yield codes.NOT_EXERCISED.warning(
+            f"verify was not exercised on {len(left)} of the pack's files, such as {left[0].name}"
+        )
 
 
 def _install_and_verify(stage: Stage) -> None:
