@@ -121,8 +121,11 @@ class Share:
                 group.started.set_exception(problem)
         return group.started.result(), position
 
-    def start_child(self, root: Hashable, child: Delegate, start_root: StartRoot) -> str:
-        """The session of `child`, once it has made a request. One root session starts all the children in one reply."""
+    def start_child(self, root: Hashable, child: Delegate, start_root: StartRoot, is_alive: Callable[[], bool]) -> str:
+        """The session of `child`, once it has made a request. One root session starts all the children in one reply.
+
+        `is_alive` says whether the runtime still runs. Another check's agent may bring it down.
+        """
 
         def start(children: list[Delegate]) -> ScriptedModel:
             model = self.batch.new_model()
@@ -139,6 +142,8 @@ class Share:
                     return request.session
             if len(of_root) > 1:
                 raise PlayAlone(f"the shared root did not start {child.agent!r}")
+            if not is_alive():
+                raise PlayAlone("the runtime has ended")
             return None
 
         if session := notifier.wait_until(arrived, BATCH_DEADLINE):

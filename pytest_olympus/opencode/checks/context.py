@@ -182,7 +182,7 @@ class OpenCodeContext(CheckContext[OpenCodeRuntime]):
         return self.settle(self.runtime.start(script, agent=root), on_ask)
 
     def _run_below_shared_root(self, share: Share, root: str, child: Delegate, on_ask: AnswerAsk | None) -> Family:
-        session = share.start_child(root, child, partial(self._shared_root, root))
+        session = share.start_child(root, child, partial(self._shared_root, root), lambda: self.loaded.service.alive)
         run = self.runtime.branch(session)
         try:
             return self.settle(run, on_ask)

@@ -180,6 +180,8 @@ class OpenCodeRun(Run):
         return {session: seen.get(session, agent) for session, agent in self._sessions().items()}
 
     def busy(self) -> bool:
+        if not self.location.service.alive:  # no event says that its work has ended, but the next call fails
+            return False
         known = {self.session, *(child.session for child in self.model.children(self.session))}
         return not known.isdisjoint(self.location.service.working.copy()) or bool(known & self._active())
 
@@ -267,7 +269,7 @@ class BranchRun(OpenCodeRun):
     def busy(self) -> bool:
         """Only by the events: if they lag, calls from every branch would make them lag more."""
         service = self.location.service
-        return self.session in service.working or self.session not in service.rested
+        return service.alive and (self.session in service.working or self.session not in service.rested)
 
     def _export(self, session: str) -> object:
         export: Any = super()._export(session)
