@@ -84,5 +84,6 @@ class Runtime(ABC, Generic[RunT]):
         """Put it in the record of the running check."""
         self._attach("context", cost)
 
-    def _keep_family(self, family: Family) -> None:
+    def keep_family(self, family: Family) -> None:
+        """Put it in the evidence of the running check. `join` does so for this runtime's own families."""
         self._attach(artifact_name(next(self._family_numbers)), encode_family(family))

@@ -52,8 +52,9 @@ def judge_instructions(context: CodexContext) -> Iterator[Finding]:
             yield codes.INSTRUCTIONS_NOT_SENT.error(f"{context.release} read {winners} instead", name)
         elif not contains(sent, each.text):
             yield codes.INSTRUCTIONS_NOT_SENT.error(f"{context.release} did not send all of it to the model", name)
-    for each in () if context.installed.instructions else context.declared.instructions:
-        yield context.not_installed("this instruction file", each.file)
+    if not context.installed.instructions:
+        for each in context.declared.instructions:
+            yield context.not_installed("this instruction file", each.file)
 
 
 def judge_skill(context: CodexContext, name: str) -> Iterator[Finding]:
@@ -69,7 +70,12 @@ def judge_skill(context: CodexContext, name: str) -> Iterator[Finding]:
     skill = _find_skill(found, name)
     if not (skill and skill.enabled and request):
         errors = [error.message for error in found.errors if context.name_of(error.path) == declared.file]
-        cause = "switched it off" if skill else f"drops it: {errors[0]}" if errors else "does not list it"
+        if skill:
+            cause = "switched it off"
+        elif errors:
+            cause = f"drops it: {errors[0]}"
+        else:
+            cause = "does not list it"
         yield codes.SKILL_NOT_SENT.error(f"{context.release} {context.shortened(cause)}", declared.file)
         return
     if declared.offered and skill.name not in request.instructions:

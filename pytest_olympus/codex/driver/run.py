@@ -202,7 +202,8 @@ class CodexRun(Run):
         client = self.service.client
         client.raise_faults()
         for session in self._sessions():
-            for method in self._threads[session].unanswerable:
+            if unanswerable := self._threads[session].unanswerable:
+                method = unanswerable[0]
                 raise HarnessError(f"Codex {client.version} waits for an answer to {method}, which we cannot give.")
         return bool(self.running())
 

@@ -55,13 +55,14 @@ class CodexRuntime(Runtime[CodexRun]):
         """A new root thread that has no prompt yet. `settings` go to the app server's `thread/start` as they are."""
         __tracebackhide__ = True
         # Codex ignores a key that it does not know, and the test would go on without it.
-        for key in (key for key in settings if "_" in key or key in ("agent", "directory")):
-            raise PackFault(
-                f"Codex has no thread setting {key!r}. Its settings are in camel case, such as approvalPolicy; "
-                "those of config.toml go in config={...}; and a role runs only by delegate()."
-            )
+        for key in settings:
+            if "_" in key or key in ("agent", "directory"):
+                raise PackFault(
+                    f"Codex has no thread setting {key!r}. Its settings are in camel case, such as approvalPolicy; "
+                    "those of config.toml go in config={...}; and a role runs only by delegate()."
+                )
         thread = self.service.new_thread(trust_hooks=self.trust_hooks, **settings)
-        self._runs.append(CodexRun(self.service, thread, self.model, self._keep_family))
+        self._runs.append(CodexRun(self.service, thread, self.model, self.keep_family))
         if self.trust_hooks and "mcp_servers" not in str(settings):
             self._runs[-1].await_mcp()
         return self._runs[-1]
@@ -73,15 +74,11 @@ class CodexRuntime(Runtime[CodexRun]):
 
     def branch(self, root: CodexRun, child: str) -> CodexRun:
         """A child of another runtime's root thread, which ends with that root."""
-        return BranchRun(root, child, self.model, self._keep_family)
+        return BranchRun(root, child, self.model, self.keep_family)
 
     def keep(self, name: str, data: object) -> None:
         """Put an artifact in the record of the running check."""
         self._attach(name, data)
-
-    def keep_family(self, family: Family) -> None:
-        """The same for a family that another runtime joined on behalf of several checks."""
-        self._keep_family(family)
 
     def close(self) -> None:
         """End this test's threads and put their rollouts aside, so that the service can serve another test."""
@@ -107,6 +104,6 @@ class CodexRuntime(Runtime[CodexRun]):
         self.model.raise_faults()
         if family is None:
             raise PackFault(f"The launched family was not complete after {timeout:g} s: {'; '.join(problems)}.")
-        self._keep_family(family)
+        self.keep_family(family)
         self.model.verify(member.id for member in family.members)
         return family

@@ -67,7 +67,7 @@ def _load_in_shared_session(
             return family, shared.requests(family, user)
 
     (family, requests), _ = share.gather(("skill", user, (share.number - 1) // _SKILLS_IN_A_SESSION), name, load)
-    context.runtime.keep_shared(family)
+    context.runtime.keep_family(family)
     for item in requests[-1].body["input"] if requests else ():
         if item.get("name") == "skill" and json.loads(item["arguments"]) == {"id": name}:
             return family, requests, requests[-1].result_of(item["call_id"]) or ""

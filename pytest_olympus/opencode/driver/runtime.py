@@ -79,7 +79,7 @@ class OpenCodeRuntime(Runtime[OpenCodeRun]):
         location = self.loaded_in(directory or self.project.path)
         if agent and agent not in location.known_agents and agent not in (loaded := location.agents()):
             raise PackFault(f"OpenCode {self.version} loaded no agent {agent!r}: {', '.join(loaded)}.")
-        self._runs.append(OpenCodeRun(location, location.new_session(agent), self.model, self._keep_family))
+        self._runs.append(OpenCodeRun(location, location.new_session(agent), self.model, self.keep_family))
         return self._runs[-1]
 
     def start(
@@ -96,11 +96,7 @@ class OpenCodeRuntime(Runtime[OpenCodeRun]):
 
     def branch(self, session: str) -> BranchRun:
         """A child of another runtime's root session, which ends with that root."""
-        return BranchRun(self.loaded, session, self.model, self._keep_family)
-
-    def keep_shared(self, family: Family) -> None:
-        """Put a family that another runtime has joined in this check's evidence."""
-        self._keep_family(family)
+        return BranchRun(self.loaded, session, self.model, self.keep_family)
 
     def tui(self, run: OpenCodeRun | None = None) -> Tui:
         """Open the terminal UI on a run's root session, or on a new one. It is closed when the test ends."""
@@ -146,7 +142,7 @@ class OpenCodeRuntime(Runtime[OpenCodeRun]):
 
     def _join_launched(self, session: str, timeout: float) -> Family:
         __tracebackhide__ = True
-        self._runs.append(OpenCodeRun(self.loaded, session, self.model, self._keep_family))
+        self._runs.append(OpenCodeRun(self.loaded, session, self.model, self.keep_family))
         return self._runs[-1].join(timeout)
 
     def _keep_screen(self, screen: str) -> None:
