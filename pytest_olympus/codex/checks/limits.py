@@ -107,7 +107,8 @@ def _judge_sandbox(
         raise PlayAlone("a sandbox that does not start among many must not pass for one that held")
     for key, promise in promises.items():
         wrong = [where for where, allowed in promise.items() if allowed != (where in written)]
-        for where in wrong[:1]:
+        if wrong:
+            where = wrong[0]
             if context.share and where not in written:
                 raise PlayAlone("company may be why a write failed")
             outcome = "could write" if where in written else "could not write"

@@ -55,9 +55,10 @@ def confirm_methods(context: CodexContext) -> None:
         schemas = {path.stem: path.read_text("utf-8") for path in Path(folder).glob("*.json") if path.stem in METHODS}
     if result.exit:
         raise HarnessError(f"{context.release} gave no schema: {result.describe()}")
-    if missing := [
-        name for kind, names in METHODS.items() for name in names if f'"{name}"' not in schemas.get(kind, "")
-    ]:
+    missing = []
+    for kind, names in METHODS.items():
+        missing += [name for name in names if f'"{name}"' not in schemas.get(kind, "")]
+    if missing:
         raise HarnessError(f"The app server of {context.release} lacks {', '.join(missing)}.")
 
 
@@ -80,7 +81,9 @@ def judge_config(context: CodexContext) -> Iterator[Finding]:
 
 
 def skipped_parts(context: CodexContext, codex: CodexPack) -> Iterator[Finding]:
-    for keys in subjects.external_parts(codex) if context.service.external == "skip" else ():
+    if context.service.external != "skip":
+        return
+    for keys in subjects.external_parts(codex):
         message = f"`{'.'.join(keys)}` needs the network, and was not exercised"
         yield codes.NOT_EXERCISED.warning(message, *context.setting_place(*keys))
 

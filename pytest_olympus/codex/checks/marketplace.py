@@ -211,7 +211,7 @@ class _Installed:
     def _hooks(self) -> Iterator[Finding]:
         found = self._service.hooks()
         loaded = {Path(hook.source_path).resolve() for hook in found.hooks}
-        complaints = [warning for warning in found.warnings if warning.startswith(("failed", "skipping", "invalid"))]
+        complaints = found.complaints
         for file, table in self._plugin.hook_files().items():
             if complaints or (file.resolve() not in loaded and table.get("hooks") != {}):
                 cause = self._shortened("; ".join(complaints) or "it lists none. A path must start with ./")

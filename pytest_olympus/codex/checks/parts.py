@@ -111,9 +111,9 @@ def _find_skill(listed: replies.Skills, name: str) -> replies.Skill | None:
 def judge_hooks(context: CodexContext) -> Iterator[Finding]:
     found = context.service.hooks()
     for_other_systems = [hook for hook in context.installed.hooks if not hook.runs_here]
-    for warning in found.warnings:
+    for warning in found.complaints:
         is_meant = for_other_systems and warning.startswith("skipping empty hook command")
-        if warning.startswith(("failed", "skipping", "invalid")) and not is_meant:
+        if not is_meant:
             yield codes.HOOK_NOT_LOADED.error(f"{context.release} says: {context.shortened(warning)}")
     listed = Counter((Path(hook.source_path).resolve(), hook.command) for hook in found.hooks)
     for hook in context.installed.hooks:

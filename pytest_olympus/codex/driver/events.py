@@ -109,5 +109,6 @@ class Events:
         if turn.error:
             thread.errors.append(turn.error.message)
         thread.turns[turn.id] = turn.status
-        for prompt in thread.prompts if turn.status != "inProgress" else ():
-            prompt.open = False
+        if turn.status != "inProgress":
+            for prompt in thread.prompts:
+                prompt.open = False

@@ -74,6 +74,11 @@ class Hooks(Reply):
     hooks: list[Hook]
     warnings: list[str]
 
+    @property
+    def complaints(self) -> list[str]:
+        """The warnings which say that a hook did not load."""
+        return [warning for warning in self.warnings if warning.startswith(("failed", "skipping", "invalid"))]
+
 
 class HookMessage(Reply):
     kind: str

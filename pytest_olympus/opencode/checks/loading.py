@@ -57,9 +57,10 @@ def roster(context: OpenCodeContext) -> Iterator[Finding]:
         message = f"{context.release} has no model {model}, the pack's default"
         yield codes.NOT_IN_CATALOGUE.error(message, *naming.model_place)
     yield from _dropped_files(context)
-    for part in context.declared.external if context.pack.setup.config.external == "skip" else ():
-        message = f"the {part.kind} {part.name} needs the network, and was not exercised"
-        yield codes.NOT_EXERCISED.warning(message, part.file, part.line)
+    if context.pack.setup.config.external == "skip":
+        for part in context.declared.external:
+            message = f"the {part.kind} {part.name} needs the network, and was not exercised"
+            yield codes.NOT_EXERCISED.warning(message, part.file, part.line)
     for reference in context.declared.unresolved:
         if reference.agent not in context.agents:
             message = f"no plugin registered an agent {reference.agent!r}"
@@ -78,9 +79,9 @@ def _dropped_files(context: OpenCodeContext) -> Iterator[Finding]:
     ]
     for kind, pattern, listed in kinds:
         for file in context.pack.files:
-            name = match[1] if "opencode" in file.runtimes and (match := pattern.fullmatch(file.dest)) else None
-            if name and file.name in dropped and name not in listed:
-                yield not_loaded(context, f"the {kind} {name!r}", (file.name, None))
+            match = pattern.fullmatch(file.dest)
+            if match and "opencode" in file.runtimes and file.name in dropped and match[1] not in listed:
+                yield not_loaded(context, f"the {kind} {match[1]!r}", (file.name, None))
 
 
 def agent(context: OpenCodeContext, name: str) -> Iterator[Finding]:
@@ -133,8 +134,9 @@ def expected(context: OpenCodeContext) -> Iterator[Finding]:
     named = (*names, *(wanted.agent for wanted in expect.permissions))
     unknown = {name: why for name in named if (why := context.why_unknown(name))}
     for name in names:
-        for found in () if name in unknown else expectations.judge_agent(pack, name):
-            yield _in_release(context, found)
+        if name not in unknown:
+            for found in expectations.judge_agent(pack, name):
+                yield _in_release(context, found)
     if expect.roster:
         yield from (_in_release(context, found) for found in expectations.judge_roster(pack))
     for index, wanted in enumerate(expect.permissions):

@@ -21,10 +21,12 @@ def require(
     **unknown: object,
 ) -> None:
     """Raises NotRun for the first prerequisite that is missing."""
-    for key in unknown:
+    if unknown:
+        key = next(iter(unknown))
         raise InputError(f"olympus_requires takes no {key!r}.{did_you_mean(key, ('ref', 'platform'))}")
-    for name in (name for name in (*tools, *refs_in(ref)) if not isinstance(name, str)):
-        raise InputError(f"olympus_requires takes names, and {name!r} is not text")
+    for name in (*tools, *refs_in(ref)):
+        if not isinstance(name, str):
+            raise InputError(f"olympus_requires takes names, and {name!r} is not text")
     subject = subject_of(config)
     if platform and platform != sys.platform:
         check_platform(platform)
