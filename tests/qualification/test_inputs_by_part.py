@@ -76,6 +76,14 @@ def test_what_other_parts_can_see_picks_them_all(author, old, new):
     assert {"opencode::agent_runs[c]", "opencode::command[stop]", "opencode::skill[lint]"} <= picked
 
 
+@pytest.mark.parametrize(
+    "rules", ["permission: {edit: never}", "permissions: [{action: edit, resource: x, effect: never}]"]
+)
+def test_mending_the_rule_that_dropped_an_agent_picks_those_who_can_now_reach_it(author, rules):
+    author.write({".opencode/agents/a.md": f"---\ndescription: Works\nmode: subagent\n{rules}\n---\nWork.\n"}).commit()
+    assert "opencode::delegation[c]" in picked_after(author, ".opencode/agents/a.md", "never", "deny")
+
+
 def test_a_part_depends_on_what_its_text_refers_to(author):
     author.write({".opencode/commands/stop.md": "Follow .agents/skills/lint/SKILL.md now.\n"}).commit()
     assert "opencode::command[stop]" in picked_after(author, ".agents/skills/lint/SKILL.md")
