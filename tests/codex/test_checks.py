@@ -197,6 +197,14 @@ def test_an_unlisted_hook_is_a_finding_and_an_untrusted_one_is_not(trial_of):
     assert [each.code for each in parts.judge_hooks(context)] == ["codex-hook-not-loaded"]
 
 
+def test_a_skill_whose_name_is_a_common_word_is_not_taken_for_offered(trial_of):
+    skill = {".agents/skills/the/SKILL.md": "---\nname: the\ndescription: Helps.\n---\nHelp.\n"}
+    context = trial_of(skill | {".codex/config.toml": "[skills]\ninclude_instructions = false\n"})
+    assert [finding.message.partition(" does ")[2] for finding in parts.judge_skill(context, "the")] == [
+        "not tell the model of it"
+    ]
+
+
 def test_a_skill_must_reach_the_model(trial_of):
     assert list(parts.judge_skill(trial_of(SKILL), "tidy")) == []
     context = trial_of(SKILL, installed=dict.fromkeys(SKILL, "No frontmatter."))

@@ -78,7 +78,7 @@ def judge_skill(context: CodexContext, name: str) -> Iterator[Finding]:
             cause = "does not list it"
         yield codes.SKILL_NOT_SENT.error(f"{context.release} {context.shortened(cause)}", declared.file)
         return
-    if declared.offered and skill.name not in request.instructions:
+    if declared.offered and f"\n- {skill.name}:" not in request.instructions:
         yield codes.SKILL_NOT_SENT.error(f"{context.release} does not tell the model of it", declared.file)
     sent = request.text
     if context.share:  # another skill may quote this one
