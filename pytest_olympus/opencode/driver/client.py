@@ -43,6 +43,7 @@ class Client:
         self.has_failed = False
         """Whether a call has gone unanswered."""
         self._headers = {
+            "User-Agent": "pytest-olympus",
             "Authorization": "Basic " + b64encode(f"opencode:{password}".encode()).decode(),
             "Content-Type": "application/json",
             # OpenCode drops a connection that has been idle for some seconds, and a call sent just then is lost.

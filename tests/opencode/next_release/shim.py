@@ -103,7 +103,7 @@ class ApiSide(Relay):
 
     def is_ours(self):
         """The terminal UI and `opencode run` are still those of 2.2.5, and expect a service of their own age."""
-        return "python" in self.headers.get("user-agent", "")
+        return self.headers.get("user-agent") == "pytest-olympus"
 
     def plugins_are_starting(self, query):
         with closing(send(Shared.service, "GET", f"/api/plugin?{query}")) as connection:
