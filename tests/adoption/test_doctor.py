@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from pytest_olympus.evidence.record import Check
+from pytest_olympus.qualification.results.caveats import limits_of
+
 AGENT = "---\ndescription: Works\nmode: subagent\n---\nWork.\n"
 
 
@@ -98,6 +101,14 @@ def test_a_run_names_the_release_that_it_judged_and_says_if_that_is_newer(author
     output = author.qualify(None, "--olympus-suite=own", env=machine(opencode=version)).output
     assert f"RUNTIME judged the pack on OpenCode {version}.\n" in output
     assert (f"OpenCode {version} is newer than" in output) == is_newer
+
+
+def test_a_run_does_not_name_a_runtime_whose_checks_did_not_run():
+    checks = [
+        Check("a::one", "a", "NOT RUN", evidence_class="RUNTIME", tools={"opencode": "2.2.5"}),
+        Check("b::one", "b", "PASS", evidence_class="RUNTIME", tools={"codex": "0.177.4"}),
+    ]
+    assert limits_of(checks)[0] == "RUNTIME judged the pack on Codex 0.177.4."
 
 
 @pytest.fixture

@@ -20,11 +20,10 @@ _OFFLINE = "No real runtime or model ran, so this does not prove how a live mode
 _LIVE = "A few trials only estimate how often a real model chooses so, and a provider may change its models."
 
 
-def limits_of(checks: list[Check], tools: Mapping[str, str]) -> list[str]:
-    """`tools` has the version of each program that a check required."""
+def limits_of(checks: list[Check]) -> list[str]:
     if any(check.evidence_class == "LIVE" and check.suite != "traces" for check in checks):
         return [_LIVE]
-    return [*_releases(tools), _SCRIPTED] if _ran_a_runtime(checks) else [_OFFLINE]
+    return [*_releases(_tools_that_ran(checks)), _SCRIPTED] if _ran_a_runtime(checks) else [_OFFLINE]
 
 
 def release_limits(checks: list[Check], tools: Mapping[str, str], subject: Subject) -> list[str]:
@@ -66,6 +65,15 @@ def _all_named(runtimes: Runtimes) -> list[str]:
     return [f"{each.title} {' and '.join(targets(runtimes, each))}" for each in named] or [
         "each runtime's current line"
     ]
+
+
+def _tools_that_ran(checks: list[Check]) -> dict[str, str]:
+    """The version of each program that was required by a check which then ran."""
+    tools: dict[str, str] = {}
+    for check in checks:
+        if check.status != "NOT RUN":
+            tools |= check.tools
+    return tools
 
 
 def _ran_a_runtime(checks: list[Check]) -> bool:

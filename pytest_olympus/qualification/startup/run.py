@@ -178,7 +178,7 @@ class Run:
         self.notes.gaps = self._completeness.limits() + confinement_limits(self._subject)
         self.notes.gaps += context_limits(record.checks, self._subject.setup)
         self.notes.gaps += action_limits(record.checks, self._subject.setup)
-        record.limits += limits_of(record.checks, record.tools) + self.notes.gaps
+        record.limits += limits_of(record.checks) + self.notes.gaps
         record.checks += self._guard.verdict(self._ledger.outcomes.values())
         if any(check.suite == "run" for check in record.checks):
             # Whatever went wrong with the run itself may have touched any result.
