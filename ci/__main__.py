@@ -2,6 +2,7 @@
 
 qualify   qualify the bundled Olympus pack: FULL, then RUNTIME (or the --olympus options given)
 test      run all the tests
+quick     run the tests of the readers, formats, trace rules and structure, in under a minute
 lint      run ruff on all code and mypy on the source
 bench     run the benchmarks, or the topics given
 run       run Python with the pinned runtimes on PATH, as in: run -m ci.soak
@@ -21,6 +22,17 @@ from ci.environment import OLDEST_RUNTIMES, OPENCODE_1, ROOT, install_npm, newes
 from ci.wine import wine
 
 _PARTIAL = 2
+_QUICK = (
+    "tests/formats",
+    "tests/pack",
+    "tests/standard",
+    "tests/opencode/test_reader.py",
+    "tests/codex/test_reader.py",
+    "tests/traces/test_rules.py",
+    "tests/project/test_layers.py",
+    "tests/project/test_structure.py",
+    "tests/project/test_manual.py",
+)
 # What the reason of a check holds if it can never run on Windows.
 _NOT_ON_WINDOWS = ("POSIX pseudo-terminal", "Windows sandbox")
 
@@ -58,6 +70,10 @@ def test(*args: str) -> int:
     return run("-m", "pytest", "-nauto", "--dist=worksteal", *args)
 
 
+def quick(*args: str) -> int:
+    return run("-m", "pytest", "-nauto", *_QUICK, *args)
+
+
 def lint() -> int:
     return run("-m", "ruff", "check") or run("-m", "ruff", "format", "--check") or run("-m", "mypy")
 
@@ -80,7 +96,7 @@ def imitated(*args: str) -> int:
 
 
 COMMANDS: dict[str, Callable[..., int]] = {
-    each.__name__: each for each in (qualify, test, lint, bench, run, oldest, newest, imitated, wine)
+    each.__name__: each for each in (qualify, test, quick, lint, bench, run, oldest, newest, imitated, wine)
 }
 
 if __name__ == "__main__":
