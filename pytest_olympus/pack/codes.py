@@ -69,6 +69,11 @@ SETTING_LOST = _code(
     "The file loads, but this setting has no effect: it is misspelt, malformed, retired, or mixes V1 and V2 forms.",
     "Write it as the message says, or remove it.",
 )
+MCP_COMMAND = _code(
+    "mcp-command-joined",
+    "An MCP server's program and arguments are one string. No shell splits it, so the server cannot start.",
+    "Give the program alone, and each argument as an item of its own.",
+)
 SETTING_REPLACED = _code(
     "setting-replaced",
     "The same thing is declared twice, and the later declaration silently replaces this one.",

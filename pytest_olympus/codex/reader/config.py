@@ -17,6 +17,7 @@ from pytest_olympus.errors import InputError
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import did_you_mean, value_at
 from pytest_olympus.pack.files import PackFile
+from pytest_olympus.pack.programs import joined_mcp_command
 
 PATH_KEYS = ("model_instructions_file", "model_catalog_json", "experimental_compact_prompt_file")
 
@@ -33,6 +34,7 @@ def read_config(places: Places, findings: list[Finding]) -> Config:
     """A setting that Codex refuses is reported and left out, so that the rest of the pack can still be judged."""
     config = layered(_read_layers(filter(None, (places.get(scope, CONFIG) for scope in SCOPES)), places, findings))
     findings.extend(_without_effect(config))
+    findings.extend(_joined_commands(config))
     for document in config.documents:
         findings.extend(doubtful_route(document, config))
     return config
@@ -113,6 +115,13 @@ def _missing_files(document: Document, places: Places) -> Iterator[Finding]:
         if place and not places.get(*place):
             message = f"`{key}` is relative to the .codex folder, and the pack has no {place[1]}"
             yield codes.CONFIG_REFUSED.error(message, *document.place(key))
+
+
+def _joined_commands(config: Config) -> Iterator[Finding]:
+    enabled = set(config.enabled("mcp_servers"))
+    for name, server in (config.get("mcp_servers") or {}).items():
+        place = config.place("mcp_servers", name, "command")
+        yield from joined_mcp_command(server.get("command", ""), "Move them to `args`", *place, is_on=name in enabled)
 
 
 def _without_effect(config: Config) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from pytest_olympus.opencode.reader.releases import Change, Release
 from pytest_olympus.opencode.reader.shapes import ANY, COUNT, FLAG, MAPPING, TEXT, TEXT_BY_NAME, TEXTS
 from pytest_olympus.pack import codes
 from pytest_olympus.pack.downloads import fetches
+from pytest_olympus.pack.programs import joined_mcp_command
 from pytest_olympus.pack.tree import Tree
 
 _TYPE = shapes.one_of("local", "remote")
@@ -58,6 +59,9 @@ def read_server(
     command = tuple(table["command"]) if local else ()
     tree.pull_scripts(command, table.get("cwd", "") if local else "", "opencode")
     disabled = not table.get("enabled", True) if v1 else table.get("disabled", False)
+    if command:
+        remedy = "Make each word an item of `command`"
+        findings += joined_mcp_command(command[0], remedy, file, line, is_on=not disabled)
     return McpServer(
         name, file, line, command, None if local else table["url"], disabled, not local or fetches(command)
     )
