@@ -48,9 +48,12 @@ def argument_lists(checkout: Checkout, program: Program) -> list[list[str]]:
     """Each way in which it may be told to install: as its documents show, then bare, then with a usual option."""
     documented = list(_documented(checkout, program))
     bare = []
-    if _INSTALL_COMMAND.search(program.text) or any(words[:1] == ["install"] for words in documented):
+    if program.verb:
+        bare = [program.verb]
+    elif _INSTALL_COMMAND.search(program.text) or any(words[:1] == ["install"] for words in documented):
         bare = ["install"]
-    documented = [words for words in documented if words[: len(bare)] == bare]
+    if bare:
+        documented = [words for words in documented if words[:1] in (bare, [f"{bare[0]}-all"])]
     options = [*_USUAL_OPTIONS, *(f"--{adapter.name}" for adapter in adapters())]
     usual = [[*bare, option] for option in options if program.mentions(option)]
     usual += ([*bare, *words] for words in _naming_a_runtime(program))
@@ -65,6 +68,9 @@ def argument_lists(checkout: Checkout, program: Program) -> list[list[str]]:
     if not program.mentions("--target"):
         # The project may be a plain argument.
         lists.append([*bare, *source, "{target}"])
+    if source and bare:
+        # The option for the source may belong to another subcommand.
+        lists.append(bare)
     return lists
 
 
@@ -81,7 +87,7 @@ def later_commands(checkout: Checkout, program: Program, install: list[str]) -> 
     found: dict[str, list[list[str]]] = {}
     arguments = install[len(program.command) :]
     for key, word in _LATER_COMMANDS.items():
-        if arguments[:1] == ["install"] and program.has_subcommand(word):
+        if arguments[:1] == [program.verb or "install"] and program.has_subcommand(word):
             found[key] = [[*program.command, word, *arguments[1:]], [*program.command, word]]
         elif program.mentions(f"--{word}"):
             found[key] = [[*install, f"--{word}"], [*program.command, f"--{word}"]]

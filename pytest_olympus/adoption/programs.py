@@ -21,7 +21,7 @@ _FOR_CONTRIBUTORS = re.compile(r"[-_](?:git[-_]?hooks|tests?|dev)\.\w+$")
 class Program:
     """`name` is what its documents call it. `text` is that of `file`, and of the scripts that it hands over to.
 
-    `prepare` fetches its dependencies, or builds it.
+    `prepare` fetches its dependencies, or builds it. `verb` is the subcommand with which a guide has it install.
     """
 
     name: str
@@ -30,6 +30,7 @@ class Program:
     text: str
     env: dict[str, str] = field(default_factory=dict)
     prepare: list[list[str]] = field(default_factory=list)
+    verb: str = ""
 
     def mentions(self, word: str) -> bool:
         return re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", self.text) is not None
@@ -44,9 +45,12 @@ def installer_programs(checkout: Checkout, root: str) -> list[Program]:
     folders = "scripts?|bin|install|tools"
     folders += f"|{re.escape(root)}(?:/(?:{folders}))?"
     scripts = scripts_named(checkout, folders, r"install|setup(?!\.py)|bootstrap")
-    names = [*scripts, *_told_to_install(checkout), *_named_installers(checkout)]
-    found = [_script(checkout, name) for name in names if not _FOR_CONTRIBUTORS.search(name)]
-    found += _package_programs(checkout, Package(checkout, root))
+    found = [_script(checkout, name) for name in scripts]
+    found += _told_to_install(checkout)
+    found += (_script(checkout, name) for name in _named_installers(checkout))
+    found = [program for program in found if not _FOR_CONTRIBUTORS.search(program.file)]
+    for package in (Package(checkout, root), *_packages_told_to_install(checkout)):
+        found += _package_programs(checkout, package)
     found += _python_programs(checkout)
     if re.search(r"^install *:", checkout.text("Makefile"), re.MULTILINE):
         found.append(Program("make install", "Makefile", ["make", "-C", "{source}", "install"], ""))
@@ -66,11 +70,25 @@ def _script(checkout: Checkout, file: str) -> Program:
     return Program(posixpath.basename(file), file, command_for(file), text)
 
 
-def _told_to_install(checkout: Checkout) -> Iterator[str]:
-    """Scripts of any name that the README runs with `install`."""
-    for match in re.finditer(r"(?:\./)?([\w./-]{1,200}\.\w{2,3}) install\b", checkout.text("README.md")):
-        if match[1] in checkout.names and posixpath.splitext(match[1])[1] in RUNNERS:
-            yield match[1]
+def _told_to_install(checkout: Checkout) -> Iterator[Program]:
+    """Scripts of any name that the README, or a guide that it names, runs with `install` or a word like it."""
+    readme = checkout.text("README.md")
+    guides = checkout.matching(rf"{FOLDER}*(?:docs/)?(?i:install|installation|setup|bootstrap)\.md")
+    for text in (readme, *(checkout.text(guide[0]) for guide in guides if guide[0] in readme)):
+        for match in re.finditer(r"(?:\.?/)?([\w./-]{1,200}\.\w{2,3}) (install|bootstrap)\b", text):
+            if match[1] in checkout.names and posixpath.splitext(match[1])[1] in RUNNERS:
+                yield replace(_script(checkout, match[1]), verb=match[2])
+
+
+def _packages_told_to_install(checkout: Checkout) -> Iterator[Package]:
+    """The packages in subfolders that the README runs by name with `install`, as in `npx NAME install`."""
+    told = re.findall(r"\b(?:npx|bunx|dlx) +(?:-\S+ +)?(@?[\w./-]+)(?:@\S+)? +install\b", checkout.text("README.md"))
+    if not told:
+        return
+    for match in checkout.matching(rf"({FOLDER}+)package\.json"):
+        package = Package(checkout, match[1].removesuffix("/"))
+        if package.data.get("name") in told:
+            yield package
 
 
 def _named_installers(checkout: Checkout) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 import socket
 from collections.abc import Callable, Iterator
@@ -106,14 +107,25 @@ class _Trial:
 
     def _attempts(self, programs: list[Program]) -> Iterator[Attempt]:
         for program in programs:
-            for arguments in argument_lists(self._checkout, program)[:MAX_ARGUMENT_LISTS]:
-                entry = entry_for(self._checkout, program, self._for_all_agents(arguments))
-                self._say(f"Trying `{Attempt(program, entry).command}`")
-                attempt = self._install(program, entry)
-                if attempt.is_stuck:
-                    yield attempt
-                    break
-                yield self._helped(attempt)
+            has_installed = False
+            # A package's dependencies take the network, and may serve only its other commands.
+            if program.prepare and program.file in self._checkout.names:
+                for attempt in self._calls_of(dataclasses.replace(program, prepare=[])):
+                    if attempt.parts:
+                        has_installed = True
+                        yield attempt
+            if not has_installed:
+                yield from self._calls_of(program)
+
+    def _calls_of(self, program: Program) -> Iterator[Attempt]:
+        for arguments in argument_lists(self._checkout, program)[:MAX_ARGUMENT_LISTS]:
+            entry = entry_for(self._checkout, program, self._for_all_agents(arguments))
+            self._say(f"Trying `{Attempt(program, entry).command}`")
+            attempt = self._install(program, entry)
+            if attempt.is_stuck:
+                yield attempt
+                return
+            yield self._helped(attempt)
 
     def _for_all_agents(self, arguments: list[str]) -> list[str]:
         """Where a README's example names a few of the pack's agents, all of them are asked for."""

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+from pytest_olympus.adapters import adapters
 from pytest_olympus.findings import Finding
 from pytest_olympus.installers import codes
 from pytest_olympus.installers.commands import Commands, Job
@@ -52,6 +53,9 @@ class Stage:
         self._last: Snapshot | None = None
         self.home = Home.create(folder)
         (self.home.path / "Library").mkdir()
+        # A runtime makes its config folder when it first starts, so an installer may count on that.
+        for adapter in adapters():
+            (self.home.path / adapter.home_folder).mkdir(parents=True, exist_ok=True)
         self.project = GitProject.create(folder / "project")
         # `git init` makes these, so an installer may count on them.
         for place in (HOOKS, "project/.git/info"):

@@ -26,6 +26,7 @@ _AGENT = re.compile(
     r"^(?:mode: *[\"']?(?:subagent|primary|all)|permissions?:|temperature:|tools:\s*\n +[\w\"'*-]+: *(?:true|false))",
     re.MULTILINE,
 )
+_CLAUDE_SETTING = re.compile(r"^(?:model: *[\"']?(?:opus|sonnet|haiku|inherit)[\"']?\s*$|tools: *[A-Z])", re.MULTILINE)
 _PLUGIN_APIS = {"@opencode-ai/plugin", "@opencode/plugin"}
 
 
@@ -154,7 +155,29 @@ def _loose_parts(checkout: Checkout) -> dict[str, str]:
             names = [name for name in names if not name.startswith("skill")]
         tools = checkout.matching(rf"{at}(tools?)/[^/]+\.[jt]s")
         names += [m[1] for m in tools if "@opencode-ai/plugin" in checkout.text(m[0])]
-        files |= {f"{glob.escape(folder)}{name}/*": f".opencode/{name}" for name in first_places(names)}
+        foreign = [m[0] for m in found if _is_claude_agent(checkout.text(m[0]))]
+        for name in first_places(names):
+            files |= _all_but(checkout, f"{folder}{name}", f".opencode/{name}", foreign)
+    return files
+
+
+def _is_claude_agent(text: str) -> bool:
+    """It has the `name` that Claude Code requires, a model or tools in that tool's form, and no key of OpenCode's."""
+    head = _frontmatter(text)
+    return "\nname:" in head and bool(_CLAUDE_SETTING.search(head)) and not _AGENT.search(head)
+
+
+def _all_but(checkout: Checkout, folder: str, dest: str, left_out: list[str]) -> dict[str, str]:
+    """`files` for what a folder holds, with as few entries as leave those files out."""
+    if not any(name.startswith(f"{folder}/") for name in left_out):
+        return {f"{glob.escape(folder)}/*": dest}
+    files: dict[str, str] = {}
+    for match in checkout.matching(rf"{re.escape(folder)}/([^/]+)(/.+)?"):
+        name, is_in_subfolder = match[1], bool(match[2])
+        if is_in_subfolder:
+            files |= _all_but(checkout, f"{folder}/{name}", f"{dest}/{name}", left_out)
+        elif match[0] not in left_out:
+            files[glob.escape(match[0])] = dest
     return files
 
 

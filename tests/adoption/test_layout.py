@@ -53,6 +53,10 @@ SHAPES = {
         '1 OpenCode agent, 1 command with {files: {agents/a/agent.md: .opencode/agents/a.md, "commands/*": '
         ".opencode/commands}}",
     ),
+    "a Claude Code agent in the folder of OpenCode's": (
+        {"agents/a.md": AGENT, "agents/more/b.md": AGENT, "agents/c.md": "---\nname: c\nmodel: opus\n---\nWork.\n"},
+        '2 OpenCode agents with {files: {agents/a.md: .opencode/agents, "agents/more/*": .opencode/agents/more}}',
+    ),
     "one skill": ({"SKILL.md": SKILL}, '1 skill with {files: {".": .agents/skills/s}}'),
     "one skill with no name": ({"SKILL.md": COMMAND}, '1 skill with {files: {".": .agents/skills/pack}}'),
     "variants of the same skills, beside agents to copy": (

@@ -136,3 +136,34 @@ def test_a_script_that_only_writes_settings_does_not_take_the_packs_place(author
     config = find_setup(author.path).config
     assert (config.layout, list(config.files)) == ("project", ["agents/*"])
     assert not config.installer
+
+
+def test_an_installer_may_count_on_the_runtimes_config_folder(author, init):
+    script = 'into="$HOME/.config/opencode"\n[ -d "$into" ] || exit 1\ncp -R "$(dirname "$0")/agents" "$into"\n'
+    author.write(PACK | {"install.sh": script})
+    assert "installed 2 agents, in the global scope" in init("--try")[1]
+    check = "installer::fresh_install_loads_the_pack[global]"
+    assert author.qualify("FULL", f"--olympus-suite={check}").statuses == {check: "PASS"}
+
+
+def test_a_script_is_called_as_a_guide_that_the_readme_names_calls_it(author, init):
+    script = """\
+# Only `update` takes --source.
+[ "$*" = bootstrap ] && mkdir .opencode && cp -R "$(dirname "$0")/../agents" .opencode
+"""
+    guide = "```\nbash <extracted>/kit/flow.sh bootstrap\n```\n"
+    author.write(PACK | {"kit/flow.sh": script, "kit/setup.md": guide, "README.md": "Follow `kit/setup.md`."})
+    assert "kit/flow.sh bootstrap` installed 2 agents" in init("--try")[1]
+
+
+@pytest.mark.olympus_requires("node")
+def test_a_package_in_a_subfolder_is_found_and_needs_no_dependencies_that_its_install_does_not_use(author, init):
+    package = '{"name": "kit", "bin": "kit.js", "dependencies": {"unused": "file:./absent.tgz"}}'
+    script = """\
+if (process.argv[2] !== "install-all") process.exit(2);
+require("fs").cpSync(`${__dirname}/../agents`, ".opencode/agents", { recursive: true });
+"""
+    readme = "```\nnpx kit install a\nnpx kit install-all\n```\n"
+    author.write(PACK | {"cli/package.json": package, "cli/kit.js": script, "README.md": readme})
+    assert "cli/kit.js install-all` installed 2 agents" in init("--try")[1]
+    assert not find_setup(author.path).config.prepare
