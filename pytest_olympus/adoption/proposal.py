@@ -73,6 +73,8 @@ def propose(source: Path, *, tries: bool = False, say: Callable[[str], None] = p
     guesses: dict[str, object] = {"render": guess_render(checkout)}
     trial = try_installers(checkout, programs, pack, say) if tries and programs else None
     if trial and trial.parts:
+        if _leaves_plugins_to_the_runtime(checkout, pack, trial):
+            trial.entry = replace(trial.entry, leaves_out=["plugin"])
         pack = _with_installer(pack, trial, Package(checkout, config.root))
     elif programs:
         if not config.prepare:
@@ -101,6 +103,13 @@ def settings_of(installer: Installer) -> dict[str, object]:
 
 def _said(answer: dict[str, object]) -> dict[str, object]:
     return {key: value for key, value in answer.items() if value}
+
+
+def _leaves_plugins_to_the_runtime(checkout: Checkout, pack: Pack, trial: Attempt) -> bool:
+    """Only an installer of skills alone is excused. One that brings more may well have forgotten the plugin."""
+    if any(key.kind != "skill" for key in trial.parts):
+        return False
+    return any(adapter.adoption.plugins_come_by_name(checkout, Package(checkout), pack) for adapter in adapters())
 
 
 def _with_installer(pack: Pack, trial: Attempt, package: Package) -> Pack:

@@ -50,6 +50,10 @@ class Adoption:
         """The folder from which users would install plugins with its own commands."""
         return None
 
+    def plugins_come_by_name(self, checkout: Checkout, package: Package, pack: Pack) -> bool:
+        """Whether the pack's plugins are all the package's, which the README has users add to the runtime by name."""
+        return False
+
     def meant_for(self, pack: Pack, package: Package) -> MeantFor | None:
         return None
 

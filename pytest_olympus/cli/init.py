@@ -115,6 +115,8 @@ def _about_installer(proposal: Proposal, *, tried: bool) -> list[str]:
     if trial.entry.also_writes:
         written = first_few(trial.entry.also_writes, 8)
         lines.append(f"It also wrote {written}. If it should not, take that out of `also_writes`.")
+    if trial.entry.leaves_out:
+        lines.append("It leaves out the plugin, which the README has users add. If it should not, remove `leaves_out`.")
     return lines
 
 

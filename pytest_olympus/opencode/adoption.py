@@ -28,6 +28,7 @@ _AGENT = re.compile(
 )
 _CLAUDE_SETTING = re.compile(r"^(?:model: *[\"']?(?:opus|sonnet|haiku|inherit)[\"']?\s*$|tools: *[A-Z])", re.MULTILINE)
 _PLUGIN_APIS = {"@opencode-ai/plugin", "@opencode/plugin"}
+_ADDS_A_PLUGIN = re.compile(r'\bopencode plugin |"plugins?" *: *\[')
 
 
 class OpenCodeAdoption(Adoption):
@@ -61,6 +62,14 @@ class OpenCodeAdoption(Adoption):
         files = dict.fromkeys(map(glob.escape, _shipped(checkout, package, entry)), f".opencode/plugins/{name}")
         prepare = package.build if is_built else None
         return replace(config, files=files | config.files, prepare=prepare, package=".")
+
+    def plugins_come_by_name(self, checkout: Checkout, package: Package, pack: Pack) -> bool:
+        entry = _entry(package)
+        if not (entry and pack.opencode and _ADDS_A_PLUGIN.search(checkout.text("README.md"))):
+            return False
+        own = {"package.json", *_imported(checkout, entry)}
+        files = {plugin.file for plugin in pack.opencode.plugins if not plugin.external}
+        return bool(files) and files <= own
 
     def meant_for(self, pack: Pack, package: Package) -> MeantFor | None:
         if not pack.opencode:
@@ -109,17 +118,27 @@ def _dependencies(package: Package) -> set[str]:
     return {name for kind in kinds for name in package.table(kind)}
 
 
-def _plugin_entry(package: Package) -> str | None:
-    """The file that OpenCode loads, if the package is a plugin that does not already lie in a plugins folder."""
-    if _PLUGIN_APIS.isdisjoint(_dependencies(package)):
-        return None
+def _entry(package: Package) -> str | None:
+    """The file that OpenCode loads for a user who names the package as a plugin."""
     exports = package.table("exports")
     entry = exports.get("./server") or exports.get(".") or package.data.get("main")
     if isinstance(entry, dict):
         entry = entry.get("import") or entry.get("default")
-    if not isinstance(entry, str) or not re.fullmatch(r"(?:\./)?(?!plugins?/)\w[\w.-]*(?:/\w[\w.-]*)*", entry):
+    return entry.removeprefix("./") if isinstance(entry, str) else None
+
+
+def _plugin_entry(package: Package) -> str | None:
+    """Its entry, if the package is a plugin that does not already lie in a plugins folder."""
+    entry = _entry(package)
+    if not entry or _PLUGIN_APIS.isdisjoint(_dependencies(package)):
         return None
-    return entry.removeprefix("./")
+    return entry if re.fullmatch(r"(?!plugins?/)\w[\w.-]*(?:/\w[\w.-]*)*", entry) else None
+
+
+def _imported(checkout: Checkout, entry: str) -> list[str]:
+    """The entry, and the files that its imports lead to."""
+    imports = import_closure([entry], checkout.names, lambda name: checkout.text(name).encode())
+    return [entry, *(each.found for each in imports if each.found)]
 
 
 def _is_published_as_it_is(package: Package) -> bool:
@@ -130,9 +149,7 @@ def _is_published_as_it_is(package: Package) -> bool:
 
 def _shipped(checkout: Checkout, package: Package, entry: str) -> list[str]:
     """The top files and folders that the plugin may need: those that it imports, and those listed to be packed."""
-    needed = ["package.json", entry]
-    for each in import_closure([entry], checkout.names, lambda name: checkout.text(name).encode()):
-        needed += filter(None, [each.found])
+    needed = ["package.json", *_imported(checkout, entry)]
     listed = package.data.get("files")
     for pattern in listed if isinstance(listed, list) else ():
         top = posixpath.normpath(str(pattern)).lstrip("/").partition("/")[0]

@@ -167,3 +167,34 @@ require("fs").cpSync(`${__dirname}/../agents`, ".opencode/agents", { recursive: 
     author.write(PACK | {"cli/package.json": package, "cli/kit.js": script, "README.md": readme})
     assert "cli/kit.js install-all` installed 2 agents" in init("--try")[1]
     assert not find_setup(author.path).config.prepare
+
+
+PLUGIN_AND_SKILL = {
+    "package.json": '{"name": "kit", "main": ".opencode/plugins/kit.js"}',
+    ".opencode/plugins/kit.js": 'export default { id: "kit", setup() {} }\n',
+    "skills/s/SKILL.md": "---\nname: s\ndescription: d\n---\nWork.\n",
+    "install.sh": 'mkdir .agents && cp -R "$(dirname "$0")/skills" .agents\n',
+    "README.md": 'Add `"plugin": ["kit"]` to opencode.json, or run install.sh for the skills alone.',
+}
+
+
+def test_an_installer_of_skills_need_not_bring_the_plugin_that_users_add_by_name(author, init):
+    author.write(PLUGIN_AND_SKILL)
+    assert "It leaves out the plugin" in init("--try")[1]
+    check = "installer::fresh_install_loads_the_pack[project]"
+    assert author.qualify("FULL", f"--olympus-suite={check}").statuses == {check: "PASS"}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"README.md": "Run install.sh."},
+        {".opencode/plugins/other.js": 'export default { id: "other", setup() {} }\n'},
+        {"install.sh": PLUGIN_AND_SKILL["install.sh"] + 'echo \'{"share": "disabled"}\' > opencode.json'},
+    ],
+    ids=["no other way to get it", "a plugin that is not the package's", "it sets OpenCode up too"],
+)
+def test_an_installer_that_may_have_forgotten_a_plugin_is_not_excused(author, init, change):
+    author.write(PLUGIN_AND_SKILL | change)
+    assert "installed 1 skill" in init("--try")[1]
+    assert find_setup(author.path).config.installer.leaves_out == []

@@ -369,3 +369,21 @@ def test_a_lost_config_is_missed_also_if_it_is_written_in_toml_1_1(toy):
     toy.write({".codex/config.toml": "agents = {\n  max_threads = 2,\n}\n"})
     [finding] = toy.errors(fresh.loads_the_pack, toy.job("opencode-only"))
     assert (finding.code, finding.file) == ("installer-incomplete", ".codex/config.toml")
+
+
+def test_a_whole_kind_may_be_missing_only_if_olympus_yaml_says_so(toy):
+    [error] = toy.errors(fresh.loads_the_pack, toy.job("skips-skills", leaves_out=["plugin"]))
+    assert "set `leaves_out: [skill]`" in error.message
+    assert toy.play(fresh.loads_the_pack, toy.job("skips-skills", leaves_out=["skill"])) == []
+
+
+def test_a_kind_that_is_installed_in_part_must_be_whole_whatever_olympus_yaml_says(toy):
+    [error] = toy.errors(fresh.loads_the_pack, toy.job("skips-an-agent", leaves_out=["agent"]))
+    assert (error.file, "leaves_out" in error.message) == (".opencode/agents/worker.md", False)
+
+
+def test_entries_together_may_lack_only_a_kind_that_each_leaves_out(toy):
+    excused = toy.entry("skips-skills", leaves_out=["skill"])
+    assert list(fresh.cover_the_pack(toy.jobs(excused, excused))) == []
+    [finding] = fresh.cover_the_pack(toy.jobs(excused, toy.entry("skips-skills")))
+    assert finding.file == ".opencode/skills/review/SKILL.md"

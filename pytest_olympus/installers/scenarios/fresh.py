@@ -8,6 +8,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import get_args
 
 from pytest_olympus.adapters import adapters
 from pytest_olympus.findings import Finding
@@ -21,6 +22,7 @@ from pytest_olympus.installers.lived_in import belongings
 from pytest_olympus.installers.parts import Key, Part, Parts, counterpart, parts_of
 from pytest_olympus.installers.stage import Stage, name_of
 from pytest_olympus.installers.step import Step
+from pytest_olympus.pack.config.installer import PartKind
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.files import SHARED
 from pytest_olympus.pack.model import Pack
@@ -28,7 +30,7 @@ from pytest_olympus.sandbox.snapshot import Change
 
 
 def loads_the_pack(stage: Stage) -> Iterator[Finding]:
-    """One entry of a list may leave whole kinds of parts to the others."""
+    """A kind of part that it has begun to install must be whole. An entry of a list may leave kinds to the others."""
     step, declared = stage.install(), stage.job.pack
     installed = footprint_after(stage, step)
     found, wanted = installed.parts, parts_of(declared)
@@ -36,10 +38,9 @@ def loads_the_pack(stage: Stage) -> Iterator[Finding]:
     if not begun:
         raise step.fault(codes.INSTALLS_NOTHING, "the install leaves no part of the declared pack")
     alone = len(listed(declared.setup.config.installer)) == 1
-    offered = _offered_elsewhere(declared)
+    owed = _owed_by([stage.job]) if alone else {}
     for key, part in wanted.items():
-        is_owed = key[:2] in begun or (alone and part.file.name not in offered)
-        if is_owed and (finding := _shortfall(part, found, stage.installer.scope)):
+        if (key[:2] in begun or key in owed) and (finding := _shortfall(part, found, stage.installer.scope)):
             yield step.cite(finding)
     yield from _new_faults(declared, installed, step)
     yield from faults_on_arrival(stage, step)
@@ -47,8 +48,7 @@ def loads_the_pack(stage: Stage) -> Iterator[Finding]:
 
 def cover_the_pack(jobs: Sequence[Job]) -> Iterator[Finding]:
     """The entries of a scope together install all of each runtime that they serve, and some entry serves each."""
-    offered = _offered_elsewhere(jobs[0].pack)
-    wanted = {key: part for key, part in parts_of(jobs[0].pack).items() if part.file.name not in offered}
+    wanted = _owed_by(jobs)
     unserved = {key.runtime for key in wanted}
     for scope in dict.fromkeys(job.installer.scope for job in jobs):
         footprints = [footprint_of(job) for job in jobs if job.installer.scope == scope]
@@ -141,17 +141,27 @@ def _shortfall(part: Part, found: Parts, scope: str) -> Finding | None:
     # With no name in it, the message is the same for all files that share the fault.
     subject = "it" if part.shared or key.name in part.file.dest else str(key)
     if other is None:
-        return report(f"a {scope} install leaves {subject} out, or puts it where it does not load", part.file.name)
+        message = f"a {scope} install leaves {subject} out, or puts it where it does not load"
+        if key.kind in get_args(PartKind) and all(each.kind != key.kind for each in found):
+            message += f". If users get {key.kind}s another way, set `leaves_out: [{key.kind}]`"
+        return report(message, part.file.name)
     lost = sorted(part.substance - other.substance)
     listing = ", ".join(lost[:3]) + (f" and {len(lost) - 3} more" if len(lost) > 3 else "")
     return report(f"after a {scope} install {subject} lacks its {listing}", part.file.name)
 
 
-def _offered_elsewhere(pack: Pack) -> set[str]:
-    names: set[str] = set()
+def _owed_by(jobs: Sequence[Job]) -> Parts:
+    """The pack's parts, less those that a runtime offers by itself, and the kinds that every entry `leaves_out`."""
+    pack = jobs[0].pack
+    offered: set[str] = set()
     for adapter in adapters():
-        names.update(adapter.installing.offered_elsewhere(pack))
-    return names
+        offered.update(adapter.installing.offered_elsewhere(pack))
+    owed = {}
+    for key, part in parts_of(pack).items():
+        is_left_out = all(key.kind in job.installer.leaves_out for job in jobs)
+        if not is_left_out and part.file.name not in offered:
+            owed[key] = part
+    return owed
 
 
 def _is_optional(key: Key) -> bool:

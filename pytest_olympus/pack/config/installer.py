@@ -10,6 +10,7 @@ import msgspec
 from pytest_olympus.pack.config.section import Argv, Seconds, Section, Text
 
 InstallScope = Literal["project", "global"]
+PartKind = Literal["agent", "role", "command", "skill", "plugin"]
 
 
 class Render(Section):
@@ -82,6 +83,7 @@ class Installer(Section):
     mocks: dict[str, list[MockAnswer] | Literal["real"]] = {}
     downloads: list[Text | Download] = []
     also_writes: list[Text] = []
+    leaves_out: list[PartKind] = []
     requires: list[Text] = []
     platform: Text | None = None
     timeout: Seconds = 60
