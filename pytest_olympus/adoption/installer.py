@@ -19,6 +19,9 @@ _SOURCE_OPTIONS = ("--from", "--source")
 _PATH_ARGUMENT = re.compile(r" (?:--from|--source|--target)[ =]\S+")
 _INSTALL_COMMAND = re.compile(r"""(?:add_parser|\.command)\(\s*["']install["']|^\s*install\)""", re.MULTILINE)
 _USUAL_OPTIONS = ("--all", "--yes", "--local", "--project", "--global")
+_ALL = frozenset({"--all", "install-all"})
+_NAMES_A_SCOPE = "global|project|local|--target"
+_SHARED_HOME = r"(?:~|(?i:home\w*))\W{1,6}\.agents\b"
 _TOOL_OPTIONS = ("--agent", "--tool", "--platform", "--runtime")
 _NOT_AN_INSTALL = re.compile(
     r"-*(?:h|help|list|status|check|verify|doctor|version|dry-run|link|force|ref|tag"
@@ -29,7 +32,11 @@ _LATER_COMMANDS = {"dry_run": "dry-run", "verify": "verify", "update": "update",
 
 
 def guess_installer(checkout: Checkout, program: Program) -> Installer:
-    entry = entry_for(checkout, program, argument_lists(checkout, program)[0])
+    arguments = argument_lists(checkout, program)[0]
+    # With an option for each scope, the text does not show which is the default.
+    if program.mentions("--global") and not re.search(_NAMES_A_SCOPE, " ".join(arguments)):
+        arguments += [option for option in ("--project", "--local") if program.mentions(option)][:1]
+    entry = entry_for(checkout, program, arguments)
     guessed = {key: commands[0] for key, commands in later_commands(checkout, program, entry.install).items()}
     return replace(entry, **guessed)
 
@@ -45,7 +52,10 @@ def entry_for(checkout: Checkout, program: Program, arguments: list[str]) -> Ins
 
 
 def argument_lists(checkout: Checkout, program: Program) -> list[list[str]]:
-    """Each way in which it may be told to install: as its documents show, then bare, then with a usual option."""
+    """Each way in which it may be told to install: as its documents show, then bare, then with a usual option.
+
+    A call that asks for everything comes first, since a README tends to begin with one that installs a sample.
+    """
     documented = list(_documented(checkout, program))
     bare = []
     if program.verb:
@@ -57,11 +67,15 @@ def argument_lists(checkout: Checkout, program: Program) -> list[list[str]]:
     options = [*_USUAL_OPTIONS, *(f"--{adapter.name}" for adapter in adapters())]
     usual = [[*bare, option] for option in options if program.mentions(option)]
     usual += ([*bare, *words] for words in _naming_a_runtime(program))
+    for_all = [words for words in documented if not _ALL.isdisjoint(words)]
+    # A mere mention may be another program's option, as in `git fetch --all`.
+    if program.has_subcommand("--all"):
+        for_all.append([*bare, "--all"])
     source = [word for option in _SOURCE_OPTIONS if program.mentions(option) for word in (option, "{source}")][:2]
     # `--target` may be the project, or else a config folder whose default is the right one.
     targets = [["--target", "{target}"], []] if program.mentions("--target") else [[]]
     lists = []
-    for words in [*documented, bare, *usual]:
+    for words in [*for_all, *documented, bare, *usual]:
         for target in targets:
             if (whole := [*words, *source, *target]) not in lists:
                 lists.append(whole)
@@ -128,7 +142,7 @@ def _scope(program: Program, arguments: list[str]) -> InstallScope:
     # Nor does one whose default folder is a relative one, as in `${DIR:-.folder}`.
     if re.search(r"\$\{\w+:-\.\w+\}", program.text):
         return "project"
+    homes = [_SHARED_HOME]
     for adapter in adapters():
-        if any(re.search(pattern, program.text) for pattern in adapter.adoption.home_mentions):
-            return "global"
-    return "project"
+        homes += adapter.adoption.home_mentions
+    return "global" if any(re.search(pattern, program.text) for pattern in homes) else "project"

@@ -15,7 +15,7 @@ from pytest_olympus.adoption.proposal import Proposal, propose
 from pytest_olympus.adoption.requirement import own_requirement
 from pytest_olympus.cli.output import show
 from pytest_olympus.errors import InputError
-from pytest_olympus.evidence.views.wording import count, first_few
+from pytest_olympus.evidence.views.wording import count, cut, first_few
 from pytest_olympus.pack.config.load import FILE_NAME, find_setup
 from pytest_olympus.pack.config.setup import relative_name
 from pytest_olympus.pack.model import Pack
@@ -23,6 +23,7 @@ from pytest_olympus.pack.reader import read_unbuilt
 from pytest_olympus.sandbox.git import repository_of
 
 _OTHERS_SHOWN = 5
+_LONGEST_PLACEMENT = 200
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -121,7 +122,8 @@ def _about_installer(proposal: Proposal, *, tried: bool) -> list[str]:
 
 
 def _where(pack: Pack) -> str:
-    return f" with {flow(keys)}" if (keys := placement(pack)) else " in place"
+    keys = placement(pack)
+    return f" with {cut(flow(keys), _LONGEST_PLACEMENT)}" if keys else " in place"
 
 
 def _add_live_cases(files: dict[Path, str], pack: Pack, source: Path) -> list[str]:

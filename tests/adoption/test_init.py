@@ -106,6 +106,16 @@ def test_a_files_name_stays_text(author, init):
     ("files", "guess"),
     [
         ({"install.sh": "cp -R agents ~/.config/opencode"}, 'global\n#   install: [bash, "{source}/install.sh"]'),
+        (
+            {"install.js": 'path.join(os.homedir(), ".agents", "skills")'}
+            | {"README.md": "```\nnode install.js install one\nnode install.js install-all\n```\n"},
+            'global\n#   install: [node, "{source}/install.js", install-all]',
+        ),
+        (
+            {"install.sh": "--all) ;;\n# --project or --global", "README.md": "```\n./install.sh --set small\n```\n"},
+            'project\n#   install: [bash, "{source}/install.sh", --all, --project]',
+        ),
+        ({"install.sh": "git fetch --all"}, 'project\n#   install: [bash, "{source}/install.sh"]'),
         ({"Makefile": "install: check\n"}, 'global\n#   install: [make, -C, "{source}", install]'),
         ({"package.json": '{"bin": "./cli.js"}', "cli.js": ""}, 'project\n#   install: [node, "{source}/cli.js"]'),
         (
