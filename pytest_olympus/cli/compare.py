@@ -19,6 +19,7 @@ from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.live.cases import MOST_TRIALS, NamedCase, find_cases, read_case
 from pytest_olympus.live.comparison import Pair
 from pytest_olympus.live.judging import TrialJudge
+from pytest_olympus.live.key import withheld_key
 from pytest_olympus.live.plan import plan_lines
 from pytest_olympus.live.series import Series
 from pytest_olympus.live.trial import TrialRunner
@@ -26,7 +27,6 @@ from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification.own_rules import load_own_rules
 from pytest_olympus.qualification.subject import Subject
 from pytest_olympus.runtimes.budget import Budget
-from pytest_olympus.runtimes.provider import withheld_key
 from pytest_olympus.sandbox.folders import disposable_folder
 
 _OURS = "the working tree"

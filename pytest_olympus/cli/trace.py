@@ -35,6 +35,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from pytest_olympus.live.key import withheld_key
+
+    setup = setup_from(args)
+    with withheld_key(setup.config.live):  # the pack's own rules run in this process
+        return _judge_session(args, setup)
+
+
+def _judge_session(args: argparse.Namespace, setup: Setup) -> int:
     from pytest_olympus.pack.config.rules import Rules, overlay
     from pytest_olympus.qualification.own_rules import load_own_rules
     from pytest_olympus.traces.artifact import is_family_artifact
@@ -51,7 +59,6 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("a case is a .yaml file", args.record)
     if args.record and (args.path.suffix in SUFFIXES or is_family_artifact(args.path.name)):
         raise InputError("only a runtime's own exports or rollouts can be recorded as live", args.path)
-    setup = setup_from(args)
     changes = Rules(route=args.route, never=args.never)
     if args.path.suffix in SUFFIXES:
         found = read_case(args.path)

@@ -1,4 +1,4 @@
-"""A provider of the Responses API, and its key.
+"""A provider of the Responses API.
 
 See https://developers.openai.com/api/reference/resources/responses.
 """
@@ -6,10 +6,9 @@ See https://developers.openai.com/api/reference/resources/responses.
 from __future__ import annotations
 
 import json
-import os
 import re
 from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 import requests
@@ -19,7 +18,7 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.file_secrets import SHORTEST_SECRET
 from pytest_olympus.formats.documents import value_at
 from pytest_olympus.pack.config.live import Live
-from pytest_olympus.redaction import REDACTED, learn_secret
+from pytest_olympus.redaction import REDACTED
 from pytest_olympus.sandbox.environment import base_environment
 
 MOST_RETRIES = 3
@@ -41,21 +40,6 @@ class ProviderRefused(NotRun):
 
 class ReplyLost(NotRun):
     """A reply did not arrive whole. Another try may do better."""
-
-
-@contextmanager
-def withheld_key(settings: Live) -> Iterator[str]:
-    """The key, or "". In the block it is out of this process's environment, so that no child inherits it."""
-    variable = settings.key_env
-    if variable is None or variable not in os.environ or variable in base_environment():
-        yield ""
-        return
-    value = os.environ.pop(variable)
-    learn_secret(value.strip())
-    try:
-        yield value.strip()
-    finally:
-        os.environ[variable] = value
 
 
 class Provider:

@@ -281,7 +281,7 @@ def test_without_confinement_live_needs_leave(monkeypatch):
 
 
 def test_nothing_but_the_live_profile_spends(live_pack, provider):
-    own = """import os, pytest
+    own = """import pytest
 @pytest.mark.live
 @pytest.mark.fast
 def test_marked(live_case):
@@ -289,9 +289,6 @@ def test_marked(live_case):
 @pytest.mark.fast
 def test_unmarked(live_case):
     live_case(prompt="Hello", skills=[])
-@pytest.mark.fast
-def test_tells():
-    pytest.fail(os.environ["BANANA"])
 """
     cases = {"hello": {"prompt": "Hello", "skills": []}}
     author = live_pack("codex", cases, suites=["suites"], profiles={"paid": "live or fast"})
@@ -301,12 +298,34 @@ def test_tells():
 
     assert custom.statuses["own::unmarked"] == "NOT RUN"
     assert not {"own::marked", "live::case[hello]"} & custom.statuses.keys()
-    assert custom.statuses["own::tells"] == "FAIL" and provider.key not in custom.output
     assert "2 skipped" in author.pytest("suites", "-k", "marked").last_line
     for options in (["--olympus-suite=live"], ["--olympus-profile=LIVE", "--olympus-changed"]):
         refused = author.pytest(*options)
         assert refused.exit == 4 and "LIVE" in refused.output, refused
     assert not provider.turns
+
+
+@pytest.mark.parametrize("options", [[], ["-n1"]], ids=["serial", "worker"])
+def test_the_packs_tests_do_not_inherit_the_key_in_another_profile(options, live_pack):
+    own = """import os, pytest
+AT_IMPORT = dict(os.environ)
+@pytest.mark.fast
+def test_looks():
+    assert "CHERRY" in AT_IMPORT and "BANANA" not in {*AT_IMPORT, *os.environ}
+"""
+    author = live_pack("codex", {}, suites=["suites"]).write({"suites/test_own.py": own})
+    run = author.qualify("FAST", "--olympus-suite=own", *options, env={"CHERRY": "ripe"})
+    assert run.statuses == {"own::looks": "PASS"}, run
+
+
+def test_a_conftest_that_a_command_loads_does_not_inherit_the_key(live_pack, tmp_path):
+    seen = tmp_path / "seen"
+    conftest = f"import os\nprint('BANANA' in os.environ, file=open({str(seen)!r}, 'a'), flush=True)"
+    files = {"suites/conftest.py": conftest, "suites/test_own.py": "", "hi.yaml": "events: [{by: root, say: Hi}]"}
+    author = live_pack("codex", {}, suites=["suites"]).write(files)
+    author.command("trace", "hi.yaml", "--route=root")
+    author.command("doctor", env={"PATH": os.defpath})
+    assert seen.read_text().split() == ["False", "False"]
 
 
 def test_without_the_live_key_the_name_and_the_marker_are_the_packs_own(author):

@@ -12,10 +12,11 @@ import pytest
 import requests
 
 from pytest_olympus.errors import NotRun
+from pytest_olympus.live.key import withheld_key
 from pytest_olympus.pack.config.live import Live
 from pytest_olympus.runtimes.budget import Budget, BudgetSpent
 from pytest_olympus.runtimes.notifier import notifier
-from pytest_olympus.runtimes.provider import Provider, ProviderRefused, ReplyLost, withheld_key
+from pytest_olympus.runtimes.provider import Provider, ProviderRefused, ReplyLost
 from pytest_olympus.runtimes.relay import Relay
 from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.steps import Error

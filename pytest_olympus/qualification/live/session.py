@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +19,6 @@ from pytest_olympus.live.trial import TrialRunner
 from pytest_olympus.qualification.own_rules import own_rules
 from pytest_olympus.redaction import learn_secret, scrubbed
 from pytest_olympus.runtimes.budget import Budget
-from pytest_olympus.runtimes.provider import withheld_key
 from pytest_olympus.terminal_text import one_line
 
 if TYPE_CHECKING:
@@ -33,27 +31,25 @@ LIVE_SESSION: pytest.StashKey[LiveSession] = pytest.StashKey()
 _WORKERS_KEY = "olympus_live_key"
 
 
-def begin(config: pytest.Config, subject: Subject, spec: RunSpec, ledger: Ledger | None) -> None:
-    """Only the controller has a ledger."""
+def begin(config: pytest.Config, subject: Subject, spec: RunSpec, ledger: Ledger | None, key: str) -> None:
+    """Only the controller has a ledger, and the provider's key."""
     if spec.changes:
         raise pytest.UsageError("--olympus-changed never runs LIVE, which pays only for what has changed anyway")
     if spec.checkout:
         raise pytest.UsageError("LIVE cannot use remote workers, since they would not share its budget")
-    session = config.stash[LIVE_SESSION] = LiveSession(config, subject, Path(spec.cwd))
+    session = config.stash[LIVE_SESSION] = LiveSession(config, subject, Path(spec.cwd), key)
     config.pluginmanager.register(session)
     if ledger:
         config.pluginmanager.register(_Reporter(config, session, ledger))
 
 
 class LiveSession:
-    def __init__(self, config: pytest.Config, subject: Subject, cwd: Path) -> None:
+    def __init__(self, config: pytest.Config, subject: Subject, cwd: Path, key: str) -> None:
         assert subject.setup.config.live
         self.subject, self.settings = subject, subject.setup.config.live
         self.budget = Budget(self.settings.max_tokens, subject.scratch)
         self._config, self._store_folder = config, Store(cwd).folder
-        stack = ExitStack()
-        config.add_cleanup(stack.close)
-        self._key = stack.enter_context(withheld_key(self.settings))
+        self._key = key
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from traceback import extract_tb
 
@@ -13,6 +13,7 @@ import msgspec
 import pytest
 
 from pytest_olympus.errors import OlympusError
+from pytest_olympus.live.key import withheld_key
 from pytest_olympus.pack.config.load import read_setup
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.qualification import internals
@@ -63,6 +64,7 @@ def enter(config: pytest.Config) -> Iterator[None]:
     ledger = next((plugin for plugin in config.invocation_params.plugins or () if isinstance(plugin, Ledger)), None)
     role = ledger or _Worker(config, spec)
     subject = config.stash[SUBJECT] = role.subject
+    key = _withhold_key(config, subject.setup)
     suites = [str(path) for path in suite_paths(subject.setup)]
     if given.importmode == "importlib":  # a test can still import the modules beside it
         sys.path += sorted({str(file.parent) for file in _loose_files(subject.setup)})
@@ -76,7 +78,7 @@ def enter(config: pytest.Config) -> Iterator[None]:
     if is_live(spec.profile, subject.setup):
         from pytest_olympus.qualification.live.session import begin
 
-        begin(config, subject, spec, ledger)
+        begin(config, subject, spec, ledger, key)
     try:
         yield
     except Exception as error:
@@ -90,6 +92,13 @@ def enter(config: pytest.Config) -> Iterator[None]:
         ledger.broke("conftest", f"{place} cannot be imported: {cause!r}")
         raise pytest.UsageError from None
     bound_capture(config)
+
+
+def _withhold_key(config: pytest.Config, setup: Setup) -> str:
+    """In every profile, and before a conftest is loaded or a worker started."""
+    stack = ExitStack()
+    config.add_cleanup(stack.close)
+    return stack.enter_context(withheld_key(setup.config.live))
 
 
 class _Worker:
