@@ -67,3 +67,11 @@ def test_a_double_star_stands_for_any_folders_or_none(folder, between):
     assert matches(f"{folder}/z")
     assert matches(f"{folder}/{between}/z")
     assert not matches(f"{folder}/{between}")
+
+
+@seeded
+@given(PATHS)
+def test_each_double_star_of_a_glob_may_stand_for_nothing(folder):
+    matches = matcher("**/y/**/z")
+    assert matches(f"{folder}/y/z")
+    assert matches(f"y/{folder}/z")

@@ -310,7 +310,8 @@ AT_IMPORT = subprocess.check_output(["env"], text=True)
 @pytest.mark.live
 def test_answer(live_case):
     def expect(trial):
-        assert trial.family.answer == "Finished."
+        if trial.family.answer != "Finished.":
+            pytest.fail("another answer")
     assert "BANANA" not in AT_IMPORT + subprocess.check_output(["env"], text=True)
     live_case(expect, prompt="Hello", runtime="codex", trials=1)
 """

@@ -124,6 +124,16 @@ def test_a_parent_cut_between_turns_is_betrayed_by_a_later_task_of_its_child(sam
     assert read_family(folder).gaps == ["worker got a task after its parent's record ends"]
 
 
+def test_a_rollout_cut_between_turns_is_betrayed_by_the_child_of_a_later_turn(sample):
+    folder = sample("codex-0.147/errors")
+
+    def first_turn(rows):
+        del rows[where(rows, "task_started")[1] :]
+
+    rewrite(folder / "root.jsonl", first_turn)
+    assert read_family(folder).gaps == ["no call in its parent's rollout starts nox"]
+
+
 def test_a_reverted_thread_is_read_from_both_its_rollouts(sample):
     folder = sample("codex-0.177/reverted")
     family = read_family(folder / "root-after.jsonl")

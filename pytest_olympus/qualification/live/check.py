@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import count
 
 import msgspec
@@ -12,6 +13,7 @@ from pytest_olympus.fixtures.evidence import evidence_of
 from pytest_olympus.live import codes
 from pytest_olympus.live.cases import Case, NamedCase
 from pytest_olympus.live.judging import Expectation
+from pytest_olympus.live.record import Trial
 from pytest_olympus.live.series import Series
 from pytest_olympus.live.statistics import wilson
 from pytest_olympus.qualification.live.session import LiveSession
@@ -33,6 +35,8 @@ class LiveCase:
         except msgspec.ValidationError as error:
             raise InputError(f"live_case() takes the keys of a case: {error}") from None
         file = self._session.subject.setup.relative(self._item.path)
+        if expect:
+            expect = partial(_fail_by_assertion, expect)
         self.check(NamedCase(self._item.nodeid, case, file), expect)
 
     def check(self, named: NamedCase, expect: Expectation | None = None) -> None:
@@ -70,3 +74,11 @@ class LiveCase:
         if series.trials:
             is_reused = all(each.is_reused for each in series.trials)
             self._item.user_properties.append(("olympus_live", (series.summary(), is_reused)))
+
+
+def _fail_by_assertion(expect: Expectation, trial: Trial) -> object:
+    """`pytest.fail` and `pytest.raises` would end the whole case at its first failed trial, whatever `at_least` is."""
+    try:
+        return expect(trial)
+    except pytest.fail.Exception as failure:
+        raise AssertionError(str(failure)) from None
