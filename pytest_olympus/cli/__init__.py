@@ -91,5 +91,5 @@ def setup_from(args: argparse.Namespace) -> Setup:
     from pytest_olympus.pack.config.load import find_setup
 
     setup = find_setup(Path.cwd(), args.source, args.config)
-    setup.learn_dotenv_secrets()
+    setup.learn_secrets()
     return setup

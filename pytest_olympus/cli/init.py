@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--requirement is for the workflow; give --ci too")
     source = (args.source or Path()).resolve()
     setup = find_setup(Path.cwd(), source)
-    setup.learn_dotenv_secrets()
+    setup.learn_secrets()
     if setup.file and (args.tries or not (args.ci or args.accept_findings or args.live)):
         raise InputError("it exists, and is left as it is", _shown(setup.file))
     files: dict[Path, str] = {}

@@ -6,7 +6,7 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import msgspec
@@ -60,14 +60,17 @@ def verify(folder: Path) -> list[str]:
     problems = [f"missing: {name}" for name in (listed.keys() | {REPORT}) - present]
     problems += [f"added: {name}" for name in present - listed.keys()]
     problems += [f"changed: {name}" for name in present & listed.keys() if _digest(folder / name) != listed[name]]
-    if not problems:
-        problems = [
-            f"{'changed' if artifact.path in listed else 'missing'}: {artifact.path}"
-            for check in load(folder).checks
-            for artifact in check.artifacts
-            if listed.get(artifact.path) != artifact.sha256
-        ]
-    return sorted(problems)
+    return sorted(problems or _unlike_the_report(folder, listed))
+
+
+def _unlike_the_report(folder: Path, listed: Mapping[str, str]) -> Iterator[str]:
+    """The report has the digest of each artifact too, so rewriting the checksums does not hide a change."""
+    for check in load(folder).checks:
+        for artifact in check.artifacts:
+            if artifact.path not in listed:
+                yield f"missing: {artifact.path}"
+            elif listed[artifact.path] != artifact.sha256:
+                yield f"changed: {artifact.path}"
 
 
 class Bundle:
@@ -150,7 +153,9 @@ def _files(folder: Path) -> set[str]:
     names = {
         path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_symlink() or not path.is_dir()
     }
-    return names - {LOCK} if LOCK in names and not (folder / LOCK).lstat().st_size else names
+    if LOCK in names and not (folder / LOCK).lstat().st_size:
+        names.remove(LOCK)
+    return names
 
 
 def _digest(path: Path) -> str | None:

@@ -27,11 +27,10 @@ def setup_at(ref: str, cwd: Path, source: Path | None, file: Path | None, into: 
 
     if not there(anchor).is_dir():
         raise InputError(f"--olympus-ref: the folder {anchor.relative_to(top).as_posix()} does not exist at {ref}")
-    if file and not there(file).exists():
-        if query(top, "ls-files", "--", file):
-            raise InputError(f"--olympus-ref: the file does not exist at {ref}", file)
-        return find_setup(copy, there(anchor), file)
-    if file and there(file) == file:
+    if file and not there(file).exists() and query(top, "ls-files", "--", file):
+        raise InputError(f"--olympus-ref: the file does not exist at {ref}", file)
+    # An olympus.yaml that is untracked, or lies outside the repository, is used as it is today.
+    if file and (there(file) == file or not there(file).exists()):
         return find_setup(copy, there(anchor), file)
     setup = find_setup(there(cwd if file else anchor), source and there(source), file and there(file))
     if not setup.source.is_relative_to(copy):

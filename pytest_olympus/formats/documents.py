@@ -20,6 +20,8 @@ from pytest_olympus.redaction import learn_secrets
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 64
 MAX_NODES = 250_000
+TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
+TOO_MANY_VALUES = f"more than the limit of {MAX_NODES:,} values, with aliases expanded"
 
 T = TypeVar("T")
 
@@ -100,9 +102,9 @@ def check_yaml_limits(text: str, file: object = None) -> None:
             anchor, before = opened.pop()
             sizes[anchor] = nodes - before
         if len(opened) > MAX_DEPTH:
-            raise InputError(f"nested deeper than the limit of {MAX_DEPTH} levels", file, line)
+            raise InputError(TOO_DEEP, file, line)
         if nodes > MAX_NODES:
-            raise InputError(f"more than the limit of {MAX_NODES:,} values, with aliases expanded", file, line)
+            raise InputError(TOO_MANY_VALUES, file, line)
 
 
 def value_at(table: Any, *keys: str) -> Any:

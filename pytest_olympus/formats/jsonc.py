@@ -7,7 +7,7 @@ import re
 from typing import NoReturn
 
 from pytest_olympus.errors import InputError
-from pytest_olympus.formats.documents import MAX_DEPTH, PastLimit
+from pytest_olympus.formats.documents import MAX_DEPTH, TOO_DEEP, PastLimit
 from pytest_olympus.formats.lines import Items, Table
 
 _TOKEN = re.compile(
@@ -36,7 +36,7 @@ class _Parser:
 
     def value(self, depth: int) -> object:
         if depth > MAX_DEPTH:
-            raise PastLimit(f"nested deeper than the limit of {MAX_DEPTH} levels", line=self.line)
+            raise PastLimit(TOO_DEEP, line=self.line)
         if self.token not in ("{", "["):
             return self._scalar()
         closer = "}" if self.token == "{" else "]"

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from pytest_olympus.errors import InputError
-from pytest_olympus.formats.documents import MAX_DEPTH, MAX_NODES
-
-TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
+from pytest_olympus.formats.documents import MAX_DEPTH, MAX_NODES, TOO_DEEP
 
 
 def values_within_limits(data: object) -> list[object]:
-    """Every value in a document that is within the limits."""
+    """Every value in the document, at any depth. Raises `InputError` if it is past a limit."""
     found: list[object] = []
     level = [data]
     for _ in range(MAX_DEPTH + 1):

@@ -6,9 +6,10 @@ import json
 from typing import Any
 
 from pytest_olympus.errors import InputError
+from pytest_olympus.formats.documents import TOO_DEEP
 from pytest_olympus.formats.jsonc import parse_jsonc
 from pytest_olympus.formats.lines import Lines, key_lines
-from pytest_olympus.formats.nesting import TOO_DEEP, values_within_limits
+from pytest_olympus.formats.nesting import values_within_limits
 
 
 def parse_json_object(text: str) -> tuple[dict[str, Any], Lines]:

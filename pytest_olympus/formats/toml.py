@@ -9,8 +9,9 @@ from typing import Any
 import tomli  # It reads TOML 1.1, which `tomllib` does only from Python 3.15.
 
 from pytest_olympus.errors import InputError
+from pytest_olympus.formats.documents import TOO_DEEP
 from pytest_olympus.formats.lines import KeyPath, Lines
-from pytest_olympus.formats.nesting import TOO_DEEP, values_within_limits
+from pytest_olympus.formats.nesting import values_within_limits
 
 _BASIC = r'"(?:[^"\\\n]++|\\.)*+"'
 _KEY = rf"""(?:[\w .\t-]++|{_BASIC}|'[^'\n]*+')++"""

@@ -102,7 +102,7 @@ class Series:
         """Why trials had this status, each with their number, the most frequent first."""
         chosen = [each.judgement for each in self.trials if each.judgement.status == status]
         counted = Counter(reason for judgement in chosen for reason in dict.fromkeys(judgement.reasons))
-        return [f"In {count}: {reason}" for reason, count in counted.most_common()]
+        return [f"In {count} of {len(self.trials)} trials: {reason}" for reason, count in counted.most_common()]
 
     def summary(self) -> str:
         parts = [

@@ -41,7 +41,7 @@ class Subject:
 
     @cached_property
     def pack(self) -> Pack:
-        self.setup.learn_dotenv_secrets()
+        self.setup.learn_secrets()
         if self.is_generated and self.builds:
             from pytest_olympus.installers.source import declared_pack
 

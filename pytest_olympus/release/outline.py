@@ -33,8 +33,10 @@ def read_blocks(text: str) -> list[Block]:
         elif token.type in ("inline", "html_block"):
             if (shown := _COMMENT.sub(lambda hidden: "\n" * hidden[0].count("\n"), token.content)).strip():
                 blocks.append(Block("prose", shown, line))
-        elif token.type in ("fence", "code_block"):
-            blocks.append(Block("code", token.content, line + (token.type == "fence")))
+        elif token.type == "fence":
+            blocks.append(Block("code", token.content, line + 1))
+        elif token.type == "code_block":
+            blocks.append(Block("code", token.content, line))
         level = int(token.tag[1]) if token.type == "heading_open" else 0
     return blocks
 

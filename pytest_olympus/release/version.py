@@ -82,13 +82,10 @@ def read_version(source: Path, release: Release) -> tuple[Version | None, list[F
     if not statements:
         return None, findings
     first = statements[0]
-    findings += [
-        codes.VERSION_MISMATCH.error(
-            f"the version is {number} here but {first.number} in {first.file}; make them the same", file, line
-        )
-        for number, file, line in statements
-        if number != first.number
-    ]
+    for number, file, line in statements:
+        if number != first.number:
+            message = f"the version is {number} here but {first.number} in {first.file}; make them the same"
+            findings.append(codes.VERSION_MISMATCH.error(message, file, line))
     return Version(first.number, release.tag), findings
 
 
@@ -106,7 +103,8 @@ def _values(text: str, entry: VersionSource) -> Iterator[tuple[str, int | None]]
         value = _at_key(_parse(text, Path(entry.file).suffix.lower()), entry.key)
         name = re.escape(entry.key.rpartition(".")[2])
         written = re.search(rf"{name}[\"']?[ \t]*[:=][ \t]*[\"']?{re.escape(value)}", text)
-        yield value, text.count("\n", 0, written.start()) + 1 if written else None
+        line = text.count("\n", 0, written.start()) + 1 if written else None
+        yield value, line
     elif entry.pattern:
         matches = [match for match in re.finditer(entry.pattern, text, re.MULTILINE) if match[1] is not None]
         if not matches:

@@ -40,14 +40,14 @@ _TOOLS: dict[str, Action] = {
     "ask": "ask",
     "call": "other",
 }
-_FATE = ("decision", "execution")
+_WITH_ANY_CALL = ("decision", "execution")
 _WITH_ANY_VERB = ("model", "effort", "tier", "tokens", "seconds")
 _MODIFIERS = {
-    **dict.fromkeys(_TOOLS, _FATE),
-    "run": (*_FATE, "background", "writes"),
-    "call": (*_FATE, "writes"),
-    "delegate": (*_FATE, "name", "task", "history", "overrides"),
-    "follow_up": (*_FATE, "task"),
+    **dict.fromkeys(_TOOLS, _WITH_ANY_CALL),
+    "run": (*_WITH_ANY_CALL, "background", "writes"),
+    "call": (*_WITH_ANY_CALL, "writes"),
+    "delegate": (*_WITH_ANY_CALL, "name", "task", "history", "overrides"),
+    "follow_up": (*_WITH_ANY_CALL, "task"),
     "command": ("name", "task"),
     "collect": ("text",),
     **dict.fromkeys(("prompt", "say", "end", "exit"), ()),
@@ -92,13 +92,13 @@ class Step(Section, omit_defaults=True):
 
 def author(steps: list[Step], file: object = None, line_of: Callable[[int], int | None] = lambda _: None) -> Family:
     """The first step's `by` is the root. `line_of` gives the line of a step, for errors."""
-    story = _Story(steps[0].by)
+    builder = _FamilyBuilder(steps[0].by)
     for index, step in enumerate(steps):
         try:
-            story.add(step, index + 1)
+            builder.add(step, index + 1)
         except InputError as error:
             raise InputError(error.problem, file, line_of(index)) from None
-    return link(Family("authored", list(story.members.values()), story.events, usage=story.usage))
+    return link(Family("authored", list(builder.members.values()), builder.events, usage=builder.usage))
 
 
 def _verb(step: Step) -> tuple[str, str]:
@@ -127,7 +127,7 @@ def _run_on(member: Member, step: Step) -> None:
     member.settings.append(Settings(None, model, member.effort, step.tier or before.tier, provider))
 
 
-class _Story:
+class _FamilyBuilder:
     def __init__(self, root: str) -> None:
         self.members = {root: Member(root, root, "unconfirmed")}
         self.events: list[AnyEvent] = []

@@ -22,7 +22,7 @@ from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.sources import read_family
 
 
-class Live(Section):
+class Provenance(Section):
     """Who ran the session with a real model, when, and the digest of each pack file at the time."""
 
     by: Text
@@ -42,7 +42,7 @@ class Case(Section, omit_defaults=True):
     findings: list[Text] = []
     not_run: list[Text] = []
     unconfirmed: bool = False
-    live: Live | None = None
+    live: Provenance | None = None
     kept: list[str] | None = None
     events: Annotated[list[Step], msgspec.Meta(min_length=1)] | None = None
     family: Family | None = None
@@ -70,7 +70,7 @@ class CaseFile:
         lacking = {ruling.rule for ruling in trace.rulings or () if ruling.unknown}
         for index, rule in enumerate(self.case.not_run):
             if rule not in lacking:
-                problem = f"the case expects that {rule} cannot be judged, but no rule of that name lacked anything"
+                problem = f"the case lists {rule} under `not_run`, but that rule was judged, or is not set"
                 yield codes.MISSED.error(problem, name, line_of(self.lines, ["not_run", index]))
         if self.case.unconfirmed and self.family.complete:
             problem = "the case expects an unconfirmed family, and this one is complete"
@@ -79,12 +79,12 @@ class CaseFile:
     def unjudged(self, trace: Trace) -> list[Ruling]:
         """The rulings that lack something which the case does not expect them to lack."""
         expected = set(self.family.unconfirmed if self.case.unconfirmed else ())
-        return [
-            Ruling(ruling.rule, unknown=reasons)
-            for ruling in trace.rulings or ()
-            if ruling.rule not in self.case.not_run
-            and (reasons := [why for why in ruling.unknown if why not in expected])
-        ]
+        unjudged = []
+        for ruling in trace.rulings or ():
+            reasons = [why for why in ruling.unknown if why not in expected]
+            if reasons and ruling.rule not in self.case.not_run:
+                unjudged.append(Ruling(ruling.rule, unknown=reasons))
+        return unjudged
 
     def _line_of_event(self, position: int) -> int | None:
         if self.case.events:

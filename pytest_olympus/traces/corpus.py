@@ -15,13 +15,18 @@ def find_cases(setup: Setup) -> dict[str, Path]:
 
 
 def case_files(base: Path, entries: list[str]) -> dict[str, Path]:
-    """By id: the path below its entry, less its suffix. An entry with no case stands for itself, and fails."""
+    """By id: the whole path or, if the only entry is a folder, the path below it without its suffix.
+
+    An entry with no case stands for itself, and fails.
+    """
     found: dict[str, Path] = {}
     for entry in entries:
         top = base / entry
         files = sorted(file for file in top.rglob("*") if file.suffix in SUFFIXES) if top.is_dir() else []
         for file in files or [top]:
             whole = (Path(entry) / file.relative_to(top)).as_posix()
-            short = file.relative_to(top).with_suffix("").as_posix() if files and len(entries) == 1 else whole
-            found[whole if short in found else short] = file
+            name = whole
+            if files and len(entries) == 1:
+                name = file.relative_to(top).with_suffix("").as_posix()
+            found[whole if name in found else name] = file
     return found

@@ -13,7 +13,7 @@ from pytest_olympus.pack.model import Pack
 from pytest_olympus.traces.artifact import Ruling, Trace, Violation
 from pytest_olympus.traces.model import Family
 from pytest_olympus.traces.observed import name_root
-from pytest_olympus.traces.rules import authority, effort, handoff, lifecycle, models, routing
+from pytest_olympus.traces.rules import authority, handoff, lifecycle, models, routing, workload
 from pytest_olympus.traces.rules.context import Breach, Observations, RuleContext, Unjudged
 
 __all__ = ["RULES", "Breach", "OwnRule", "judge", "require_judged"]
@@ -48,11 +48,11 @@ RULES = {
     "approvals": Rule(authority.approvals, ("needs_approval",), local=True),
     "scope": Rule(authority.scope, ("writes", "grant")),
     "fallback": Rule(authority.fallback, ("fallback",)),
-    "consultations": Rule(effort.consultations, ("consultations",)),
-    "concurrency": Rule(effort.concurrency, ("max_open",)),
-    "writers": Rule(effort.writers, ("disjoint_writers",)),
-    "dependencies": Rule(effort.dependencies, ("after",)),
-    "budget": Rule(effort.budget, ("budget",)),
+    "consultations": Rule(workload.consultations, ("consultations",)),
+    "concurrency": Rule(workload.concurrency, ("max_open",)),
+    "writers": Rule(workload.writers, ("disjoint_writers",)),
+    "dependencies": Rule(workload.dependencies, ("after",)),
+    "budget": Rule(workload.budget, ("budget",)),
     "handoff": Rule(handoff.handoff, ("fields", "handoff")),
     "verdicts": Rule(handoff.verdicts, ("verdicts",)),
     "restart": Rule(lifecycle.restart, ("restart",)),

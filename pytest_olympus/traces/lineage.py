@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from pytest_olympus.errors import InputError
-from pytest_olympus.traces.model import Call, Family, Prompt, Result
+from pytest_olympus.traces.model import Call, Family, Prompt, named_child
 
 MAX_FILE_BYTES = 512 * 1024 * 1024
 
@@ -41,8 +41,8 @@ def link(family: Family) -> Family:
     absent: dict[str, None] = {}
     waiting: set[str] = set()
     for index, event in enumerate(family.events):
-        named = event.child if isinstance(event, Result) else None
-        if isinstance(event, Call) and event.delegation and (named := event.delegation.child) and named in members:
+        named = named_child(event)
+        if isinstance(event, Call) and event.delegation and named in members:
             event.delegation.agent = members[named].agent
             if event.execution == "completed":
                 waiting.add(named)
@@ -53,8 +53,9 @@ def link(family: Family) -> Family:
         started.setdefault(named or event.member, index)
         waiting.discard(event.member)
     # A record that stops between two of a child's turns looks finished, but for the task that it never took up.
-    for child in (members[child] for child in waiting if members[child].state != "inconsistent"):
-        child.state = "unconfirmed"
+    for child in waiting:
+        if members[child].state != "inconsistent":
+            members[child].state = "unconfirmed"
     family.gaps += [f"the session {child} is named by its parent but is missing" for child in absent]
     family.gaps += _late_tasks(family)
     family.members[1:] = sorted(family.children, key=lambda member: started.get(member.id, len(family.events)))
@@ -62,7 +63,10 @@ def link(family: Family) -> Family:
 
 
 def _late_tasks(family: Family) -> Iterator[str]:
-    """A child's record can outlast its parent's that was cut. Earlier, a task with no call may be the user's own."""
+    """A child's task with no call shows that the parent's record was cut, if it comes after that record's end.
+
+    An earlier one may be the user's own prompt to the child.
+    """
     unasked: Counter[str | None] = Counter()
     prompted: dict[str, int] = {}
     last: dict[str | None, int] = {}

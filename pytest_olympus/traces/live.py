@@ -16,7 +16,7 @@ from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.pack.config.rules import Rules, overlay
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.traces.artifact import Ruling
-from pytest_olympus.traces.cases import Case, CaseFile, Live, read_case
+from pytest_olympus.traces.cases import Case, CaseFile, Provenance, read_case
 from pytest_olympus.traces.judge import RULES, OwnRule, judge
 from pytest_olympus.traces.lineage import MAX_FILE_BYTES
 from pytest_olympus.traces.model import Family
@@ -44,9 +44,8 @@ def record(family: Family, pack: Pack, changes: Rules, own: Mapping[str, OwnRule
         raise InputError("already exists; delete it first, or choose another name", path)
     rules = overlay(pack.setup.config.rules, changes)
     day = datetime.fromtimestamp(family.events[0].at / 1000, UTC).date().isoformat()
-    write_case(
-        path, Case(rules=changes, live=Live(by, day, files), kept=vocabulary(rules), family=strip_texts(family, rules))
-    )
+    stripped = strip_texts(family, rules)
+    write_case(path, Case(rules=changes, live=Provenance(by, day, files), kept=vocabulary(rules), family=stripped))
     try:
         before, after = (judge(each, rules, own, pack).rulings or () for each in (family, read_case(path).family))
         if changed := [whole.rule for whole, kept in zip(before, after, strict=True) if _differs(whole, kept)]:
@@ -73,7 +72,7 @@ def edited_since(family: Family, pack: Pack) -> list[str]:
     ]
 
 
-def require_fresh(live: Live, runtime: str, pack: Pack) -> None:
+def require_fresh(live: Provenance, runtime: str, pack: Pack) -> None:
     now = digests(pack, runtime)
     if changed := sorted(name for name in now.keys() | live.files.keys() if now.get(name) != live.files.get(name)):
         names = ", ".join(changed[:3]) + (f" and {len(changed) - 3} more" if len(changed) > 3 else "")

@@ -231,6 +231,13 @@ _OPEN = {
 }
 
 
+def named_child(event: AnyEvent) -> str:
+    """The id of the child that a delegation reached, or that a result came from. Empty if there is none."""
+    if isinstance(event, Call) and event.delegation:
+        return event.delegation.child or ""
+    return event.child if isinstance(event, Result) else ""
+
+
 def state_after(lane: Sequence[AnyEvent]) -> State:
     """The state that one member's own events prove."""
     last = next((event for event in reversed(lane) if not isinstance(event, Exit)), None)

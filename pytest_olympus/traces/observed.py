@@ -77,6 +77,8 @@ def add_tiers(family: Family, requests: Iterable[Request]) -> Family:
 
 
 def _open_at(calls: list[Call], at: int | None) -> Call | None:
-    writers = [call for call in calls if call.action in WRITING]
-    found = [call for call in writers if at is not None and call.at <= at <= (call.ended or at)]
+    """The call that could write and was open at that time, if there is only one."""
+    if at is None:
+        return None
+    found = [call for call in calls if call.action in WRITING and call.at <= at <= (call.ended or at)]
     return found[0] if len(found) == 1 else None

@@ -16,7 +16,9 @@ def draw(trace: Trace) -> Iterator[str]:
     timeline = lay_out(trace)
     timed = trace.family.runtime != "authored"
     digits = len(str(len(timeline.rows)))
-    margin = " " * (digits + 2 + 10 * timed)
+    margin = " " * (digits + 2)
+    if timed:
+        margin += " " * len(_time(0))
     for index, lane in enumerate(timeline.lanes):
         models = {" ".join(filter(None, (member.model, member.effort))) for member in lane.members}
         states = {member.state for member in lane.members}
@@ -24,7 +26,7 @@ def draw(trace: Trace) -> Iterator[str]:
         yield f"{margin}{'|  ' * index}{one_line(lane.label)} ({one_line(facts)})"
     for row in timeline.rows:
         lanes = _lanes(timeline, row)
-        time = f"{row.offset_ms / 1000:7.2f}s  " if timed else ""
+        time = _time(row.offset_ms) if timed else ""
         yield f"{row.number:>{digits}}  {time}{lanes}  {one_line(f'{timeline.lanes[row.lane].label} {row.label}')}"
         for code in dict.fromkeys(finding.code for finding in row.findings):
             yield f"{margin}{_idle(timeline, row)}  ^^^ {code}"
@@ -45,6 +47,10 @@ def verdicts(rulings: list[Ruling]) -> Iterator[str]:
         if ruling.status == "FAIL":
             yield f"FAIL     {ruling.rule}"
             yield from (f"           {one_line(str(violation.finding))}" for violation in ruling.violations)
+
+
+def _time(milliseconds: int) -> str:
+    return f"{milliseconds / 1000:7.2f}s  "
 
 
 def _idle(timeline: Timeline, row: Row) -> str:

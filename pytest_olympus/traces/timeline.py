@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pytest_olympus.findings import Finding
 from pytest_olympus.traces.artifact import Trace
-from pytest_olympus.traces.model import Answer, AnyEvent, Call, End, Exit, Family, Member, Prompt, Result
+from pytest_olympus.traces.model import Answer, AnyEvent, Call, End, Exit, Family, Member, Prompt, Result, named_child
 
 MAX_LANES = 16
 _LABEL_WIDTH = 70
@@ -59,7 +59,8 @@ def lay_out(trace: Trace) -> Timeline:
             working[lane].add(event.member)
         busy = frozenset(index for index, members in enumerate(working) if members)
         kind, offset = type(event).__name__.lower(), event.at - family.events[0].at
-        rows.append(Row(number, offset, kind, lane, lane_of.get(_child(event)), _label(event, family, names), busy))
+        other = lane_of.get(named_child(event))
+        rows.append(Row(number, offset, kind, lane, other, _label(event, family, names), busy))
         if isinstance(event, End):
             working[lane].discard(event.member)
     for violation in trace.violations:
@@ -75,17 +76,13 @@ def _lanes(family: Family) -> list[Lane]:
         by_agent.setdefault(member.name, []).append(member)
     if len(family.members) > MAX_LANES:
         return [Lane(name, members) for name, members in by_agent.items()]
-    return [
-        Lane(member.name if len(same) == 1 else f"{member.name} {same.index(member) + 1}", [member])
-        for member in family.members
-        for same in [by_agent[member.name]]
-    ]
-
-
-def _child(event: AnyEvent) -> str:
-    if isinstance(event, Call) and event.delegation:
-        return event.delegation.child or ""
-    return event.child if isinstance(event, Result) else ""
+    lanes = []
+    for member in family.members:
+        label, namesakes = member.name, by_agent[member.name]
+        if len(namesakes) > 1:
+            label += f" {namesakes.index(member) + 1}"
+        lanes.append(Lane(label, [member]))
+    return lanes
 
 
 def _label(event: AnyEvent, family: Family, names: dict[str, str]) -> str:
@@ -97,15 +94,24 @@ def _label(event: AnyEvent, family: Family, names: dict[str, str]) -> str:
         case End():
             return event.outcome
         case Result():
-            return (
-                f"gets the {'failure' if event.failed else 'result'} of {names.get(event.child, 'a missing session')}"
-            )
+            child = names.get(event.child, "a missing session")
+            return f"gets the failure of {child}" if event.failed else f"gets the result of {child}"
         case Exit():
             return "learns that its background command ended"
         case Call():
-            decided = None if event.decision in ("unknown", "allowed") else event.decision
-            facts = [decided, _EXECUTIONS.get(event.execution), "in the background" if event.background else None]
-            return _attempt(event, names) + (f" ({', '.join(filter(None, facts))})" if any(facts) else "")
+            return _attempt(event, names) + _remarks(event)
+
+
+def _remarks(call: Call) -> str:
+    """What is out of the ordinary in a call, in parentheses."""
+    remarks: list[str] = []
+    if call.decision not in ("unknown", "allowed"):
+        remarks.append(call.decision)
+    if call.execution in _EXECUTIONS:
+        remarks.append(_EXECUTIONS[call.execution])
+    if call.background:
+        remarks.append("in the background")
+    return f" ({', '.join(remarks)})" if remarks else ""
 
 
 def _attempt(call: Call, names: dict[str, str]) -> str:

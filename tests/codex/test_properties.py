@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_olympus.codex.reader.shape import config_faults, config_shape
-from pytest_olympus.codex.traces.reading import only_reads
+from pytest_olympus.codex.traces.commands import only_reads
 from pytest_olympus.codex.traces.script import read_script
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)

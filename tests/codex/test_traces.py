@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from pytest_olympus.codex.traces.commands import only_reads
 from pytest_olympus.codex.traces.read import read_rollouts
-from pytest_olympus.codex.traces.reading import only_reads
 from pytest_olympus.codex.traces.script import COMPUTED, read_script
 from pytest_olympus.errors import InputError
 from pytest_olympus.traces.model import Delegation, Exit, Prompt, Result

@@ -137,7 +137,7 @@ BROKEN = [
         trace(task("sage"), "lead, delegate: qa | qa, end: failed | lead, collect: qa", again("sage")),
         "no new result",
     ),
-    (codes.TOO_MANY_OPEN, "max_open: 1", trace(TWO, back("a"), back("b")), "2 children open at once; the limit is 1"),
+    (codes.TOO_MANY_OPEN, "max_open: 1", trace(TWO, back("a"), back("b")), "2 children were open at once"),
     (
         codes.WRITERS,
         "disjoint_writers: true",

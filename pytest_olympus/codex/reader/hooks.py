@@ -12,7 +12,6 @@ from pytest_olympus.codex.reader.model import Config, Hook
 from pytest_olympus.codex.reader.places import HOOKS, SCOPES, Places
 from pytest_olympus.codex.reader.shape import (
     WINDOWS_COMMAND_KEYS,
-    Fault,
     config_faults,
     config_shape,
     faults,
@@ -40,9 +39,9 @@ def _hooks_file(file: PackFile, findings: list[Finding]) -> Document | None:
     except InputError as error:
         findings.append(codes.HOOK_DROPPED.error(error.problem, file.name, error.line))
         return None
-    refused: list[Fault] = [
-        *faults(document.data, {"description": "text", "hooks": "table", "*": "nothing"}, ()),
-    ] or [*config_faults({"hooks": document.data.get("hooks", {})})]
+    refused = list(faults(document.data, {"description": "text", "hooks": "table", "*": "nothing"}, ()))
+    if not refused:
+        refused = list(config_faults({"hooks": document.data.get("hooks", {})}))
     for fault in refused:
         findings.append(codes.HOOK_DROPPED.error(f"{fault} No hook of this file loads.", *document.place(*fault.keys)))
     return None if refused else document

@@ -32,14 +32,15 @@ def read_instructions(places: Places, config: Config, findings: list[Finding]) -
         files = filter(None, (places.get(scope, dest) for dest in candidates(scope, config)))
         found = [(file, _content(file, findings)) for file in files]
         # An empty file falls through in the home, but in a project it still wins.
-        if not (found := [(file, data) for file, data in found if data.strip() or scope == "project"]):
+        if scope == "home":
+            found = [(file, data) for file, data in found if data.strip()]
+        if not found:
             continue
         (winner, data), *losers = found
         for loser, lost in losers:
             if not data.strip() and lost.strip():
-                findings.append(
-                    codes.FILE_UNREAD.error(f"the empty {winner.name} silences it. Remove that", loser.name)
-                )
+                message = f"Codex reads the empty {winner.name} instead of this file. Remove the empty one"
+                findings.append(codes.FILE_UNREAD.error(message, loser.name))
             elif lost != data:
                 findings.append(codes.FILE_UNREAD.warning(f"Codex reads {winner.name} instead", loser.name))
         if text := _as_sent(winner, data, config, findings).strip():

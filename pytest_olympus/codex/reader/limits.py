@@ -31,12 +31,13 @@ def caps(config: Config) -> Limits:
 
 def depths(config: Config) -> Limits:
     """How many levels of children there may be, by each key that says so."""
-    found: Limits = {
-        key: 0 for key in (("agents", "enabled"), ("features", "multi_agent")) if config.get(*key) is False
-    }
+    found: Limits = {}
+    if config.get("agents", "enabled") is False:
+        found["agents", "enabled"] = 0
     # With the second protocol switched on, `multi_agent = false` only says that the first is not wanted.
-    if True in (config.get("features", "multi_agent_v2"), config.get("features", "multi_agent_v2", "enabled")):
-        found.pop(("features", "multi_agent"), None)
+    has_second = True in (config.get("features", "multi_agent_v2"), config.get("features", "multi_agent_v2", "enabled"))
+    if config.get("features", "multi_agent") is False and not has_second:
+        found["features", "multi_agent"] = 0
     if (depth := config.get("agents", "max_depth")) is not None:
         found["agents", "max_depth"] = max(depth, 0)
     return found
@@ -45,18 +46,37 @@ def depths(config: Config) -> Limits:
 def promised_writes(key: str, settings: Mapping[str, Any], config: Config) -> dict[str, bool]:
     """Whether one of `SANDBOX_KEYS` allows a write, by path from the project. It is empty if nothing is certain."""
     if key == "sandbox_mode":
-        mode = settings[key] if isinstance(settings[key], str) else next(iter(settings[key]))
-        # Further writable folders, such as a profile's temp folder, may hold the disposable project's parent.
-        widened = config.get("sandbox_workspace_write", "writable_roots") or config.get("default_permissions")
-        return {".": mode != "read-only"} | ({} if widened else {"..": mode == "danger-full-access"})
+        return _writes_of_mode(settings[key], config)
     profiles = {**(config.get("permissions") or {}), **settings.get("permissions", {})}
-    name, rules = str(settings[key]), dict[str, Any]()
+    return _writes_of_profile(str(settings[key]), profiles)
+
+
+def _writes_of_mode(written: Any, config: Config) -> dict[str, bool]:
+    mode = written if isinstance(written, str) else next(iter(written))  # Codex also takes `{choice = {}}`
+    writes = {".": mode != "read-only"}
+    # Further writable folders, such as a profile's temp folder, may hold the disposable project's parent.
+    if not (config.get("sandbox_workspace_write", "writable_roots") or config.get("default_permissions")):
+        writes[".."] = mode == "danger-full-access"
+    return writes
+
+
+def _writes_of_profile(name: str, profiles: dict[str, Any]) -> dict[str, bool]:
+    """It takes from `profiles` each one that it follows, so that a loop of `extends` ends."""
+    rules: dict[str, Any] = {}
     while profile := profiles.pop(name, None):
-        name, rules = str(profile.get("extends")), {**profile.get("filesystem", {}), **rules}
-    inner = value_at(rules, ":workspace_roots") or value_at(rules, ":project_roots") or {}
-    inner = inner if isinstance(inner, dict) else {".": inner}
-    writable = inner["."] == "write" if "." in inner else _PROFILES.get(name)
-    if writable is None or (not writable and any(access == "write" for access in rules.values())):
+        rules = {**profile.get("filesystem", {}), **rules}
+        name = str(profile.get("extends"))
+    in_project = value_at(rules, ":workspace_roots") or value_at(rules, ":project_roots") or {}
+    if not isinstance(in_project, dict):
+        in_project = {".": in_project}
+    writable = _PROFILES.get(name)
+    if "." in in_project:
+        writable = in_project["."] == "write"
+    if writable is None or (not writable and "write" in rules.values()):
         return {}
-    plain = (path for path in inner if not set(path) & set("*?[~") and not {"/", ".."} & set(PurePosixPath(path).parts))
-    return {".": writable} | {path: False for path in plain if inner[path] != "write"}
+    writes = {".": writable}
+    for path, access in in_project.items():
+        is_plain = not set(path) & set("*?[~") and not {"/", ".."} & set(PurePosixPath(path).parts)
+        if is_plain and access != "write":
+            writes[path] = False
+    return writes

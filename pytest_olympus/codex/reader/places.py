@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from pytest_olympus.pack.files import PackFile, Scope
 
-Place = tuple[Scope, str]
+Destination = tuple[Scope, str]
 
 SCOPES: tuple[Scope, ...] = ("home", "project")
 """From the lower layer to the higher."""
@@ -34,7 +34,7 @@ class Places:
         found = (file for file in self._files.values() if file.scope == scope and file.dest.startswith(f"{folder}/"))
         return sorted(found, key=lambda file: file.dest.split("/"))
 
-    def resolve(self, config: PackFile, path: str) -> Place | None:
+    def resolve(self, config: PackFile, path: str) -> Destination | None:
         """Where a path in a config.toml leads, or None if that is outside the project and the home."""
         if path.startswith("~/"):
             return "home", posixpath.normpath(path[2:])

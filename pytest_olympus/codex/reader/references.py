@@ -30,11 +30,10 @@ def pull_codex_references(tree: Tree) -> None:
     ]
     configs += [file for file in tree.files.values() if file.scope == "home" and PROFILE.fullmatch(file.dest)]
     for config in filter(None, configs):
-        for key, text in _texts(_parsed(config), ""):
-            if key in ("config_file", *PATH_KEYS) and (
-                place := tree.locate(text, config.scope, posixpath.dirname(config.dest))
-            ):
-                tree.pull(*place, "codex")
+        for key, text in _texts(_parsed(config)):
+            if key in ("config_file", *PATH_KEYS):
+                if place := tree.locate(text, config.scope, posixpath.dirname(config.dest)):
+                    tree.pull(*place, "codex")
             elif key == "project_doc_fallback_filenames" and text.strip("./"):
                 tree.pull("project", text, "codex")
             elif key in ("command", "args", *WINDOWS_COMMAND_KEYS):
@@ -50,9 +49,9 @@ def _parsed(config: PackFile) -> object:
         return None
 
 
-def _texts(value: Any, key: str) -> Iterator[tuple[str, str]]:
-    """Each string, with the key that it is nearest under."""
-    pending = [(key, value)]
+def _texts(document: Any) -> Iterator[tuple[str, str]]:
+    """Each string, with the nearest key above it."""
+    pending = [("", document)]
     while pending:
         key, value = pending.pop()
         if isinstance(value, str):

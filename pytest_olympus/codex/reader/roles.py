@@ -140,7 +140,8 @@ class _Layer:
         stem = PurePosixPath(file.dest).stem
         expected_names = [declared_as] if declared_as else [stem, stem.replace("-", "_")]
         if name not in expected_names:
-            self._findings.append(codes.ROLE_RENAMED.warning(f"the role goes by {name!r}", *document.place("name")))
+            message = f"Codex calls this role {name!r}, and not {expected_names[0]!r}"
+            self._findings.append(codes.ROLE_RENAMED.warning(message, *document.place("name")))
         return Role(name, file.name, _trimmed(document.data.get("description", "")), document)
 
     def _drop(self, problem: str, file: str, line: int | None) -> None:
@@ -148,23 +149,20 @@ class _Layer:
 
 
 def _refusals(data: Mapping[str, Any], *, discovered: bool) -> Iterator[Fault]:
+    """A role is `discovered` if its file lies in the agents folder, and no config declares it."""
     known = [*_OWN_KEYS, *config_shape()]
-    wrong = [
-        *(
-            Fault((key[:80],), f"is not a key of a role.{did_you_mean(key[:80], known)}")
-            for key in data
-            if key not in known
-        ),
-        *faults(dict(data), _OWN_KEYS, ()),
-        *config_faults(data),
-    ]
+    wrong = []
+    for key in data:
+        if key not in known:
+            wrong.append(Fault((key[:80],), f"is not a key of a role.{did_you_mean(key[:80], known)}"))
+    wrong += faults(dict(data), _OWN_KEYS, ())
+    wrong += config_faults(data)
     yield from wrong or _bad_labels(data, ())
-    for key in ("name", "developer_instructions") if discovered else ():
-        if key not in data:
-            yield Fault((key,), "is missing.")
     for key in ("name", "developer_instructions") if discovered else ("developer_instructions",):
         if key in data and not _trimmed(data[key]):
             yield Fault((key,), "is blank.")
+        elif key not in data and discovered:
+            yield Fault((key,), "is missing.")
 
 
 def _bad_labels(table: Mapping[str, Any], keys: tuple[str, ...]) -> Iterator[Fault]:

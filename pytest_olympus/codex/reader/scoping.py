@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def owed_in(pack: Pack, scope: InstallScope) -> CodexPack:
-    """Roles belong in every scope. Settings belong to their file's, since each has its own way to give them."""
+    """Every install must carry the roles. Any other file is owed only by an install in that file's own scope."""
     codex = pack.codex or CodexPack()
     if not pack.setup.config.installer:
         return codex

@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pytest_olympus.codex.traces.reading import only_reads
+from pytest_olympus.codex.traces.commands import only_reads
 from pytest_olympus.codex.traces.rows import Item
 from pytest_olympus.codex.traces.script import COMPUTED, Script
 from pytest_olympus.traces.model import Action, Call, Decision, Delegation, Execution
@@ -39,7 +39,7 @@ _MCP_REFUSED = re.compile(
 
 
 @dataclass
-class Request:
+class ToolRequest:
     """A direct tool call is a script of one call. `output` is `None` until the model has been answered."""
 
     id: str
@@ -50,7 +50,7 @@ class Request:
     ended: int | None = None
 
 
-def calls_of(request: Request, member: str, project: str) -> list[tuple[Call, Any]]:
+def calls_of(request: ToolRequest, member: str, project: str) -> list[tuple[Call, Any]]:
     """Each call, with its argument. An item is proof of a call; the script shows the calls that left no item."""
     items: dict[str | None, deque[tuple[int, Item]]] = defaultdict(deque)
     for at, item in request.items:
@@ -58,8 +58,8 @@ def calls_of(request: Request, member: str, project: str) -> list[tuple[Call, An
             items[tool].append((at, item))
     found = []
     at = request.at
-    planned = [(name and name.removeprefix("multi_agent_v1__"), argument) for name, argument in request.script.calls]
-    for index, (name, argument) in enumerate(planned):
+    for index, (written, argument) in enumerate(request.script.calls):
+        name = written and written.removeprefix("multi_agent_v1__")
         call = _attempt(member, at, f"{request.id}.{index}" if index else request.id, name, argument, project)
         call.ended = request.ended
         if queue := items.get(name):
@@ -105,7 +105,8 @@ def _attempt(member: str, at: int, call_id: str, name: str | None, argument: Any
 
 
 def _set_command(call: Call, command: str | None) -> None:
-    call.command, call.paths = command, () if command and only_reads(command) else None
+    call.command = command
+    call.paths = () if command and only_reads(command) else None
 
 
 def _history(given: dict[str, Any]) -> int | Literal["all"] | None:
@@ -141,7 +142,7 @@ def _confirm(call: Call, at: int, item: Item, project: str) -> None:
             call.execution = "none"
 
 
-def _infer(call: Call, request: Request) -> None:
+def _infer(call: Call, request: ToolRequest) -> None:
     output = request.output
     if output is None or output.startswith("Script running"):
         call.execution = "running"
@@ -171,7 +172,8 @@ def _refusal(error: str) -> tuple[Decision, Execution]:
         return "denied", "none"
     if _NO_SUCH_TOOL.match(error):
         # This is all that a script sees of an MCP tool that the config takes away.
-        return "denied" if "tools.mcp__" in error else "unknown", "none"
+        decision: Decision = "denied" if "tools.mcp__" in error else "unknown"
+        return decision, "none"
     return "unknown", "failed"
 
 

@@ -88,7 +88,8 @@ class Continuity:
             return None
         # A reply with neither text nor a call ends the turn, so only the next count shows that it was not empty.
         missing = turn.counted_nothing or (before is not None and total - before > usage.last_token_usage.input_tokens)
-        turn.counted_nothing, turn.uncounted = before is not None and not turn.uncounted, False
+        turn.counted_nothing = before is not None and not turn.uncounted
+        turn.uncounted = False
         return _REPLY if missing else None
 
     def _leave_turn(self, turn_id: str | None) -> None:

@@ -42,19 +42,13 @@ def read_rollouts(
         _deliver_results(thread, own)
     if only_child:
         threads[root].events = [event for event in threads[root].events if not _concerns_another(event, only_child)]
-    family = Family(
-        "codex",
-        [thread.member for thread in threads.values()],
-        interleave(thread.events for thread in threads.values()),
-        [
-            f"the rollout of {thread.member.agent or 'the root'} {p}"
-            for thread in threads.values()
-            for p in thread.problems
-        ],
-    )
+    members = [thread.member for thread in threads.values()]
+    family = Family("codex", members, interleave(thread.events for thread in threads.values()))
     family.project = threads[family.root.id].meta.cwd
     for thread in threads.values():
         family.usage += thread.meter.usage
+        name = thread.member.agent or "the root"
+        family.gaps += [f"the rollout of {name} {problem}" for problem in thread.problems]
     link(family)
     family.gaps += [f"no call in its parent's rollout starts {m.name}" for m in family.children if m.entry is None]
     if not any_version:
@@ -83,7 +77,8 @@ def _doubts(threads: Iterable[Thread]) -> list[str]:
 def _find_threads(files: list[Path], root: str | None) -> dict[str, list[tuple[Path, Meta]]]:
     """Each thread's rollouts, oldest first: after a revert, Codex 0.177 goes on in a new file.
 
-    Other sessions' rollouts may be of any age. A member's that is passed over leaves its family unconfirmed.
+    A rollout that cannot be read is passed over, since it may be another session's, of any age. If it was a member's,
+    that member is then missing, and the family unconfirmed.
     """
     found: dict[str, dict[str, tuple[Path, Meta]]] = defaultdict(dict)
     unread = None
@@ -93,7 +88,10 @@ def _find_threads(files: list[Path], root: str | None) -> dict[str, list[tuple[P
         except InputError as error:
             unread = error
             continue
-        if meta and (twin := found[meta.id].setdefault(meta.timestamp, (file, meta))[0]) != file:
+        if meta is None:
+            continue
+        twin, _ = found[meta.id].setdefault(meta.timestamp, (file, meta))
+        if twin != file:
             raise InputError(f"the thread {meta.id} is also in {twin.name}; keep the longer", file)
     if unread and root not in found:
         raise unread
@@ -102,8 +100,12 @@ def _find_threads(files: list[Path], root: str | None) -> dict[str, list[tuple[P
 
 def _names(children: list[Thread]) -> dict[str, Thread]:
     """A child goes by its id, its path, or the last part of its path."""
-    paths = [(child.meta.agent_path or child.meta.id, child) for child in children]
-    return {name: child for path, child in paths for name in (child.meta.id, path, path.rpartition("/")[2])}
+    names = {}
+    for child in children:
+        path = child.meta.agent_path or child.meta.id
+        for name in (child.meta.id, path, path.rpartition("/")[2]):
+            names[name] = child
+    return names
 
 
 def _link_calls(thread: Thread, children: list[Thread]) -> None:
@@ -139,7 +141,7 @@ def _deliver_results(thread: Thread, children: list[Thread]) -> None:
         # The second protocol words a failure as if it were the child's answer.
         failed = errored or (text is not None and (child_id, text) not in turns and (child_id, None) in turns)
         key = child_id, None if failed else text
-        # The first reports one turn at each wait, and once more by itself. That is Codex's doing, and one result.
+        # The first protocol repeats a turn's report at each wait, and once more unasked. That is still one result.
         if name == child_id and delivered[key] >= max(1, bisect_right(turns.get(key, ()), at)):
             continue
         delivered[key] += 1

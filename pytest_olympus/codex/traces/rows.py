@@ -157,8 +157,11 @@ _BODIES: dict[str, msgspec.json.Decoder[Any]] = {
 
 def read_meta(file: Path) -> Meta | None:
     """The first row. It is absent while Codex is still creating the file."""
-    *_, body = next(read_rows(file, [], set()), (None,))
-    if body is not None and not isinstance(body, Meta):
+    first = next(read_rows(file, [], set()), None)
+    if first is None:
+        return None
+    *_, body = first
+    if not isinstance(body, Meta):
         raise InputError("a rollout starts with its session_meta row; this one is cut or reordered", file, 1)
     return body
 

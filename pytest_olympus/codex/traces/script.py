@@ -13,6 +13,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 _BRANCHES = {"if", "?", "&&", "||", "try", "catch", "for", "while", "=>", "function", "switch", "return", "exit"}
+_NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _WORDS = {"true": True, "false": False, "null": None, "undefined": None}
 
 COMPUTED = object()
@@ -32,7 +33,7 @@ class Script:
 
 def read_script(source: str) -> Script:
     tokens = [token for token in _TOKEN.findall(source) if not token.startswith(("//", "/*"))]
-    tokens += [""] * 4
+    tokens += [""] * 4  # so that looking ahead never passes the end
     calls: list[tuple[str | None, Any]] = []
     for index, token in enumerate(tokens):
         if token == "tools" and tokens[index + 1] != ":":
@@ -53,15 +54,19 @@ def _argument(tokens: list[str], index: int) -> Any:
     while tokens[index] != "}":
         if tokens[index + 1] != ":":
             return COMPUTED
-        key, start = _literal(tokens[index]) if tokens[index][0] in "'\"" else tokens[index], index + 2
-        index, depth = start, 0
+        key = tokens[index]
+        if key[0] in "'\"":
+            key = _literal(key)
+        start = index = index + 2
+        depth = 0
         while depth or tokens[index] not in (",", "}"):
             if tokens[index] in ("", "tools"):
                 return COMPUTED
-            depth += (tokens[index] in ("(", "[", "{")) - (tokens[index] in (")", "]", "}"))
+            depth += _NESTING.get(tokens[index], 0)
             index += 1
         fields[key] = _literal(tokens[start]) if index == start + 1 else COMPUTED
-        index += tokens[index] == ","
+        if tokens[index] == ",":
+            index += 1
     return fields
 
 

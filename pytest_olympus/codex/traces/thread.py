@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from pytest_olympus.codex.traces.calls import Request, calls_of
+from pytest_olympus.codex.traces.calls import ToolRequest, calls_of
 from pytest_olympus.codex.traces.continuity import Continuity
 from pytest_olympus.codex.traces.rows import Body, Context, Item, Meta, Notice, Payload, read_rows
 from pytest_olympus.codex.traces.script import COMPUTED, Script, read_script
@@ -49,8 +49,8 @@ class Thread:
         self.began = 0
         self.meter = Meter(meta.id)
         self._called: set[str | None] = {None}
-        self._open: dict[str, Request] = {}
-        self._cells: dict[str, Request] = {}
+        self._open: dict[str, ToolRequest] = {}
+        self._cells: dict[str, ToolRequest] = {}
         self._processes: dict[str, Call] = {}
         self._unrecorded: dict[str | None, Call] = {}
         self._in_turn = False
@@ -162,23 +162,23 @@ class Thread:
             elif payload.call_id not in self._called:
                 self.problems.append("has the output of a call that it lacks")
         elif payload.type == "custom_tool_call" and payload.name == "exec":
-            self._open[call_id] = Request(call_id, at, read_script(str(payload.input)))
+            self._open[call_id] = ToolRequest(call_id, at, read_script(str(payload.input)))
         elif payload.type == "custom_tool_call":
-            self._open[call_id] = Request(call_id, at, Script([(payload.name, payload.input)], True))
+            self._open[call_id] = ToolRequest(call_id, at, Script([(payload.name, payload.input)], True))
         elif payload.type.endswith("_call"):
             given = _json(payload.arguments)
             if payload.name != "wait":
-                self._open[call_id] = Request(call_id, at, Script([(payload.name or payload.type, given)], True))
+                self._open[call_id] = ToolRequest(call_id, at, Script([(payload.name or payload.type, given)], True))
                 if payload.call_id is None:
                     self._answer(at, call_id, self._open[call_id], "")
             elif isinstance(given, dict) and (request := self._cells.pop(str(given.get("cell_id")), None)):
                 self._open.pop(request.id, None)
                 self._open[call_id] = request
 
-    def _answer(self, at: int, call_id: str, request: Request, output: Any) -> None:
-        parts = (
-            [part.get("text") for part in output if isinstance(part, dict)] if isinstance(output, list) else [output]
-        )
+    def _answer(self, at: int, call_id: str, request: ToolRequest, output: Any) -> None:
+        parts = [output]
+        if isinstance(output, list):
+            parts = [part.get("text") for part in output if isinstance(part, dict)]
         texts = [part for part in parts if isinstance(part, str)]
         request.output = "\n".join(texts)
         del self._open[call_id]
@@ -191,7 +191,7 @@ class Thread:
                 self._statuses(at, reply.get("status") if isinstance(reply, dict) else None)
         self._close(request)
 
-    def _close(self, request: Request) -> None:
+    def _close(self, request: ToolRequest) -> None:
         self._open.pop(request.id, None)
         recorded = {item.id for _, item in request.items}
         running = _PROCESS.findall(request.output or "")
@@ -217,7 +217,7 @@ class Thread:
             call.background = True
             self._processes[running.pop(0)] = call
 
-    def _note_exit(self, poll: Request, process: str) -> None:
+    def _note_exit(self, poll: ToolRequest, process: str) -> None:
         """End a background command, if a poll of its process says that it has exited."""
         if _EXITED.search(poll.output or "") and (started := self._processes.pop(process, None)):
             self.events.append(Exit(self.meta.id, poll.ended or poll.at, started.id))

@@ -95,17 +95,20 @@ def read_config(
         filled = substitute(text, file, tree, findings, release)
         unfilled = substitute(text, file, tree, [], release, blank=False)
         found = reader(config, tree, release).parse(filled)
-        config.unfilled = None if unfilled == filled else reader.blank(file)
-        # A fault that reads the same with the variables left in place owes nothing to them.
-        certain = set(reader(config.unfilled, tree, release).parse(unfilled) if config.unfilled else found)
+        certain = set(found)
+        if unfilled != filled:
+            # A fault that reads the same with the variables left in place owes nothing to them.
+            config.unfilled = reader.blank(file)
+            certain = set(reader(config.unfilled, tree, release).parse(unfilled))
     except InputError as error:
         findings.append(codes.FILE_REFUSED.error(error.problem, file.name, error.line))
         return reader.blank(file)
     for finding in found:
-        doubtful = f"with its variables unset, {finding.message}"
-        findings.append(
-            finding if finding in certain else msgspec.structs.replace(finding, message=doubtful, warning=True)
-        )
+        if finding in certain:
+            findings.append(finding)
+        else:
+            message = f"with its variables unset, {finding.message}"
+            findings.append(msgspec.structs.replace(finding, message=message, warning=True))
     return config
 
 

@@ -63,9 +63,9 @@ def _shadowed_by(rule: Rule, later: Rule) -> str:
 
 
 def never_matching(rules: Sequence[Rule], whole: Sequence[Rule], actions: Actions) -> Iterator[Finding]:
-    """Rules that nothing will match. It is a mere warning if `whole`, the agent's list, has the effect anyway.
+    """Rules that nothing will match. Each is only a warning if `whole`, the agent's list, has the effect anyway.
 
-    It is nothing if the author wrote the rule under both names, as in `write: deny` beside `edit: deny`.
+    There is no finding if the author wrote the rule under both names, as in `write: deny` beside `edit: deny`.
     """
     for rule in rules:
         if mistake := _mistake(rule, actions):
@@ -117,7 +117,7 @@ def _mistake(rule: Rule, actions: Actions) -> tuple[str, str, str] | None:
     action, resource = rule.action, rule.resource
     if meant := meant_action(action, actions):
         return f"no tool asks for `{action}`. Write `{meant}`", meant, resource
-    # A file's name may have one inside. Before a pattern, it also makes the quotes a part of it.
+    # A file's name may hold a no-break space, so only its ends count. One in front makes the quotes a part of it.
     if "\xa0" in (resource if action == actions.shell else resource[:1] + resource[-1:]):
         return (
             "the pattern has a no-break space. Type a plain space",

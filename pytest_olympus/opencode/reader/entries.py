@@ -105,7 +105,9 @@ def v2_agent(entry: AgentEntry, table: Table, findings: list[Finding]) -> AgentE
     entry.take(table, *_SHARED, "system")
     entry.set("model", shapes.route_of(table.get("model")), table.line_of("model"))
     entry.disabled = table.get("disabled", False)
-    known = V2_AGENT | dict.fromkeys(("permission", "tools"), ANY) if rule_forms.both_forms_agree(table) else V2_AGENT
+    known = dict(V2_AGENT)
+    if rule_forms.both_forms_agree(table):
+        known |= {"permission": ANY, "tools": ANY}
     findings += shapes.unknown_keys(table, known, _LOST_IN_V2, file)
     return entry
 
@@ -155,6 +157,15 @@ def command(name: str, table: Table, file: str, findings: list[Finding], release
         route = v1_route(table, "model", file, findings, "`command` is the V1 form", release)
     else:
         route = shapes.route_of(table.get("model"))
+    model, variant = route or (None, None)
+    subagent = table.get("subtask" if v1 or "subagent" not in table else "subagent")
+    return command_from(name, table, file, model, variant, subagent)
+
+
+def command_from(
+    name: str, table: Table, file: str, model: str | None, variant: str | None, subagent: bool | None
+) -> Command:
+    """The last three are the values that the two lines read differently."""
     return Command(
         name,
         table["template"],
@@ -162,8 +173,8 @@ def command(name: str, table: Table, file: str, findings: list[Finding], release
         table.line_of("agent"),
         description=table.get("description"),
         agent=table.get("agent"),
-        model=route.model if route else None,
-        variant=route.variant if route else None,
-        subagent=table.get("subtask" if v1 or "subagent" not in table else "subagent"),
+        model=model,
+        variant=variant,
+        subagent=subagent,
         model_line=table.line_of("model"),
     )

@@ -87,7 +87,8 @@ def _split(text: str) -> Markdown:
     if not newline:
         return Markdown(text, Table(), "", closed=False)
     language = trim(opening)
-    matter, fence, body = text[3 + len(opening) * bool(language) :].partition("\n---")
+    start = 3 + len(opening) if language else 3
+    matter, fence, body = text[start:].partition("\n---")
     data: object = None
     if any(trim(line) and not trim(line).startswith("#") for line in matter.split("\n")):
         if language.lower() in ("", "yaml", "yml"):
@@ -114,7 +115,9 @@ def _repair_colons(text: str) -> tuple[str, list[int]]:
     for number, line in enumerate(re.split(r"\r?\n", fenced[1]), 2):
         pair = _TOP_LEVEL_PAIR.fullmatch(line)
         value = trim(pair[2]) if pair else ""
-        new = [f"{pair[1]}: |-", f"  {value}"] if pair and ":" in value and value[0] not in "\"'" else [line]
+        new = [line]
+        if pair and ":" in value and value[0] not in "\"'":
+            new = [f"{pair[1]}: |-", f"  {value}"]
         lines += new
         origins += [number] * len(new)
     return text[: fenced.start(1)] + "\n".join(lines) + text[fenced.end(1) :], origins

@@ -66,7 +66,7 @@ def read_agent(
     file: PackFile, agent_id: str, primary: bool, findings: list[Finding], release: Release
 ) -> AgentEntry | None:
     def build(markdown: Markdown, found: list[Finding]) -> AgentEntry:
-        if not markdown.text and not file.path.stat().st_size > len("\ufeff".encode()):
+        if not markdown.text and file.path.stat().st_size <= len("\ufeff".encode()):
             raise InputError("the file is empty. Write the agent, or remove the file")
         found += misreadings(markdown, file.name, AGENT_KEYS, _UNREAD_AGENT)
         if not markdown.fenced and not found:

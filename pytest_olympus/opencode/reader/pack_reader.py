@@ -163,9 +163,9 @@ class PackReader:
 
     def _judge_unread_files(self, included: list[PackFile]) -> None:
         read = {*self.declared, *(file.name for file in included)}
+        has_cli_settings = self.tree.get("home", f"{HOME_FOLDER}/cli.json") is not None
         for scope, folder in FOLDERS:
             unread = [file for file in self.tree.under(scope, folder) if file.name not in read]
-            has_cli_settings = self.tree.get("home", f"{HOME_FOLDER}/cli.json") is not None
             self.findings += strays(unread, folder, has_cli_settings=has_cli_settings)
 
     def _settings(self) -> Iterator[tuple[str, object]]:

@@ -49,9 +49,11 @@ def folder_entries(tree: Tree, scope: Scope, folder: str) -> dict[str, list[Pack
 def folder_plugins(tree: Tree, scope: Scope, folder: str, findings: list[Finding], declared: list[str]) -> list[Plugin]:
     found = []
     for dest, files in folder_entries(tree, scope, folder).items():
-        if plugin := _file_plugin(files[0]) if files[0].dest == dest else folder_plugin(files, dest):
+        is_file = files[0].dest == dest
+        plugin = _file_plugin(files[0]) if is_file else folder_plugin(files, dest)
+        if plugin:
             declared.append(plugin.name)
-            if files[0].dest != dest or _may_load(files[0], findings):
+            if not is_file or _may_load(files[0], findings):
                 found.append(plugin)
     return found
 

@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import partial
 from itertools import islice
 
 from pytest_olympus.errors import InputError
@@ -33,7 +34,8 @@ def substitute(
     """Fill in `{file:PATH}` and `{env:NAME}`. What only the user's machine has is made `blank`, or left as it is."""
     lines, size = text.split("\n"), len(text)
 
-    def content(match: re.Match[str]) -> str:
+    def content(number: int, from_env: bool, match: re.Match[str]) -> str:
+        """What replaces one `{file:PATH}` on the line `number`. With `from_env`, a variable gives a path there."""
         nonlocal size
         place = tree.locate(match[1], config.scope, posixpath.dirname(config.dest))
         if place and tree.pull(*place, "opencode") and (file := tree.get(*place)):
@@ -52,12 +54,12 @@ def substitute(
         return "" if blank else match[0]
 
     for number, line in enumerate(lines, 1):
-        lines[number - 1] = _ENV.sub("", line) if blank else line
-        from_env = "{file:{env:" in line
+        filled = _ENV.sub("", line) if blank else line
         if not line.lstrip().startswith("//"):
-            lines[number - 1] = _FILE.sub(content, lines[number - 1])
+            filled = _FILE.sub(partial(content, number, "{file:{env:" in line), filled)
         if "{file:" in line:  # only now does a key from a file of its own stand beside its name
-            learn_secrets(lines[number - 1].encode(errors="replace"))
+            learn_secrets(filled.encode(errors="replace"))
+        lines[number - 1] = filled
     return "\n".join(lines)
 
 

@@ -53,8 +53,9 @@ def merge(entries: Iterable[AgentEntry], shared: Sequence[Rule]) -> dict[str, Ag
             roster.pop(entry.id, None)
             continue
         agent = roster.get(entry.id) or Agent(entry.id, (*DEFAULT_RULES, *shared))
-        values = {**entry.values, **(entry.values["model"]._asdict() if "model" in entry.values else {})}
-        if "model" in entry.values:
+        values = dict(entry.values)
+        if "model" in values:
+            values["model"], values["variant"] = entry.values["model"]
             values["model_place"] = entry.source.name, entry.lines["model"]
         permissions, files = (*agent.permissions, *entry.rules), (*agent.files, entry.source.name)
         roster[entry.id] = replace(agent, **values, permissions=permissions, files=files, line=entry.line)

@@ -79,19 +79,25 @@ def unknown_keys(table: Table, known: Mapping[str, Shape], lost: Mapping[str, st
             yield codes.SETTING_LOST.error(f"`{key}` has no effect here. {lost[key]}", file, line)
         elif meant := misspelling_of(key, [name for name in (*fitting, *lost) if name not in table]):
             yield codes.SETTING_LOST.error(f"`{key}` is not a key, and has no effect. Write `{meant}`", file, line)
-        elif isinstance(rules := table[key], list) and any(
-            isinstance(rule, dict) and "effect" in rule for rule in rules
-        ):
+        elif _holds_rules(table[key]):
             yield codes.SETTING_LOST.error(f"rules under `{key}` {advice.WRITE_PERMISSIONS}", file, line)
         else:
             yield codes.UNKNOWN_KEY.warning(f"OpenCode does not know the key `{key}`", file, line)
 
 
+def _holds_rules(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(item, dict) and "effect" in item for item in value)
+
+
 def misspelling_of(word: str, names: Collection[str]) -> str | None:
     """The name that `word` is within a slip of. difflib is too loose to fail a pack on: `requires` is no `request`."""
-    plain = _bare(word)
-    near = [(slips, name) for name in names if (slips := _slips(plain, _bare(name), 1 + (len(name) > 8))) is not None]
-    return min(near, key=lambda pair: (pair[0], abs(len(pair[1]) - len(word))))[1] if near else None
+    distances = {}
+    for name in names:
+        allowed = 2 if len(name) > 8 else 1
+        slips = _slips(_bare(word), _bare(name), allowed)
+        if slips is not None:
+            distances[name] = slips, abs(len(name) - len(word))
+    return min(distances, key=distances.__getitem__, default=None)
 
 
 @lru_cache(maxsize=1024)

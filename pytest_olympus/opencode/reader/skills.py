@@ -60,7 +60,8 @@ def _skill(file: PackFile, name: str, markdown: Markdown, findings: list[Finding
     findings += misreadings(markdown, file.name, SKILL_KEYS, "OpenCode never offers the skill to the model")
     metadata = table.get("metadata")
     wanted = _switch(metadata.get("opencode/autoinvoke")) if isinstance(metadata, Table) else None
-    wanted = not _switch(table.get("disable-model-invocation")) if wanted is None else wanted
+    if wanted is None:
+        wanted = not _switch(table.get("disable-model-invocation"))
     description = table.get("description")
     if description is None and wanted and all(finding.warning for finding in findings):
         if file.dest.endswith("/SKILL.md") or markdown.fenced:

@@ -40,7 +40,7 @@ class _Merged(NamedTuple):
 
 
 def witnesses(before: Sequence[Rule], after: Sequence[Rule]) -> Iterator[Witness]:
-    """A question for each action and each pair of deciding rules whose effects differ. May raise `TooIntricate`."""
+    """An example for each action and each pair of deciding rules whose effects differ. May raise `TooIntricate`."""
     merged = _merge(before, after)
     for action in _actions([entry.rule.action for entry in merged]):
         relevant = [entry for entry in merged if matches(action, entry.rule.action)]
@@ -62,7 +62,7 @@ def instances(pack: OpenCodePack, agent: str, action: str, resource: str) -> Ite
     """
     rules = pack.roster[agent].permissions
     if is_literal(action):
-        actions = [pack.action_names.get(action, action)]
+        actions = [pack.own_name(action)]
     else:
         actions = [each for each in _actions([action, *(rule.action for rule in rules)]) if matches(each, action)]
     for each in actions:

@@ -68,7 +68,7 @@ def unproved_commands(pack: OpenCodePack, name: str) -> list[Rule]:
 def writing_commands(pack: OpenCodePack, name: str) -> Iterator[str]:
     """Commands that write `PROBE`, those made to fit the agent's rules included."""
     yield from WRITING_COMMANDS
-    shell = pack.action_names.get("shell", "shell")
+    shell = pack.own_name("shell")
     for rule in pack.roster[name].permissions:
         if rule.effect == "deny" or not matches(shell, rule.action) or not rule.resource.endswith("*"):
             continue

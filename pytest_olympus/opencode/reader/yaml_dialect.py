@@ -12,7 +12,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from pytest_olympus.formats.documents import MAX_DEPTH, MAX_NODES, PastLimit
+from pytest_olympus.formats.documents import MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_VALUES, PastLimit
 from pytest_olympus.formats.lines import Items, Table
 from pytest_olympus.opencode.reader.yaml_scalars import END, Cursor, typed
 
@@ -275,9 +275,9 @@ class _Parser(Cursor):
     def _count(self, nodes: int) -> None:
         self.nodes += nodes
         if self.depth > MAX_DEPTH:
-            raise PastLimit(f"nested deeper than the limit of {MAX_DEPTH} levels", line=self.line)
+            raise PastLimit(TOO_DEEP, line=self.line)
         if self.nodes > MAX_NODES:
-            raise PastLimit(f"more than the limit of {MAX_NODES:,} values, with aliases expanded", line=self.line)
+            raise PastLimit(TOO_MANY_VALUES, line=self.line)
 
     def _unexpected(self) -> None:
         if self.text[self.line_start : self.at].strip():

@@ -49,7 +49,7 @@ def drop_interim_reports(family: Family, calls: set[CallKey]) -> None:
 
 
 def mark_waiting(family: Family, calls: set[CallKey]) -> None:
-    """An answer only waits if its agent chose none of its open background work, and does answer again later."""
+    """An answer only waits if OpenCode put all of its agent's open work in the background, and a later one follows."""
     open_work: dict[str, dict[str, bool]] = defaultdict(dict)
     unfinished: dict[str, Answer] = {}
     for event in family.events:

@@ -13,7 +13,7 @@ from pytest_olympus.opencode.traces.export import BOOKKEEPING, Info, Message
 
 
 def find_gaps(info: Info, messages: list[Message]) -> Iterator[str]:
-    """Each goes on from "the export of NAME"."""
+    """Each gap is worded as the rest of a sentence that begins "the export of NAME"."""
     turns = [message for message in messages if message.type not in BOOKKEEPING]
     times = [message.time.created for message in turns]
     ids = [message.id for message in messages if message.id]

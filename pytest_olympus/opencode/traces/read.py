@@ -114,7 +114,9 @@ def _find_commands(family: Family) -> None:
             first.setdefault(event.delegation.child, event)
         elif isinstance(event, Call) and (event.delegation or event.action == "unknown") and event.execution != "none":
             unlinked.add(event.member)
-    for child in (child for child in family.children if child.entry is None and child.parent not in unlinked):
+    for child in family.children:
+        if child.entry is not None or child.parent in unlinked:
+            continue
         if isinstance(first.get(child.id), Result):
             child.entry = "command"
         elif child.id in ended and ended[child.id] < ended.get(child.parent, 0):
@@ -157,5 +159,6 @@ def _attribute_changes(sessions: list[Session]) -> None:
         alone = step.start >= busy_until and (index == len(steps) or steps[index].start >= step.end)
         if step.files == () or (alone and len(step.writers) == 1):
             for call in step.writers:
-                call.paths = call.paths if call.action == "edit" else step.files
+                if call.action != "edit":
+                    call.paths = step.files
         busy_until = max(busy_until, step.end)

@@ -165,13 +165,14 @@ class Session:
 
     def _call(self, message: Message, part: Part, state: ToolState) -> Call:
         times = part.time or message.time
-        decision, execution = _fate(state)
+        decision, execution = _outcome_of_call(state)
         error = state.error.message if state.error else None
         if _stopped_by_plugin(message, part.name, state):
-            decision, execution = "unknown" if is_crash(error or "") else "denied", "none"
+            decision = "unknown" if is_crash(error or "") else "denied"
+            execution = "none"
         elif part.name == "execute" and state.metadata and state.metadata.script_failed is True:
             error = "".join(output.text for output in state.content)
-            decision, execution = _fate_of_failed_script(state.metadata, error)
+            decision, execution = _outcome_of_failed_script(state.metadata, error)
         # Every rule reads these, and one copy stays in the processor's cache however long the session is.
         tool, agent = sys.intern(part.name), message.agent and sys.intern(message.agent)
         call = Call(self.info.id, times.created, part.id, tool, _action(part.name, state), execution, decision, agent)
@@ -221,17 +222,23 @@ def _action(tool: str, state: ToolState) -> Action:
     return "unknown" if any(name in _ACTIONS for name in called) else "other"
 
 
-def _fate(state: ToolState) -> tuple[Decision, Execution]:
+def _outcome_of_call(state: ToolState) -> tuple[Decision, Execution]:
     if state.status in ("running", "streaming"):
         return "unknown", "running"
+    if state.status == "completed":
+        return "unknown", "completed"
     if state.status != "error":
-        return "unknown", "completed" if state.status == "completed" else "unknown"
+        return "unknown", "unknown"
     error = state.error or Problem()
+    if error.type == "permission.rejected" and error.message.startswith("Permission denied"):
+        return "denied", "none"
     if error.type == "permission.rejected":
-        return "denied" if error.message.startswith("Permission denied") else "rejected", "none"
+        return "rejected", "none"
     if error.type == "aborted" and error.message.startswith("The user declined"):
         return "rejected", "none"
-    return "unknown", "none" if _NEVER_STARTED.match(error.message) else "failed"
+    if _NEVER_STARTED.match(error.message):
+        return "unknown", "none"
+    return "unknown", "failed"
 
 
 def _stopped_by_plugin(message: Message, tool: str, state: ToolState) -> bool:
@@ -246,7 +253,7 @@ def _stopped_by_plugin(message: Message, tool: str, state: ToolState) -> bool:
     return _ACTIONS[tool] != "edit" or bool(message.snapshot and not message.snapshot.files)
 
 
-def _fate_of_failed_script(metadata: Metadata, error: str) -> tuple[Decision, Execution]:
+def _outcome_of_failed_script(metadata: Metadata, error: str) -> tuple[Decision, Execution]:
     """OpenCode calls a script completed even if it threw. A tool that a rule denies is unknown inside it."""
     is_denied = error.startswith(("Unknown tool '", "Permission denied"))
     if is_denied and all(call.status == "error" for call in metadata.script_calls):

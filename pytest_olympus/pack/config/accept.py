@@ -36,6 +36,11 @@ class Acceptance:
     def matching(self, finding: Finding) -> list[int]:
         """The positions of the entries that match."""
         file = finding.file or ""
-        paths = {"", *accumulate(file.split("/"), "{}/{}".format)}
-        found = [position for path in paths for position in self._by_path.get((finding.code, path), ())]
-        return found + [position for position, glob in self._by_glob.get(finding.code, ()) if matcher(glob)(file)]
+        found = []
+        # The file itself, each folder above it, and "" for the top.
+        for path in {"", *accumulate(file.split("/"), "{}/{}".format)}:
+            found += self._by_path.get((finding.code, path), [])
+        for position, glob in self._by_glob.get(finding.code, ()):
+            if matcher(glob)(file):
+                found.append(position)
+        return found

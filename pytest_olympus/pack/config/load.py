@@ -59,7 +59,10 @@ def nearest_file(start: Path) -> Path | None:
     """Outside Git there is no root to stop at, so only `start` itself is looked in."""
     folders = [start, *start.parents]
     root = next((index for index, folder in enumerate(folders) if (folder / ".git").exists()), 0)
-    return next(filter(None, map(_file_in, folders[: root + 1])), None)
+    for folder in folders[: root + 1]:
+        if file := _file_in(folder):
+            return file
+    return None
 
 
 def _file_in(folder: Path) -> Path | None:

@@ -28,6 +28,5 @@ def listed(value: T | list[T] | None) -> list[T]:
 
 def fill(argv: Sequence[str], **values: object) -> list[str]:
     """Replace each `{name}` given in `values`, in one pass. Other braces, as in JSON or shell, stay as they are."""
-
     pattern = re.compile("|".join(re.escape(f"{{{name}}}") for name in values))
     return [pattern.sub(lambda match: str(values[match[0][1:-1]]), argument) for argument in argv]

@@ -42,8 +42,8 @@ class Setup:
         """`finding in setup.accepted` says whether an `accept` entry matches it."""
         return Acceptance(self.config.accept)
 
-    def learn_dotenv_secrets(self) -> None:
-        """No reader opens these files, but the pack's scripts do, and may print what they hold."""
+    def learn_secrets(self) -> None:
+        """The provider's key, and those in `.env` files, which no reader opens but the pack's scripts may print."""
         if self.config.live and self.config.live.key_env:  # its name need not hint at a secret
             learn_secret(os.environ.get(self.config.live.key_env, "").strip())
         for folder in {self.source, self.base}:

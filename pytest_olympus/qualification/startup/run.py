@@ -184,7 +184,8 @@ class Run:
             # Whatever went wrong with the run itself may have touched any result.
             record.inputs = None
             for check in record.checks:
-                check.inputs = None if check.held else check.inputs
+                if check.held:
+                    check.inputs = None
         nothing_changed = self._request.changed and self._ledger.plan and not record.checks
         record.verdict = "PASS" if nothing_changed else verdict_of(record.checks)
         worked = [check.times.technical_execution_s for check in record.checks]

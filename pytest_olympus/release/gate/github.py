@@ -92,8 +92,10 @@ class Api:
         with _get(f"{self.url.rstrip('/')}/{path}", _API_HEADERS, self.token) as response:
             body = io.BytesIO()
             _read(response, body, MAX_REPLY_BYTES)
-        if response.status_code in (200, 404):
-            return body.getvalue() if response.status_code == 200 else None
+        if response.status_code == 200:
+            return body.getvalue()
+        if response.status_code == 404:
+            return None
         wait = _number(response, "Retry-After")
         if response.status_code in (403, 429) and retries and wait is not None and wait <= MAX_RETRY_WAIT:
             time.sleep(wait)

@@ -19,10 +19,10 @@ from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.release.gate import comparison, github, runs, tags, tally
 from pytest_olympus.release.gate.archive import Unpacked, unpack
+from pytest_olympus.release.gate.install import install_and_verify
 from pytest_olympus.release.gate.remote import Remote
 from pytest_olympus.release.gate.steps import Remediable, Steps, listing
 from pytest_olympus.release.gate.target import Target, read_target
-from pytest_olympus.release.gate.trial import install_and_verify
 from pytest_olympus.release.notes import judge_notes, notes_file
 from pytest_olympus.release.outline import read_blocks
 
@@ -196,8 +196,10 @@ class Gate:
     def _unless_passed(self, commit_at_fault: str) -> str:
         """The next step after a FAIL or a PARTIAL, and nothing after a PASS."""
         remedies = self.steps.remedies
+        if None in remedies:
+            return commit_at_fault
         if remedies:
-            return commit_at_fault if None in remedies else remedies[0] or ""
+            return remedies[0] or ""
         if self.steps.verdict == "PARTIAL":
             return "Supply what is NOT RUN above, here or with --bundle, and run this stage again."
         return ""

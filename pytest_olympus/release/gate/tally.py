@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from pathlib import Path
 
 from pytest_olympus.errors import HarnessError, NotRun, PackFault
@@ -11,11 +12,12 @@ from pytest_olympus.sandbox import tools
 
 
 def unless_failed(record: Record, folder: Path) -> str:
-    """Describe a run, or raise if it failed. Each run is put to this alone, so no pass elsewhere outvotes it."""
+    """Describe a run, or raise if it failed. A failure stands even if another run passed the same check."""
     failed = [check for check in record.checks if check.failed]
     described = f"{record.headline}, in {folder}"
     if failed or record.verdict == "FAIL":
-        fault = PackFault if not failed or any(check.status == "FAIL" for check in failed) else HarnessError
+        only_errors = failed and all(check.status == "ERROR" for check in failed)
+        fault = HarnessError if only_errors else PackFault
         raise fault(listing(described, (line for check in failed for line in _faults(check))))
     return described
 
@@ -34,12 +36,16 @@ def tally(records: list[Record], profile: str, platform: str | None) -> int:
         raise NotRun(f"no run lists any check of {profile}{on_platform}")
     results = [(check.ran_on or record.platform.name, check) for record in records for check in record.checks]
     checks = {check.id: check for where, check in results if platform in (None, where)}
-    bound = {check.id: check.only_on for _, check in results}
-    held = {(check.id, place) for where, check in results if check.held for place in (where, None)}
-    # A check meant for one platform is owed there, and on no other.
-    missing = [
-        f"{name}: {_why(checks.get(name))}" for name in required if (name, bound.get(name) or platform) not in held
-    ]
+    only_on = {check.id: check.only_on for _, check in results}
+    held_on: dict[str, set[str | None]] = defaultdict(set)
+    for where, check in results:
+        if check.held:
+            held_on[check.id] |= {where, None}
+    missing = []
+    for name in required:
+        # A check meant for one platform is owed there, and on no other.
+        if (only_on.get(name) or platform) not in held_on[name]:
+            missing.append(f"{name}: {_why(checks.get(name))}")
     if missing:
         raise NotRun(listing(f"{len(missing)} of {len(required)} checks have no passing result", missing))
     return len(required)

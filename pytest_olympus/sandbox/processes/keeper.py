@@ -62,10 +62,9 @@ class _Keeper:
     def serve(self) -> None:
         try:
             while True:
-                watching_group = self._group and not self._leader
-                ready = select.select([self._channel.fileno(), self._woken], [], [], _POLL if watching_group else None)[
-                    0
-                ]
+                # No signal tells of the end of a group whose leader is gone.
+                timeout = _POLL if self._group and not self._leader else None
+                ready, _, _ = select.select([self._channel.fileno(), self._woken], [], [], timeout)
                 if self._woken in ready and set(os.read(self._woken, 4096)) != {signal.SIGCHLD}:
                     return
                 self._reap()

@@ -86,10 +86,10 @@ def correlation(context: RuleContext) -> Observations:
         if started and started.call:
             earlier = lost[started.parent, started.agent]
             original = next(iter(earlier.values()), None)
-            knew = original and original.call and (original.call.ended or original.call.at) <= event.at
-            if original and knew and original.child != started.child:
+            had_returned = original and original.call and (original.call.ended or original.call.at) <= event.at
+            if original and had_returned and original.child != started.child:
                 del earlier[original.start]
-                problem = f"gave {started.name} a new session although the one whose call went wrong was not reconciled"
+                problem = f"gave {started.name} a new session after a call failed, while the first might still run"
                 yield Breach(codes.REPLACED, f"{context.name(event)} {problem}", original.call, event)
             if started.lost:
                 earlier[started.start] = started

@@ -65,7 +65,10 @@ def _judge_settings(
 
 
 def _declared_in_files(context: RuleContext, member: Member, agent: str | None) -> list[Declared] | None:
-    """None if the rules ask for the pack's word and it has none. An authored trace may be of any of its runtimes."""
+    """Empty without `rules.models`, and None if the pack's files do not know the role.
+
+    An authored trace may be of any of the pack's runtimes.
+    """
     if not context.rules.models:
         return []
     if context.pack is None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pytest_olympus.adapters import adapters
 from pytest_olympus.traces import codes
-from pytest_olympus.traces.model import Call, Delegation
+from pytest_olympus.traces.model import Call, Delegation, Event
 from pytest_olympus.traces.rules.context import Breach, Observations, RuleContext, Unjudged, did
 
 _TARGET_HIDDEN = "the trace does not show which role a delegation was for"
@@ -36,15 +36,29 @@ def route(context: RuleContext) -> Observations:
     if context.family.root.agent is None:
         yield from context.unnamed_root()
         return
-    same = next((index for index, pair in enumerate(zip(expected, actual, strict=False)) if pair[0] != pair[1]), None)
-    same = min(len(expected), len(actual)) if same is None else same
-    if same == len(actual) and (same == len(expected) or not context.family.complete):
+    same = 0
+    while same < min(len(expected), len(actual)) and expected[same] == actual[same]:
+        same += 1
+    may_go_on = same == len(actual) and not context.family.complete
+    if actual == expected or may_go_on:
         return
-    child = context.family.members[same].id if same < len(actual) else None
-    start = next((task.start for task in context.tasks if child and task.child == child), -1 if same else 0)
-    shown = ", ".join(actual[: same + 10]) + (", ..." if len(actual) > same + 10 else "")
-    event = context.events[start] if context.events else None
-    yield Breach(codes.ROUTE, f"the route is {shown}; expected {', '.join(expected)}", event)
+    shown = ", ".join(actual[: same + 10])
+    if len(actual) > same + 10:
+        shown += ", ..."
+    yield Breach(codes.ROUTE, f"the route is {shown}; expected {', '.join(expected)}", _start_of(context, same))
+
+
+def _start_of(context: RuleContext, index: int) -> Event | None:
+    """The event that starts the member at this place in the route, or the last event if none does."""
+    if not context.events:
+        return None
+    if index == 0:
+        return context.events[0]
+    members = context.family.members
+    for task in context.tasks:
+        if index < len(members) and task.child == members[index].id:
+            return context.events[task.start]
+    return context.events[-1]
 
 
 def never(context: RuleContext) -> Observations:

@@ -83,16 +83,7 @@ def command(name: str, table: Table, file: str, findings: list[Finding], v2: boo
         check_model(table, "model", file, findings)
     elif route := shapes.route_of(model):
         model = route.model
-    return Command(
-        name,
-        table["template"],
-        file,
-        table.line_of("agent"),
-        description=table.get("description"),
-        agent=table.get("agent"),
-        model=model,
-        subagent=table.get("subtask"),
-    )
+    return entries.command_from(name, table, file, model, None, table.get("subtask"))
 
 
 def _check_name(table: Table, file: str, findings: list[Finding]) -> None:

@@ -77,7 +77,7 @@ def concurrency(context: RuleContext) -> Observations:
         if task and task.call:
             open_tasks[task.child or task.start] += 1
             if len(open_tasks) > limit:
-                problem = f"{task.name} made {len(open_tasks)} children open at once; the limit is {limit}"
+                problem = f"with {task.name}, {len(open_tasks)} children were open at once; the limit is {limit}"
                 yield Breach(codes.TOO_MANY_OPEN, problem, event)
 
 
@@ -107,7 +107,7 @@ def _writes(context: RuleContext, task: Task) -> list[Call]:
     actions = context.role(task.agent).actions
     if actions is None or "edit" in actions:
         return writes
-    # The commands of a role that may not edit are taken at its word, unless they are seen to write.
+    # If a role may not edit, we assume that its commands write nothing, until one of its calls is seen to write.
     if any(call.action == "edit" or call.paths for call in writes):
         return writes
     return []
@@ -165,7 +165,9 @@ def budget(context: RuleContext) -> Observations:
             costs["roles"] = task.agent not in roles
             costs["retries"] = task.agent in finished and context.role(task.agent).consultations is None
             roles.add(task.agent)
-        for kind in (kind for kind, cost in costs.items() if cost):
+        for kind, applies in costs.items():
+            if not applies:
+                continue
             spent[kind] += 1
             limit = getattr(context.rules.budget, kind)
             if limit is not None and spent[kind] == limit + 1:
