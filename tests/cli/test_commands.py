@@ -6,6 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from pytest_olympus.cli import main
+from pytest_olympus.findings import catalogue
 from pytest_olympus.sandbox.project import GitProject
 
 WORKER = "---\nmode: subagent\npermission:\n  bash:\n    'git *': allow\n{}---\nWork.\n"
@@ -30,10 +31,8 @@ def olympus(capsys):
 
 
 def test_explain_gives_a_codes_cause_and_fix(olympus):
-    exit, output = olympus("explain", "rule-shadowed")
-    assert exit == 0
-    assert "Cause: The last matching rule wins" in output
-    assert "Fix: Put general rules" in output
+    code = catalogue()["rule-shadowed"]
+    assert olympus("explain", code.name) == (0, f"rule-shadowed (suite agents)\nCause: {code.cause}\nFix: {code.fix}\n")
 
 
 def test_explain_alone_lists_the_codes(olympus):

@@ -12,6 +12,8 @@ CASES = {
     for file in sorted(CORPUS.glob("*.yaml"))
     for name, case in yaml.safe_load(file.read_text(encoding="utf-8")).items()
 }
+# In test_expectations.py, test_programs.py and runtimes/test_cost.py.
+TESTED_ELSEWHERE = {"expectation-false", "expectation-unproved", "mcp-command-joined", "context-over-budget"}
 
 
 def files_of(case):
@@ -43,4 +45,4 @@ def test_every_code_of_the_reader_has_a_case():
     cased = {
         code.partition(":")[0] for case in CASES.values() for code in case.get("fails", []) + case.get("warns", [])
     }
-    assert declared - cased == {"expectation-false", "expectation-unproved", "context-over-budget"}
+    assert declared - cased <= TESTED_ELSEWHERE
