@@ -29,7 +29,7 @@ from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_unbuilt
 from pytest_olympus.sandbox.confinement.system import can_confine
-from pytest_olympus.sandbox.folders import disposable_folder
+from pytest_olympus.sandbox.folders import disposable_folder, write_file
 
 MAX_PROGRAMS = 4
 MAX_ARGUMENT_LISTS = 8
@@ -40,6 +40,11 @@ _SLOWER_MACHINE = 10
 _ASKS = re.compile(r"\bread +-\w*p|\bread +(?:-r +)?\w+\s*$|\binput\(|readline|Read-Host", re.MULTILINE)
 # The first file or folder in a path that is not one of the folders which many programs share.
 _OWN_PLACE = re.compile(r"(?:\.config/|\.local/(?:share|state|bin)/|AppData/\w+/|Library/[^/]+/)?[^/]+")
+# Node 20 takes no proxy from the environment.
+_NO_LOOKUPS = """\
+require("dns").lookup = (host, ...rest) =>
+  process.nextTick(rest.pop(), new Error(`init --try lets nothing be downloaded from ${host}`));
+"""
 
 
 @dataclass
@@ -67,17 +72,23 @@ def try_installers(checkout: Checkout, programs: list[Program], pack: Pack, say:
     """
     if not can_confine():
         raise InputError("--try needs confinement, which takes Linux 5.19 with Landlock, or macOS; leave it out")
-    with disposable_folder("try") as scratch, _no_downloads() as env:
+    with disposable_folder("try") as scratch, _no_downloads(scratch) as env:
         return _Trial(checkout, pack, scratch, env, say).best_of(programs[:MAX_PROGRAMS])
 
 
 @contextmanager
-def _no_downloads() -> Iterator[dict[str, str]]:
-    """Variables that name a proxy which refuses all. An installer that fetched a release would not test the source."""
+def _no_downloads(scratch: Path) -> Iterator[dict[str, str]]:
+    """Variables under which a download fails. An installer that fetched a release would not test the source."""
+    preload = write_file(scratch, "no-downloads.cjs", _NO_LOOKUPS)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         proxy = f"http://127.0.0.1:{closed.getsockname()[1]}"
-        yield {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": "127.0.0.1,localhost", "NODE_USE_ENV_PROXY": "1"}
+        yield {
+            "http_proxy": proxy,
+            "https_proxy": proxy,
+            "no_proxy": "127.0.0.1,localhost",
+            "NODE_OPTIONS": f'--require "{preload.as_posix()}"',
+        }
 
 
 class _Trial:

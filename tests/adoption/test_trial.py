@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 
 from pytest_olympus.adoption import trial
@@ -198,3 +200,16 @@ def test_an_installer_that_may_have_forgotten_a_plugin_is_not_excused(author, in
     author.write(PLUGIN_AND_SKILL | change)
     assert "installed 1 skill" in init("--try")[1]
     assert find_setup(author.path).config.installer.leaves_out == []
+
+
+@pytest.mark.olympus_requires("node")
+def test_an_installer_in_node_cannot_download_a_release_in_the_sources_place(author, init):
+    with socket.create_server(("127.0.0.1", 0)) as releases:
+        script = f"""\
+require("net").connect({{ host: "localhost", family: 4, port: {releases.getsockname()[1]} }}, () => {{
+  require("fs").cpSync(`${{__dirname}}/agents`, ".opencode/agents", {{ recursive: true }});
+  process.exit();
+}}).on("error", (error) => {{ console.error(error.message); process.exit(1); }});
+"""
+        author.write(PACK | {"install.js": script})
+        assert "exited with 1: init --try lets nothing be downloaded from localhost" in init("--try")[1]
