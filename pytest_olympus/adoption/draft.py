@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.external import external_parts
 from pytest_olympus.adoption.proposal import Proposal, settings_of
+from pytest_olympus.evidence.views.wording import count
 from pytest_olympus.installers.parts import parts_of
 from pytest_olympus.pack.config.accept import Accept
 from pytest_olympus.pack.config.model import Config
@@ -46,12 +47,7 @@ def contents(pack: Pack) -> str:
     for adapter in adapters():
         counts.update(adapter.adoption.counts(pack))
     counts["skill"] = len({skill.file for skill in pack.skills.values()})
-    named = []
-    for kind, count in counts.items():
-        if count == 1:
-            named.append(f"1 {kind}")
-        elif count:
-            named.append(f"{count} {kind}s")
+    named = [count(number, kind) for kind, number in counts.items() if number]
     if named and any(key.kind == "instructions" and key.name == "AGENTS.md" for key in parts_of(pack)):
         named.append("AGENTS.md")
     return ", ".join(named) or "no agent, command or skill that loads as it stands"

@@ -37,8 +37,11 @@ class Place:
     @property
     def size(self) -> tuple[int, int]:
         """Agents weigh most: the skills in a repository's root are often there for those who work on it."""
-        agents = sum(adapter.adoption.agent_files(self.pack) for adapter in adapters())
-        return agents, len(self.pack.declared)
+        return agent_files(self.pack), len(self.pack.declared)
+
+
+def agent_files(pack: Pack) -> int:
+    return sum(adapter.adoption.agent_files(pack) for adapter in adapters())
 
 
 def find_places(checkout: Checkout) -> list[Place]:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.checkout import Checkout
 from pytest_olympus.adoption.installer import guess_installer
-from pytest_olympus.adoption.layout import find_places, generators, unplaced
+from pytest_olympus.adoption.layout import agent_files, find_places, generators, unplaced
 from pytest_olympus.adoption.package import Package
 from pytest_olympus.adoption.programs import installer_programs
 from pytest_olympus.adoption.runtime import MeantFor
@@ -73,7 +73,7 @@ def propose(source: Path, *, tries: bool = False, say: Callable[[str], None] = p
     guesses: dict[str, object] = {"render": guess_render(checkout)}
     trial = try_installers(checkout, programs, pack, say) if tries and programs else None
     if trial and trial.parts:
-        if _leaves_plugins_to_the_runtime(checkout, pack, trial):
+        if _leaves_plugins_to_the_runtime(checkout, package, pack, trial):
             trial.entry = replace(trial.entry, leaves_out=["plugin"])
         pack = _with_installer(pack, trial, Package(checkout, config.root))
     elif programs:
@@ -105,11 +105,11 @@ def _said(answer: dict[str, object]) -> dict[str, object]:
     return {key: value for key, value in answer.items() if value}
 
 
-def _leaves_plugins_to_the_runtime(checkout: Checkout, pack: Pack, trial: Attempt) -> bool:
+def _leaves_plugins_to_the_runtime(checkout: Checkout, package: Package, pack: Pack, trial: Attempt) -> bool:
     """Only an installer of skills alone is excused. One that brings more may well have forgotten the plugin."""
     if any(key.kind != "skill" for key in trial.parts):
         return False
-    return any(adapter.adoption.plugins_come_by_name(checkout, Package(checkout), pack) for adapter in adapters())
+    return any(adapter.adoption.plugins_come_by_name(checkout, package, pack) for adapter in adapters())
 
 
 def _with_installer(pack: Pack, trial: Attempt, package: Package) -> Pack:
@@ -121,18 +121,16 @@ def _with_installer(pack: Pack, trial: Attempt, package: Package) -> Pack:
     if can_be_published and trial.program.file in package.programs:
         config = replace(config, package=config.package or config.root)
     declared = parts_of(pack)
-    makes_agents = not _agent_files(pack) and any(key.kind in AGENT_KINDS for key in trial.parts)
+    makes_agents = not agent_files(pack) and any(key.kind in AGENT_KINDS for key in trial.parts)
     if makes_agents or not any(counterpart(key, trial.parts) for key in declared):
         config = replace(config, layout="installed", root=".", files={})
     return read_unbuilt(Setup(pack.source, config))
 
 
-def _agent_files(pack: Pack) -> int:
-    return sum(adapter.adoption.agent_files(pack) for adapter in adapters())
-
-
 def _generated(checkout: Checkout, pack: Pack) -> list[str]:
-    scripts = [] if _agent_files(pack) or pack.setup.config.prepare else generators(checkout)
+    if agent_files(pack) or pack.setup.config.prepare:
+        return []
+    scripts = generators(checkout)
     if not scripts:
         return []
     return [

@@ -161,20 +161,21 @@ def _loose_parts(checkout: Checkout) -> dict[str, str]:
     """Claude Code's agents lie in such folders too, so one of them must use a key that is OpenCode's own."""
     found = list(checkout.matching(rf"({FOLDER}*?)agents?/.+\.md"))
     ours = [m for m in found if _AGENT.search(_frontmatter(checkout.text(m[0])))]
-    files: dict[str, str] = {}
-    for folder, _ in Counter(m[1] for m in ours).most_common(1):
-        at = re.escape(folder)
-        files = _named_by_folder(checkout, folder, [m[0] for m in ours if m[1] == folder])
-        kinds = "command|skill|plugin" if files else "agent|command|skill|plugin"
-        names = [m[1] for m in checkout.matching(rf"{at}((?:{kinds})s?)/.+")]
-        skills = [m[1] for m in checkout.matching(rf"{at}skills?/(?:.+/)?([^/]+)/SKILL\.md")]
-        if are_variants(skills):
-            names = [name for name in names if not name.startswith("skill")]
-        tools = checkout.matching(rf"{at}(tools?)/[^/]+\.[jt]s")
-        names += [m[1] for m in tools if "@opencode-ai/plugin" in checkout.text(m[0])]
-        foreign = [m[0] for m in found if _is_claude_agent(checkout.text(m[0]))]
-        for name in first_places(names):
-            files |= _all_but(checkout, f"{folder}{name}", f".opencode/{name}", foreign)
+    if not ours:
+        return {}
+    [(folder, _)] = Counter(m[1] for m in ours).most_common(1)
+    at = re.escape(folder)
+    files = _named_by_folder(checkout, folder, [m[0] for m in ours if m[1] == folder])
+    kinds = "command|skill|plugin" if files else "agent|command|skill|plugin"
+    names = [m[1] for m in checkout.matching(rf"{at}((?:{kinds})s?)/.+")]
+    skills = [m[1] for m in checkout.matching(rf"{at}skills?/(?:.+/)?([^/]+)/SKILL\.md")]
+    if are_variants(skills):
+        names = [name for name in names if not name.startswith("skill")]
+    tools = checkout.matching(rf"{at}(tools?)/[^/]+\.[jt]s")
+    names += [m[1] for m in tools if "@opencode-ai/plugin" in checkout.text(m[0])]
+    foreign = [m[0] for m in found if _is_claude_agent(checkout.text(m[0]))]
+    for name in first_places(names):
+        files |= _all_but(checkout, f"{folder}{name}", f".opencode/{name}", foreign)
     return files
 
 
