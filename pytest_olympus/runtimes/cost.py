@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 from collections import Counter
@@ -29,12 +30,7 @@ class Scales:
 
     def add_text(self, text: str, rest: ContextPart, sections: Sections = ()) -> None:
         """Each of the `sections` is cut out in turn, and what is left belongs to `rest`."""
-        text = without_work_folders(text, self._folder)
-        for part, pattern in sections:
-            remainder = re.sub(pattern, "", text, flags=re.DOTALL | re.MULTILINE)
-            self.parts[part] += len(text) - len(remainder)
-            text = remainder
-        self.parts[rest] += len(text)
+        self.parts.update(_lengths(text, self._folder, rest, tuple(sections)))
 
     def add_prompt(self, text: str, prompt: str | None) -> str:
         """Count the prompt if `text` holds it. Returns the text without it."""
@@ -51,6 +47,19 @@ class Scales:
         self.add_text(tool.get("description") or "", part, sections)
         schema = {key: value for key, value in tool.items() if key != "description"}
         self.add_text(json.dumps(schema, ensure_ascii=False, separators=(",", ":")), part)
+
+
+# Most of a request is the same for every agent of a pack.
+@functools.lru_cache(maxsize=128)
+def _lengths(text: str, project: Path, rest: ContextPart, sections: Sections) -> Mapping[ContextPart, int]:
+    lengths: Counter[ContextPart] = Counter()
+    text = without_work_folders(text, project)
+    for part, pattern in sections:
+        remainder = re.sub(pattern, "", text, flags=re.DOTALL | re.MULTILINE)
+        lengths[part] += len(text) - len(remainder)
+        text = remainder
+    lengths[rest] += len(text)
+    return lengths
 
 
 def judge_cost(setup: Setup, cost: ContextCost) -> Iterator[Finding]:
