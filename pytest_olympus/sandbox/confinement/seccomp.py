@@ -13,10 +13,13 @@ WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
 class Operand(NamedTuple):
-    """What a call does to one path. The numbers are places among the call's arguments."""
+    """What a call does to one path. The numbers are places among the call's arguments.
+
+    `path` is relative to the descriptor `folder`. With no path, the call acts on that descriptor's own file.
+    """
 
     effect: Effect
-    path: int
+    path: int | None
     folder: int | None = None
     flags: int | None = None
 
@@ -47,9 +50,11 @@ _CALLS = {
     "renameat2": _Call(316, 276, [Operand("removes", 1, 0), Operand("replaces", 3, 2)]),
     "truncate": _Call(76, 45, [Operand("alters", 0)]),
     "chmod": _Call(90, None, [Operand("alters", 0)]),
+    "fchmod": _Call(91, 52, [Operand("alters", None, 0)]),
     "fchmodat": _Call(268, 53, [Operand("alters", 1, 0)]),
     "fchmodat2": _Call(452, 452, [Operand("alters", 1, 0, flags=3)]),
     "chown": _Call(92, None, [Operand("alters", 0)]),
+    "fchown": _Call(93, 55, [Operand("alters", None, 0)]),
     "fchownat": _Call(260, 54, [Operand("alters", 1, 0, flags=4)]),
     "utimensat": _Call(280, 88, [Operand("alters", 1, 0, flags=3)]),
 }

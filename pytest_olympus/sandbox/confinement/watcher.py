@@ -111,17 +111,23 @@ def _is_special(path: str) -> bool:
 
 
 def _named_path(pid: int, operand: Operand, arguments: Sequence[int]) -> str:
-    memory = os.open(f"/proc/{pid}/mem", os.O_RDONLY)
-    try:
-        name = os.fsdecode(os.pread(memory, _LONGEST_PATH, arguments[operand.path]).partition(b"\0")[0])
-    finally:
-        os.close(memory)
+    name = ""
+    if operand.path is not None and arguments[operand.path]:  # futimens(3) is utimensat(2) with a null path
+        name = _text_at(pid, arguments[operand.path])
     if os.path.isabs(name):
         return name
     start = "cwd"
     if operand.folder is not None and (descriptor := ctypes.c_int(arguments[operand.folder]).value) != _AT_FDCWD:
         start = f"fd/{descriptor}"
     return os.path.join(os.readlink(f"/proc/{pid}/{start}"), name)
+
+
+def _text_at(pid: int, address: int) -> str:
+    memory = os.open(f"/proc/{pid}/mem", os.O_RDONLY)
+    try:
+        return os.fsdecode(os.pread(memory, _LONGEST_PATH, address).partition(b"\0")[0])
+    finally:
+        os.close(memory)
 
 
 def _follows_links(operand: Operand, arguments: Sequence[int]) -> bool:
