@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from pytest_olympus.adapters import adapters
 from pytest_olympus.adoption.external import external_parts
 from pytest_olympus.adoption.proposal import Proposal, settings_of
-from pytest_olympus.evidence.views.wording import count
 from pytest_olympus.installers.parts import parts_of
 from pytest_olympus.pack.config.accept import Accept
 from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.phrases import count
 
 _INSTALLED = "No pack lies in the checkout, so it is what the installer leaves. Nothing runs until that is set."
 _LEFT_BY_INSTALLER = "The pack is what the installer leaves, so FULL judges it and FAST does not."

@@ -17,10 +17,9 @@ from pytest_olympus.cli.output import show
 from pytest_olympus.evidence.record import status_of
 from pytest_olympus.live.plan import obstacles
 from pytest_olympus.pack.reader import read_unbuilt
+from pytest_olympus.phrases import first_few
 from pytest_olympus.redaction import scrubbed
 from pytest_olympus.terminal_text import printable
-
-_NAMES_SHOWN = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,8 +40,7 @@ def run(args: argparse.Namespace) -> int:
         if fault := machine.start_faults.get(adapter.name):
             result.add(str(fault), f"every check on the real {adapter.title}", status=status_of(fault))
     for (status, reason), names in result.obstacles.items():
-        more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-        show(["", f"Would be {status}: {', '.join(names[:_NAMES_SHOWN])}{more}", *indent(reason, "  ").split("\n")])
+        show(["", f"Would be {status}: {first_few(names)}", *indent(reason, "  ").split("\n")])
     # Few machines are meant to hold the key, so this does not change the exit code.
     if setup.config.live and (lacking := obstacles(pack, setup.config.live)):
         show(["", "LIVE could not begin every case:", *(f"  {reason}" for reason in lacking)])

@@ -15,11 +15,12 @@ from pytest_olympus.adoption.proposal import Proposal, propose
 from pytest_olympus.adoption.requirement import own_requirement
 from pytest_olympus.cli.output import show
 from pytest_olympus.errors import InputError
-from pytest_olympus.evidence.views.wording import count, cut, first_few
+from pytest_olympus.evidence.views.wording import cut
 from pytest_olympus.pack.config.load import FILE_NAME, find_setup
 from pytest_olympus.pack.config.setup import relative_name
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_unbuilt
+from pytest_olympus.phrases import count, first_few
 from pytest_olympus.sandbox.git import repository_of
 
 _OTHERS_SHOWN = 5

@@ -21,6 +21,7 @@ from pytest_olympus.pack.config.section import fill, listed
 from pytest_olympus.pack.config.setup import Setup, real_path
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.pack.reader import read_unbuilt
+from pytest_olympus.phrases import first_few
 from pytest_olympus.sandbox import lfs
 from pytest_olympus.sandbox.git import SUBMODULE, query
 from pytest_olympus.terminal_text import printable
@@ -32,7 +33,6 @@ ARCHIVE_SETTING = "olympus.archive"
 Kind = Literal["submodule", "sparse", "link", "lfs"]
 
 _LINK = "120000"
-_MOST_NAMED = 3
 _LONGEST_SCRIPT = 1024 * 1024
 _CAUSES: dict[Kind, tuple[str, str]] = {
     "submodule": ("Submodules that are not checked out", "Run `git submodule update --init --recursive`."),
@@ -140,11 +140,7 @@ def describe(gaps: list[Gap], setup: Setup) -> Iterator[str]:
 
 
 def some_of(names: Iterable[str]) -> str:
-    ordered = sorted(names)
-    text = ", ".join(ordered[:_MOST_NAMED])
-    if len(ordered) > _MOST_NAMED:
-        text += f" and {len(ordered) - _MOST_NAMED:,} more"
-    return printable(text)
+    return printable(first_few(sorted(names)))
 
 
 def _lfs_pointers(taken: Survey) -> list[str]:

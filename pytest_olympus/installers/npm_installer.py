@@ -21,6 +21,7 @@ from pytest_olympus.installers.stage import Stage, name_of, staged
 from pytest_olympus.pack.config.installer import Installer
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.phrases import first_few
 
 _REMEDY = "Add what it needs to `files` in package.json"
 _MOST_NAMED = 5
@@ -79,5 +80,4 @@ def _as_unpacked(source: Plan, tarball: Tarball) -> Plan:
 
 
 def _lacks(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return f"an install from what `npm pack` holds lacks {', '.join(names[:_MOST_NAMED])}{more}. {_REMEDY}"
+    return f"an install from what `npm pack` holds lacks {first_few(names, _MOST_NAMED)}. {_REMEDY}"

@@ -14,8 +14,9 @@ import msgspec
 
 from pytest_olympus.evidence.record import Check, Record
 from pytest_olympus.evidence.views.facts import grouped, needs_reason
-from pytest_olympus.evidence.views.wording import count, pattern_of, summary_of, without_temporary_paths
+from pytest_olympus.evidence.views.wording import pattern_of, summary_of, without_temporary_paths
 from pytest_olympus.findings import Finding
+from pytest_olympus.phrases import count
 
 Weight = Literal["error", "FAIL", "ERROR", "NOT RUN", "warning", "accepted"]
 """A finding's weight, or the status of a check that gave a reason and no finding."""

@@ -15,7 +15,8 @@ from pytest_olympus.evidence.record import Check, Record
 from pytest_olympus.evidence.views.causes import Cause, causes
 from pytest_olympus.evidence.views.cost import COLUMNS, EXPLANATION, costs_of, figures
 from pytest_olympus.evidence.views.facts import caveat_of, facts_of, grouped, seconds
-from pytest_olympus.evidence.views.wording import cut, ends_of, first_few
+from pytest_olympus.evidence.views.wording import cut, ends_of
+from pytest_olympus.phrases import first_few
 from pytest_olympus.terminal_text import printable
 
 # A comment may have 65,536 characters, which is less than the 1 MiB of a job's summary.

@@ -14,9 +14,10 @@ from pytest_olympus.evidence.record import Record
 from pytest_olympus.evidence.views.causes import Cause, Problem, causes
 from pytest_olympus.evidence.views.cost import summary
 from pytest_olympus.evidence.views.facts import grouped, seconds
-from pytest_olympus.evidence.views.wording import count, ends_of, first_few, has_details
+from pytest_olympus.evidence.views.wording import ends_of, has_details
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_bytes
+from pytest_olympus.phrases import count, first_few
 from pytest_olympus.redaction import scrubbed
 from pytest_olympus.terminal_text import one_line
 

@@ -61,15 +61,3 @@ def pattern_of(message: str) -> str:
 
 def cut(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[:length]}..."
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def first_few(names: list[str], most: int = 3) -> str:
-    """Such as `a, b, c, and 4 more`."""
-    listed = ", ".join(names[:most])
-    if len(names) > most:
-        return f"{listed}, and {len(names) - most:,} more"
-    return listed

@@ -26,6 +26,7 @@ from pytest_olympus.pack.config.installer import PartKind
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.files import SHARED
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.phrases import first_few
 from pytest_olympus.sandbox.snapshot import Change
 
 
@@ -145,8 +146,7 @@ def _shortfall(part: Part, found: Parts, scope: str) -> Finding | None:
         if key.kind in get_args(PartKind) and all(each.kind != key.kind for each in found):
             message += f". If users get {key.kind}s another way, set `leaves_out: [{key.kind}]`"
         return report(message, part.file.name)
-    lost = sorted(part.substance - other.substance)
-    listing = ", ".join(lost[:3]) + (f" and {len(lost) - 3} more" if len(lost) > 3 else "")
+    listing = first_few(sorted(part.substance - other.substance))
     return report(f"after a {scope} install {subject} lacks its {listing}", part.file.name)
 
 

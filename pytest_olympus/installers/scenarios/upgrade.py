@@ -55,7 +55,7 @@ def keeps_users_work(stage: Stage, release: EarlierRelease) -> Iterator[Finding]
     with stage.saved() as before:
         # An upgrade that always refuses would lose nothing.
         changed = {change.path for change in stage.succeed(command, what).changes}
-        for piece in _one_of_each_fate(earlier, today, changed):
+        for piece in _samples(earlier, today, changed):
             before.restore()
             # Behind a link to the source, a file has come or gone with the source itself.
             if (stage.folder / piece.place).exists() != (piece.place in earlier.pieces):
@@ -75,12 +75,12 @@ def keeps_users_work(stage: Stage, release: EarlierRelease) -> Iterator[Finding]
                 break
 
 
-def _one_of_each_fate(earlier: Footprint, today: Footprint, changed: set[str]) -> list[Piece]:
-    """For each runtime a file that is retired, new, changed and unchanged, and the same of the shared files."""
+def _samples(earlier: Footprint, today: Footprint, changed: set[str]) -> list[Piece]:
+    """For each runtime: one retired file, one new, one changed and one unchanged. Shared files count apart."""
     chosen = {}
     for place, piece in sorted((earlier.pieces | today.pieces).items()):
-        fate = (place in earlier.pieces, place in today.pieces, place in changed)
-        chosen[piece.runtime, piece.shared and piece.kind, fate] = piece
+        history = (place in earlier.pieces, place in today.pieces, place in changed)
+        chosen[piece.runtime, piece.shared and piece.kind, history] = piece
     return list(chosen.values())
 
 

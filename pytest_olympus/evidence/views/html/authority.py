@@ -11,7 +11,7 @@ from markupsafe import Markup
 from pytest_olympus.evidence.record import Authority
 from pytest_olympus.evidence.views.facts import grouped
 from pytest_olympus.evidence.views.html.markup import Content, folded, scroller, table, tag, tone_of
-from pytest_olympus.evidence.views.wording import count
+from pytest_olympus.phrases import count
 
 MAX_COLUMNS = 16
 # With more agents than this, those with the same authority share a row.

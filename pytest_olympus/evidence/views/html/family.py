@@ -5,7 +5,7 @@ from __future__ import annotations
 from markupsafe import Markup
 
 from pytest_olympus.evidence.views.html.markup import Content, badge, folded, scroller, table, tag
-from pytest_olympus.evidence.views.wording import count
+from pytest_olympus.phrases import count
 from pytest_olympus.traces.artifact import Ruling, decode_family
 from pytest_olympus.traces.model import Member
 from pytest_olympus.traces.timeline import MAX_LANES, Row, Timeline, lay_out

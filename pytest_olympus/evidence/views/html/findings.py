@@ -11,7 +11,8 @@ from pytest_olympus.evidence.record import Record
 from pytest_olympus.evidence.views.causes import Cause, Problem, causes
 from pytest_olympus.evidence.views.facts import grouped
 from pytest_olympus.evidence.views.html.markup import Content, badge, folded, tag
-from pytest_olympus.evidence.views.wording import count, ends_of, first_few, has_details
+from pytest_olympus.evidence.views.wording import ends_of, has_details
+from pytest_olympus.phrases import count, first_few
 
 _UNFOLDED = 12
 _MOST_CAUSES = 5

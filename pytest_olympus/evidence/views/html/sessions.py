@@ -11,8 +11,8 @@ from markupsafe import Markup
 from pytest_olympus.errors import InputError
 from pytest_olympus.evidence.record import Check
 from pytest_olympus.evidence.views.html.markup import Content, badge, folded, scroller, tag
-from pytest_olympus.evidence.views.wording import count
 from pytest_olympus.formats.documents import read_bytes, read_text
+from pytest_olympus.phrases import count
 
 MAX_CHECKS = 500
 MAX_SCREEN_BYTES = 256 * 1024
