@@ -22,6 +22,7 @@ from pytest_olympus.evidence.views.wording import cut, last_words, summary_of, w
 from pytest_olympus.installers.commands import Job, changes_the_machine
 from pytest_olympus.installers.copies import written_in
 from pytest_olympus.installers.parts import Parts, counterpart, parts_of
+from pytest_olympus.installers.refusals import shows_network_failure
 from pytest_olympus.installers.stage import Stage, staged
 from pytest_olympus.installers.step import Step
 from pytest_olympus.pack.config.installer import Installer, InstallScope, MockAnswer
@@ -40,10 +41,11 @@ _SLOWER_MACHINE = 10
 _ASKS = re.compile(r"\bread +-\w*p|\bread +(?:-r +)?\w+\s*$|\binput\(|readline|Read-Host", re.MULTILINE)
 # The first file or folder in a path that is not one of the folders which many programs share.
 _OWN_PLACE = re.compile(r"(?:\.config/|\.local/(?:share|state|bin)/|AppData/\w+/|Library/[^/]+/)?[^/]+")
+_DOWNLOADS = "tried to download something, which --try does not allow"
 # Node 20 takes no proxy from the environment.
 _NO_LOOKUPS = """\
 require("dns").lookup = (host, ...rest) =>
-  process.nextTick(rest.pop(), new Error(`init --try lets nothing be downloaded from ${host}`));
+  process.nextTick(rest.pop(), new Error(`getaddrinfo ENOTFOUND ${host}`));
 """
 
 
@@ -107,7 +109,9 @@ class _Trial:
                 break
         best = max(attempts, key=lambda attempt: (self._covered(attempt), len(attempt.parts)))
         if best.parts and self._wanted and all(part.shared for part in best.parts.values()):
-            # It is one step of an install by hand. Taken for the whole, it would leave the pack itself unjudged.
+            # It is one step of an install. Taken for the whole, it would leave the pack itself unjudged.
+            if attempts[0].failure and attempts[0].program.file != best.program.file:
+                return attempts[0]
             return Attempt(best.program, best.entry, failure="wrote only settings, and none of the pack's own files")
         if best.parts:
             best.entry = self._with_later_commands(best)
@@ -118,14 +122,15 @@ class _Trial:
 
     def _attempts(self, programs: list[Program]) -> Iterator[Attempt]:
         for program in programs:
-            has_installed = False
+            needs_prepare = True
             # A package's dependencies take the network, and may serve only its other commands.
             if program.prepare and program.file in self._checkout.names:
-                for attempt in self._calls_of(dataclasses.replace(program, prepare=[])):
-                    if attempt.parts:
-                        has_installed = True
+                for number, attempt in enumerate(self._calls_of(dataclasses.replace(program, prepare=[]))):
+                    # If the likeliest call downloads the pack, no dependency will help it.
+                    if attempt.parts or (number == 0 and attempt.failure == _DOWNLOADS):
+                        needs_prepare = False
                         yield attempt
-            if not has_installed:
+            if needs_prepare:
                 yield from self._calls_of(program)
 
     def _calls_of(self, program: Program) -> Iterator[Attempt]:
@@ -262,7 +267,11 @@ def _also_written(stage: Stage, step: Step, scope: InstallScope) -> list[str]:
 
 
 def _why_nothing(step: Step) -> str:
+    if shows_network_failure(step.result):
+        return _DOWNLOADS
     if step.ok:
         return "left nothing that a runtime loads"
+    if step.refused_calls:
+        return without_temporary_paths(f"failed. {step.cause}")
     said = last_words((step.result.stderr.strip() or step.result.stdout).splitlines())
     return without_temporary_paths(f"exited with {step.result.exit}: {said}".rstrip(": "))

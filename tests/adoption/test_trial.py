@@ -211,5 +211,12 @@ require("net").connect({{ host: "localhost", family: 4, port: {releases.getsockn
   process.exit();
 }}).on("error", (error) => {{ console.error(error.message); process.exit(1); }});
 """
-        author.write(PACK | {"install.js": script})
-        assert "exited with 1: init --try lets nothing be downloaded from localhost" in init("--try")[1]
+        package = '{"bin": "kit.js", "dependencies": {"unused": "file:./absent.tgz"}}'
+        author.write(PACK | {"package.json": package, "kit.js": script})
+        assert "kit.js` tried to download something" in init("--try")[1]
+
+
+def test_the_likeliest_installers_failure_is_told_with_the_call_that_a_mock_refused(author, init):
+    step = "mkdir .codex && echo 'model = \"m\"' > .codex/config.toml"
+    author.write(PACK | {"install.sh": "codex app-server", "install-settings.sh": step})
+    assert "install.sh` failed. A mock refused `codex app-server`" in init("--try")[1]
