@@ -15,15 +15,15 @@ _LAUNCHER = re.compile(r"npx|bunx?|uvx?|pipx|node|deno|python[\d.]*|bash|sh|dock
 def joined_mcp_command(
     program: str, remedy: str, file: str | None, line: int | None, *, is_on: bool
 ) -> Iterator[Finding]:
-    """OpenCode 2.2.5 and Codex 0.177.4 start a server with no shell, and take all of `program` for its name."""
-    if _is_command_line(program):
+    """A runtime starts a server with no shell, and takes all of `program` for its name."""
+    if is_command_line(program):
         report = codes.MCP_COMMAND.error if is_on else codes.MCP_COMMAND.warning
         when = "" if is_on else " once it is switched on"
         message = f"this MCP server cannot start{when}: its arguments are taken as part of the program's name. {remedy}"
         yield report(message, file, line)
 
 
-def _is_command_line(text: str) -> bool:
+def is_command_line(text: str) -> bool:
     """A path may have spaces, as `my tools/server` has, so text with a slash needs a second sign."""
     match = _NAME_AND_MORE.fullmatch(text)
     if not match:

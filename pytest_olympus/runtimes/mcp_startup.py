@@ -9,6 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from pytest_olympus.errors import NotRun
+from pytest_olympus.pack.codes import MCP_COMMAND
+from pytest_olympus.pack.programs import is_command_line
 from pytest_olympus.runtimes.steps import DEADLINE
 
 STARTUP_LIMIT = DEADLINE * 0.75
@@ -26,6 +28,8 @@ def require_machine(
     `command` is empty for a remote server, and `variables` are those that its settings ask for. `env` is the
     runtime's environment, and `cwd` is where the server starts.
     """
+    if command and _holds_arguments(command[0], cwd):
+        return
     absent = [cwd / word for word in _files_in(command) if not os.path.exists(cwd / word)]
     if any(_is_the_packs(path, cwd, Path(env["HOME"])) for path in absent):
         return
@@ -38,6 +42,20 @@ def require_machine(
             f"The MCP server {name!r} needs {', '.join(withheld)}, and a runtime gets none of your variables. "
             f"Give a stand-in value in olympus.yaml: `mcp_env: {{{withheld[0]}: stand-in}}`."
         )
+
+
+def why_not_started(program: str, cwd: Path, runtimes_words: str) -> str:
+    """Of a command line in the place of a program, a runtime says only that there is no such file."""
+    if _holds_arguments(program, cwd):
+        return f"its arguments are taken as part of the program's name. {MCP_COMMAND.fix}"
+    return runtimes_words
+
+
+def _holds_arguments(program: str, cwd: Path) -> bool:
+    words = program.split()
+    if len(words) < 2 or os.path.exists(cwd / program):
+        return False
+    return is_command_line(program) or os.path.isfile(cwd / words[0])
 
 
 def _files_in(command: Sequence[str]) -> list[str]:

@@ -222,6 +222,12 @@ def test_a_local_mcp_server_must_start_and_offer_its_tools(trial_of, model):
     assert found(parts.judge_mcp_server(context, "gone")) == [("codex-mcp-failed", f"{CONFIG}:6")]
 
 
+def test_an_mcp_command_that_holds_its_arguments_is_the_packs_fault(trial_of):
+    context = trial_of({CONFIG: '[mcp_servers.notes]\ncommand = "sh server.sh"\n'})
+    (finding,) = parts.judge_mcp_server(context, "notes")
+    assert "each argument as an item of its own" in finding.message
+
+
 def test_a_start_that_codex_cancels_is_not_the_servers_fault(rewriting_codex, trial_of):
     rewriting_codex('"status":"failed"', '"status":"cancelled"')
     with pytest.raises(NotRun, match="cancelled the start"):

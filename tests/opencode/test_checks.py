@@ -108,6 +108,7 @@ def test_an_mcp_server_is_blamed_only_for_what_is_the_packs(context_of, packs):
         "program": {"type": "local", "command": ["no-such-program"]},
         "missing": {"type": "local", "command": ["sh", "tools/absent.sh"], "environment": {"KEY": "{env:API_TOKEN}"}},
         "crashes": {"type": "local", "command": ["sh", "-c", "exit 1"]},
+        "joined": {"type": "local", "command": ["sh server.sh"]},
     }
     context = context_of({"opencode.json": json.dumps({"mcp": {"servers": servers | {"slow": slow}}})}, {})
     with pytest.raises(NotRun, match=r"needs API_TOKEN.*mcp_env"):
@@ -116,6 +117,7 @@ def test_an_mcp_server_is_blamed_only_for_what_is_the_packs(context_of, packs):
         list(mcp.server(context, "program"))
     for name in ("missing", "crashes"):
         assert f"{name!r} is failed" in text(mcp.server(context, name))
+    assert "each argument as an item of its own" in text(mcp.server(context, "joined"))
     assert list(mcp.server(context, "slow")) == []
 
 

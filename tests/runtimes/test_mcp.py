@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from pytest_olympus.errors import NotRun
-from pytest_olympus.runtimes.mcp_startup import require_machine
+from pytest_olympus.runtimes.mcp_startup import require_machine, why_not_started
 
 
 @pytest.fixture
@@ -32,6 +32,18 @@ def test_what_the_machine_lacks_is_named_with_its_remedy(remedy, tmp_path):
     assert "not part of the pack" in remedy([sys.executable, "node_modules/notes/index.js"])
     assert "`mcp_env: {TOKEN: stand-in}`" in remedy([sys.executable, "server.py"], ["TOKEN", "GIVEN"])
     assert "needs TOKEN" in remedy([], ["TOKEN"])
+
+
+@pytest.mark.parametrize("program", ["node server.js", "./server.py --stdio", f"{sys.executable} server.py"])
+def test_a_command_that_holds_its_arguments_gets_the_advice_to_split_it(remedy, tmp_path, program):
+    assert remedy([program], ["TOKEN"]) is None
+    assert "each argument as an item of its own" in why_not_started(program, tmp_path / "project", "No such file")
+
+
+def test_a_path_with_a_space_is_no_command_line(remedy, tmp_path):
+    program = str(tmp_path / "my tools/server")
+    assert "not part of the pack" in remedy([program])
+    assert why_not_started(program, tmp_path / "project", "No such file") == "No such file"
 
 
 def test_a_script_of_the_packs_own_that_is_missing_or_crashes_stays_its_fault(remedy, tmp_path):

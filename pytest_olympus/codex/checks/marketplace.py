@@ -14,7 +14,7 @@ import msgspec
 
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
-from pytest_olympus.codex.checks.parts import final_state
+from pytest_olympus.codex.checks.parts import final_state, packs_fault
 from pytest_olympus.codex.checks.session import judge_session
 from pytest_olympus.codex.driver import replies, wiring
 from pytest_olympus.codex.driver.hooks import event_of
@@ -249,6 +249,5 @@ class _Installed:
             if name not in known:
                 yield codes.MCP_FAILED.error(f"{context.release} does not list the server {name!r}", self._name(file))
             elif (state := final_state(context, session, name)).status != "ready":
-                context.service.require_machine_for(name, settings)
-                cause = self._shortened(state.error or state.status)
+                cause = self._shortened(packs_fault(context, name, settings, state))
                 yield codes.MCP_FAILED.error(f"the MCP server {name!r} did not start: {cause}", self._name(file))

@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
@@ -20,6 +21,7 @@ from pytest_olympus.errors import HarnessError, NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_text
 from pytest_olympus.runtimes.checks import contains
+from pytest_olympus.runtimes.mcp_startup import why_not_started
 from pytest_olympus.runtimes.notifier import notifier
 from pytest_olympus.runtimes.request import Request, strings_in
 from pytest_olympus.runtimes.steps import DEADLINE, Step, call, repeat, say
@@ -146,8 +148,7 @@ def judge_mcp_server(context: CodexContext, name: str) -> Iterator[Finding]:
     run = context.session()
     state = final_state(context, run.session, name)
     if state.status != "ready":
-        context.service.require_machine_for(name, settings)
-        cause = context.shortened(state.error or state.status)
+        cause = context.shortened(packs_fault(context, name, settings, state))
         yield codes.MCP_FAILED.error(f"the MCP server {name!r} did not start: {cause}", *place)
         return
     servers = context.service.client.pages(replies.McpServer, "mcpServerStatus/list", threadId=run.session)
@@ -166,6 +167,13 @@ def judge_mcp_server(context: CodexContext, name: str) -> Iterator[Finding]:
     )
     if not searchable and re.sub(r"\W", "_", f"mcp__{name}") not in sent:
         yield codes.MCP_FAILED.error(f"no tool of the MCP server {name!r} reached the model", *place)
+
+
+def packs_fault(context: CodexContext, name: str, settings: Mapping[str, Any], state: replies.McpEvent) -> str:
+    """Why a server did not start. Raises NotRun if that need not be the pack's fault."""
+    context.service.require_machine_for(name, settings)
+    cwd = context.folder / str(settings.get("cwd", ""))
+    return why_not_started(str(settings.get("command", "")), cwd, state.error or state.status)
 
 
 def final_state(context: CodexContext, session: str, name: str) -> replies.McpEvent:

@@ -15,7 +15,7 @@ from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.checks.loading import not_loaded
 from pytest_olympus.opencode.reader.mcp import server_entries
-from pytest_olympus.runtimes.mcp_startup import require_machine
+from pytest_olympus.runtimes.mcp_startup import require_machine, why_not_started
 from pytest_olympus.runtimes.steps import DEADLINE
 
 _VARIABLE = re.compile(r"\{env:([^}\n]+)\}")
@@ -31,20 +31,23 @@ def server(context: OpenCodeContext, name: str) -> Iterator[Finding]:
     elif state.status == "pending":
         raise NotRun(f"The MCP server {name!r} was still starting after {DEADLINE:g} s, within its own time limit.")
     elif state.status != "connected":
-        _require_machine(context, name)
-        message = f"the MCP server {name!r} is {state.status} in {context.release}: {state.error or 'no reason given'}"
+        cause = _packs_fault(context, name, state.error or "no reason given")
+        message = f"the MCP server {name!r} is {state.status} in {context.release}: {cause}"
         yield codes.NOT_LOADED.error(message, *place)
     elif name not in context.runtime.installation.mcp_offered:
         yield codes.NOT_SENT.error(f"the MCP server {name!r} connects, but no agent is offered a tool of it", *place)
 
 
-def _require_machine(context: OpenCodeContext, name: str) -> None:
+def _packs_fault(context: OpenCodeContext, name: str, error: str) -> str:
+    """Why the server did not start. Raises NotRun if that need not be the pack's fault."""
     settings = context.loaded.mcp_settings(name)
     env = context.runtime.home.env
     if path := settings.get("environment", {}).get("PATH"):
         env = env | {"PATH": path}
     cwd = context.runtime.project.path / settings.get("cwd", "")
-    require_machine(name, settings.get("command", ()), _VARIABLE.findall(_as_written(context, name)), env, cwd)
+    command = settings.get("command", ())
+    require_machine(name, command, _VARIABLE.findall(_as_written(context, name)), env, cwd)
+    return why_not_started(command[0], cwd, error) if command else error
 
 
 def _as_written(context: OpenCodeContext, name: str) -> str:
