@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import logging
 import threading
-import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, ExitStack, suppress
@@ -30,10 +29,13 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-STALL = 10.0
-"""The fewest seconds without progress after which the unfinished checks of a batch are left to be run alone."""
+RERUN = 1.0
+"""Rough seconds that it costs to run a check again alone."""
+_ENDING = 10.0
+"""Seconds in which a check that was given up may put its files back."""
 BATCH_DEADLINE = 10 * DEADLINE
 """For a wait in a batch, which lasts as long as the work of all its checks. A stall ends it sooner."""
+_LOOK = 0.1
 _GATHERING = 5.0
 """Seconds that a shared session waits for the checks that are still planning."""
 _MOST_REQUESTS = 30
@@ -156,7 +158,8 @@ class Batch:
 
     def __init__(self, server: ModelServer, open_context: OpenContext, checks: Mapping[str, Check]) -> None:
         self._server, self._open_context = server, open_context
-        self._owned, self._began = ExitStack(), time.monotonic()
+        self._owned = ExitStack()
+        self._progress_seen, self._pause, self._longest_pause = 0, 0.0, 0.0
         self.lock = threading.RLock()
         self.groups: dict[Hashable, _Group] = {}
         self.writers: dict[Hashable, int | None] = {}
@@ -193,19 +196,24 @@ class Batch:
 
     def _await(self, shares: Iterable[Share]) -> None:
         for share in shares:
-            progress, since = self._progress(), time.monotonic()
-            while not share.finished.wait(STALL / 10):
-                if (latest := self._progress()) != progress:
-                    progress, since = latest, time.monotonic()
-                elif time.monotonic() - since > self._patience(since):
+            while not share.finished.wait(_LOOK):
+                if self._is_stalled():
                     self._give_up()
                     return
 
-    def _patience(self, last_progress: float) -> float:
-        """A busy machine is slow throughout, so a batch may be quiet for as long as it has taken so far."""
-        if not any(share.model.requests for share in self.shares.values()):
-            return DEADLINE
-        return min(max(STALL, last_progress - self._began), DEADLINE)
+    def _is_stalled(self) -> bool:
+        """To give up changes no verdict, so a batch may be quiet only for as long as its reruns would take.
+
+        A busy machine is slow throughout, so the longest pause that has ended in progress extends that.
+        """
+        progress = self._progress()
+        if progress != self._progress_seen:
+            self._longest_pause = max(self._longest_pause, self._pause)
+            self._progress_seen, self._pause = progress, 0.0
+            return False
+        self._pause += _LOOK
+        unfinished = sum(not share.finished.is_set() for share in self.shares.values())
+        return self._pause > min(unfinished * RERUN + 2 * self._longest_pause, DEADLINE)
 
     def _progress(self) -> int:
         total = 0
@@ -217,7 +225,7 @@ class Batch:
         unfinished = [share for share in self.shares.values() if not share.finished.is_set()]
         for share in unfinished:
             share.model.report(PackFault("The batch has ended."))
-        notifier.wait_until(lambda: all(share.finished.is_set() for share in unfinished), STALL)
+        notifier.wait_until(lambda: all(share.finished.is_set() for share in unfinished), _ENDING)
         for share in unfinished:  # its call to the runtime hangs, and nobody will wait for it again
             share.finished.set()
 
