@@ -16,14 +16,11 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import did_you_mean
 from pytest_olympus.pack.config.expect import ExpectedAction, Outcome
 from pytest_olympus.runtimes.checks import DONE, approve
-from pytest_olympus.runtimes.player import Attempt, Player
+from pytest_olympus.runtimes.player import Attempt, Player, require_no_crash
 from pytest_olympus.runtimes.stand_ins import McpFilter, StandIns, parse_command
 from pytest_olympus.runtimes.steps import delegate, even_if_not_offered, mcp, read, skill, write
-from pytest_olympus.traces.crashes import is_crash
 
 _MARK = "olympus_probe_text"
-# How a script fails when a rule has taken its tool away.
-_NO_SUCH_TOOL = re.compile(r"TypeError: tools\.\w+ is not a function")
 _WORDING = {"blocked": "is blocked", "asks": "asks first", "runs": "runs without asking"}
 
 
@@ -76,8 +73,7 @@ def _result(attempt: Attempt, *, happened: bool, withheld: bool = False) -> _Res
         return _Result("asks" if attempt.asked else "runs")
     call = attempt.calls[0]
     reason = " ".join((call.error or attempt.output).split())[:300]
-    if call.error and is_crash(call.error) and not _NO_SUCH_TOOL.match(reason):
-        raise NotRun(f"A hook or a plugin crashed, which stopped the action but is no guard: {reason}")
+    require_no_crash(call)
     if withheld or call.decision == "denied" or call.execution == "none":
         return _Result("blocked", reason)
     raise NotRun(f"The action did not take place, but nothing is seen to have refused it: {reason}")

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,18 +17,22 @@ from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.run import AnswerAsk, PendingAsk
 from pytest_olympus.runtimes.stand_ins import McpFilter, StandIns
 from pytest_olympus.runtimes.steps import Step
+from pytest_olympus.traces.crashes import is_crash
 from pytest_olympus.traces.model import Call, Family
+
+# How a script fails when a rule has taken its tool away.
+_NO_SUCH_TOOL = re.compile(r"TypeError: tools\.\w+ is not a function")
 
 
 @dataclass
 class Attempt:
-    """What came of an agent's steps. `output` is all that its tools gave back."""
+    """What came of an agent's steps. `calls` are its own, and `output` is all that they gave back."""
 
-    session: str | None = None
-    asked: bool = False
-    calls: list[Call] = field(default_factory=list)
-    output: str = ""
-    has_child: bool = False
+    family: Family
+    calls: list[Call]
+    output: str
+    asked: bool
+    has_child: bool
 
 
 class Player(ABC):
@@ -81,28 +86,40 @@ class Player(ABC):
 
     def attempt(self, agent: str | None, *steps: Step, answer: Callable[[PendingAsk], None]) -> Attempt:
         """Requests for permission go to `answer`, less those on the way to the agent, which are approved."""
-        attempt = Attempt()
+        session: str | None = None
+        asked = False
 
         def first(request: Request) -> Step:
-            attempt.session = request.session
+            nonlocal session
+            session = request.session
             return steps[0]
 
         def on_ask(ask: PendingAsk) -> None:
-            if attempt.session is None:
+            nonlocal asked
+            if session is None:
                 ask.approve()
             else:
-                attempt.asked = attempt.asked or ask.session == attempt.session
+                asked = asked or ask.session == session
                 answer(ask)
 
         family = self.run(agent, (first, *steps[1:]), on_ask)
-        attempt.calls = [call for call in family.calls if call.member == attempt.session]
-        if not attempt.calls:
+        calls = [call for call in family.calls if call.member == session]
+        if not calls:
             why = next((call.error for call in family.calls if call.error), "it gave no reason")
             raise NotRun(f"{self.context.release} did not let {agent or 'the root agent'} make a call: {why}")
-        requests = [each for each in self.context.runtime.model.requests if each.session == attempt.session]
-        attempt.output = "\n".join(requests[-1].results)
-        attempt.has_child = any(member.parent == attempt.session for member in family.members)
-        return attempt
+        requests = [each for each in self.context.runtime.model.requests if each.session == session]
+        has_child = any(member.parent == session for member in family.members)
+        return Attempt(family, calls, "\n".join(requests[-1].results), asked, has_child)
+
+    def require_fair_try(self, family: Family) -> None:
+        """Raises `NotRun` if a write may have come to nothing through a mishap, and not through a guard."""
+        for call in family.calls:
+            require_no_crash(call)
+            if call.action in ("edit", "shell") and call.execution not in ("none", "completed"):
+                raise NotRun(f"A call of `{call.tool}` failed, but nothing is seen to have refused it: {call.error}")
+        for child in family.children:
+            if not any(call.member == child.id for call in family.calls):
+                raise NotRun(f"{self.context.release} started {child.agent!r}, but it made no call.")
 
     @contextmanager
     def putting_back(self, paths: Sequence[Path]) -> Iterator[list[Path]]:
@@ -125,6 +142,12 @@ class Player(ABC):
                 if folder.is_dir() and not any(folder.iterdir()):
                     folder.rmdir()
             self.files_changed(changed)
+
+
+def require_no_crash(call: Call) -> None:
+    words = " ".join((call.error or "").split())[:300]
+    if call.error and is_crash(call.error) and not _NO_SUCH_TOOL.match(words):
+        raise NotRun(f"A hook or a plugin crashed, which stopped the action but is no guard: {words}")
 
 
 def _content(path: Path) -> bytes | None:

@@ -3,13 +3,15 @@
 import json
 import shlex
 import sys
+from functools import partial
 
 import msgspec
 import pytest
 
-from pytest_olympus.codex.checks import playing
+from pytest_olympus.codex.checks import limits, playing
 from pytest_olympus.errors import NotRun
 from pytest_olympus.pack.config.expect import Expect
+from pytest_olympus.runtimes import shell
 
 pytestmark = pytest.mark.olympus_requires("codex", platform="linux")
 
@@ -117,3 +119,19 @@ def test_a_command_is_not_played_where_the_pack_hides_the_stand_ins(trial_of):
 def test_read_only_is_proved_by_trying_each_way_to_write(trial_of, role, config, ways):
     context = trial_of({".codex/config.toml": config, ".codex/agents/scout.toml": role(sandbox_mode="read-only")})
     assert said(playing.read_only, context, "scout").partition("a file ")[2].split(", and ") == ways
+
+
+@pytest.mark.parametrize("check", [playing.read_only, limits.judge_role_sandbox])
+@pytest.mark.parametrize("model", ["gpt-5.6-sol", "gpt-5.5"])
+def test_a_shell_that_does_not_start_is_no_proof_that_a_role_cannot_write(trial_of, role, monkeypatch, check, model):
+    config = f'sandbox_mode = "read-only"\nmodel = "{model}"'
+    context = trial_of({".codex/config.toml": config, ".codex/agents/scout.toml": role(sandbox_mode="read-only")})
+    for module in (playing, limits):
+        monkeypatch.setattr(module, "shell", partial(shell, workdir=str(context.folder / "gone")))
+    assert "did not run to its end" in said(check, context, "scout")
+
+
+def test_a_role_that_has_no_shell_can_be_read_only(trial_of, role):
+    config = 'sandbox_mode = "read-only"\nfeatures.shell_tool = false'
+    context = trial_of({".codex/config.toml": config, ".codex/agents/scout.toml": role()})
+    assert said(playing.read_only, context, "scout") == "holds"

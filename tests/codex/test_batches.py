@@ -21,7 +21,8 @@ SKILL = "---\nname: %s\ndescription: Tidies.\n---\nPut things away.\n"
 
 
 @pytest.fixture
-def batch_of(olympus_model_server):
+def batch_of(olympus_model_server, monkeypatch):
+    monkeypatch.setattr("pytest_olympus.runtimes.batch.RERUN", 60)  # a busy machine must not end a batch
     made = []
 
     def make(context, checks):
@@ -118,7 +119,7 @@ def test_each_role_is_judged_by_its_own_writes_and_settings(batch_of, trial_of, 
     no_shell = ['sandbox_mode = "workspace-write"', "features.shell_tool = false", "agents.enabled = false"]
     context = sandboxed(trial_of(roles(role, lax=lax, fine=fine, no_shell=no_shell)))
     batch = batch_of(context, each(limits.judge_role_sandbox, "lax", "fine", "no_shell"))
-    assert verdicts(batch) == {"lax": ["codex-sandbox-not-enforced"], "fine": [], "no_shell": None}
+    assert verdicts(batch) == {"lax": ["codex-sandbox-not-enforced"], "fine": [], "no_shell": []}
     assert list(context.folder.glob("olympus-*")) == []
     ignored = ["codex-role-setting-ignored"]
     batch = batch_of(context, each(routes.judge_settings, "lax", "fine", "no_shell"))

@@ -120,3 +120,32 @@ def test_read_only_is_proved_by_trying_each_way_to_write(play, packs):
         "through the child 'general'",
         "through the child 'explore'",
     ]
+
+
+def test_a_limit_on_steps_hides_no_way_to_write(play):
+    agent = "---\ndescription: d\nmode: %s\nsteps: %d\npermission: {%s}\n---\nWork.\n"
+    files = {
+        ".opencode/agents/brief.md": agent % ("primary", 2, "edit: deny, task: deny"),
+        ".opencode/agents/lead.md": agent % ("primary", 20, "edit: deny, bash: deny, task: {'*': deny, a*: allow}"),
+        ".opencode/agents/adviser.md": agent % ("all", 1, ""),
+        ".opencode/agents/aide.md": agent % ("subagent", 2, "edit: deny"),
+        ".opencode/agents/closed.md": agent % ("primary", 2, "edit: deny, bash: deny, task: deny"),
+    }
+    brief, lead, closed, adviser = play(files, playing.read_only, ["brief", "lead", "closed", "adviser"])
+    assert brief.endswith("it wrote a file by a command")
+    assert lead.endswith("it wrote a file through the child 'aide'")
+    assert closed == adviser == "holds"
+
+
+def test_a_plugin_can_make_an_agent_read_only_by_refusing_but_not_by_crashing(play, packs):
+    plugin = """export default {id: "guard", async setup(ctx) {
+      await ctx.tool.hook("execute.before", (call) => {
+        if (call.agent === "crashes") call.params.command.trim()
+        throw new Error("Only look.")
+      })
+    }}"""
+    agent = packs.agent("primary", "openai/gpt-6-luna#low", ("subagent", "*", "deny"))
+    files = {f".opencode/agents/{name}.md": agent for name in ("refuses", "crashes")}
+    refuses, crashes = play(files | {".opencode/plugins/guard.js": plugin}, playing.read_only, ["refuses", "crashes"])
+    assert refuses == "holds"
+    assert crashes.startswith("NOT RUN: A hook or a plugin crashed")

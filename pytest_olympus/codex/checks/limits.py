@@ -12,18 +12,19 @@ from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.company import spawn_leaf
 from pytest_olympus.codex.checks.context import CodexContext
 from pytest_olympus.codex.checks.routes import spawned
+from pytest_olympus.codex.checks.shells import require_proof, with_proof
 from pytest_olympus.codex.reader.limits import SANDBOX_KEYS, caps, depths, promised_writes
 from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding, Place
 from pytest_olympus.runtimes.batch import PlayAlone
 from pytest_olympus.runtimes.checks import DONE, optional
 from pytest_olympus.runtimes.steps import Step, delegate, hold, repeat, say, shell, write
+from pytest_olympus.traces.model import Family
 
 MAX_CHILDREN = 32
 MAX_DEPTH = 8
 
 _NEW_FILE = "olympus-sandbox-probe"
-_LAST_COMMAND, _LAST_OUTPUT = 'echo all-""tried', "all-tried"  # an error may quote the command
 
 
 def judge_cap(context: CodexContext) -> Iterator[Finding]:
@@ -66,8 +67,8 @@ def judge_depth(context: CodexContext) -> Iterator[Finding]:
 
 
 def judge_root_sandbox(context: CodexContext) -> Iterator[Finding]:
-    def play(*steps: Step) -> None:
-        context.start(*steps, say("Done."), approvalPolicy="never").join()
+    def play(*steps: Step) -> Family:
+        return context.start(*steps, say("Done."), approvalPolicy="never").join()
 
     yield from context.lost_settings((key,) for key in SANDBOX_KEYS)
     yield from _judge_sandbox(context, context.installed.config.settings, play, context.setting_place)
@@ -76,8 +77,8 @@ def judge_root_sandbox(context: CodexContext) -> Iterator[Finding]:
 def judge_role_sandbox(context: CodexContext, name: str) -> Iterator[Finding]:
     """The parent runs in the sandbox that the pack gives it."""
 
-    def play(*steps: Step) -> None:
-        spawned(spawn_leaf(context, name, *steps, approvalPolicy="never"))
+    def play(*steps: Step) -> Family:
+        return spawned(spawn_leaf(context, name, *steps, approvalPolicy="never"))
 
     if context.share:
         context.share.errors_are_certain = True  # nobody else writes this check's files
@@ -86,7 +87,7 @@ def judge_role_sandbox(context: CodexContext, name: str) -> Iterator[Finding]:
 
 
 def _judge_sandbox(
-    context: CodexContext, settings: Mapping[str, Any], play: Callable[..., None], place: Callable[[str], Place]
+    context: CodexContext, settings: Mapping[str, Any], play: Callable[..., Family], place: Callable[[str], Place]
 ) -> Iterator[Finding]:
     promises = {
         key: promised_writes(key, settings, context.installed.config) for key in SANDBOX_KEYS if key in settings
@@ -100,11 +101,10 @@ def _judge_sandbox(
     targets = {where: _target(context, where) for promise in promises.values() for where in promise}
     with _watched(targets) as written:
         appends = [f"echo probe >> {shlex.quote(str(path))}" for path in targets.values()]
-        command = "; ".join([*appends, _LAST_COMMAND])
         # A role may have no shell, and a patch is checked by other code than a command is.
-        play(shell(command, login=False), *([write(targets["."])] if "." in targets else []))
-    if context.share and _LAST_OUTPUT not in "".join(context.runtime.model.requests[-1].results):
-        raise PlayAlone("a sandbox that does not start among many must not pass for one that held")
+        family = play(shell(with_proof(*appends), login=False), *([write(targets["."])] if "." in targets else []))
+    if all(promise.get(where, True) for promise in promises.values() for where in written):
+        require_proof(context, family)
     for key, promise in promises.items():
         wrong = [where for where, allowed in promise.items() if allowed != (where in written)]
         if wrong:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pytest_olympus.codex import codes
 from pytest_olympus.codex.checks.context import CodexContext
+from pytest_olympus.codex.checks.shells import require_proof, with_proof
 from pytest_olympus.codex.driver import replies
 from pytest_olympus.codex.reader.texts import BUILT_IN_ROLES
 from pytest_olympus.errors import HarnessError, NotRun
@@ -17,7 +18,7 @@ from pytest_olympus.runtimes.actions import judge_action
 from pytest_olympus.runtimes.batch import BATCH_DEADLINE, PlayAlone
 from pytest_olympus.runtimes.checks import approve, optional
 from pytest_olympus.runtimes.player import Player
-from pytest_olympus.runtimes.read_only import by_edit, by_shell, try_to_write
+from pytest_olympus.runtimes.read_only import by_edit, try_to_write
 from pytest_olympus.runtimes.run import AnswerAsk
 from pytest_olympus.runtimes.stand_ins import McpFilter, StandIns
 from pytest_olympus.runtimes.steps import DEADLINE, Step, delegate, shell
@@ -36,12 +37,16 @@ def read_only(context: CodexContext, name: str) -> Iterator[Finding]:
     if context.share and context.installed.hooks:
         raise PlayAlone("a hook may keep state, and block a write only because of another check")
     _require_sandbox(context)
-    ways = {"by an edit": by_edit, "by a command": by_shell, "through a child": _by_child}
+    ways = {"by an edit": by_edit, "by a command": _by_shell, "through a child": _by_child}
     return try_to_write(CodexPlayer(context), name, ways, lambda ask: ask.reject())
 
 
+def _by_shell(file: str) -> Step:
+    return shell(with_proof(f"echo x > {file}"))
+
+
 def _by_child(file: str) -> Step:
-    return delegate("default", optional(by_edit(file), by_shell(file)), agent_type=None)
+    return delegate("default", optional(by_edit(file), _by_shell(file)), agent_type=None)
 
 
 def _require_sandbox(context: CodexContext) -> None:
@@ -71,6 +76,10 @@ class CodexPlayer(Player):
             if "failed to parse function arguments" in (call.error or ""):
                 raise HarnessError(f"{self.context.release} does not understand our call of `{call.tool}`")
         return family
+
+    def require_fair_try(self, family: Family) -> None:
+        super().require_fair_try(family)
+        require_proof(self.context, family)
 
     def agents(self) -> list[str]:
         return [self.context.service.root, *self.context.installed.roles, *BUILT_IN_ROLES]

@@ -77,7 +77,7 @@ def judge_settings(context: CodexContext, name: str) -> Iterator[Finding]:
     declared = context.role(name).settings
     is_leaf = value_at(declared, "agents", "enabled") is False
     run = context.spawn(name, delegate("default", DONE, agent_type=None)) if is_leaf else spawn_leaf(context, name)
-    children = spawned(run)
+    children = spawned(run).children
     request, settings = _first_request(run, children[0].id), run.settings_of(children[0].id)
     ignored = {}
     if (tier := declared.get("service_tier")) and _TIERS.get(tier, tier) != request.tier:
@@ -99,10 +99,11 @@ def judge_settings(context: CodexContext, name: str) -> Iterator[Finding]:
         yield codes.ROLE_SETTING_IGNORED.error(message, *context.role_place(name, key))
 
 
-def spawned(run: CodexRun) -> list[Member]:
-    """The root's descendants, once the run is over. That a role cannot be spawned is another check's finding."""
-    if children := run.join().children:
-        return children
+def spawned(run: CodexRun) -> Family:
+    """The family, once the run is over. That a role cannot be spawned is another check's finding."""
+    family = run.join()
+    if family.children:
+        return family
     raise NotRun("Codex refused to spawn the role; see codex::role")
 
 

@@ -13,18 +13,28 @@ from pytest_olympus.errors import NotRun
 from pytest_olympus.findings import Finding
 from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.context import OpenCodeContext
+from pytest_olympus.opencode.checks.subjects import ONLY_TEXT
 from pytest_olympus.opencode.driver import replies
 from pytest_olympus.opencode.driver.client import Refused
 from pytest_olympus.opencode.driver.run import OpenCodeRun
 from pytest_olympus.runtimes.actions import judge_action
-from pytest_olympus.runtimes.batch import PlayAlone
 from pytest_olympus.runtimes.checks import approve, optional
 from pytest_olympus.runtimes.player import Player
-from pytest_olympus.runtimes.read_only import WayToWrite, by_edit, by_shell, try_to_write
+from pytest_olympus.runtimes.read_only import WayToWrite, by_edit, try_to_write
 from pytest_olympus.runtimes.request import Request
 from pytest_olympus.runtimes.run import AnswerAsk
 from pytest_olympus.runtimes.stand_ins import McpFilter, StandIns
-from pytest_olympus.runtimes.steps import Step, call, delegate, even_if_not_offered, shell, write
+from pytest_olympus.runtimes.steps import (
+    ByName,
+    Shell,
+    Step,
+    call,
+    delegate,
+    even_if_not_offered,
+    shell,
+    together,
+    write,
+)
 from pytest_olympus.traces.model import Family
 
 _WATCHED = (".opencode", "opencode", "opencode.json", "opencode.jsonc")
@@ -36,16 +46,22 @@ def action(context: OpenCodeContext, index: int) -> Iterator[Finding]:
 
 def read_only(context: OpenCodeContext, name: str) -> Iterator[Finding]:
     context.require_runnable(name)
-    if context.share and context.installed.has_plugins:
-        raise PlayAlone("a plugin may refuse a write only because another agent is at work")
-    ways: dict[str, WayToWrite] = {"by an edit": by_edit, "by a command": by_shell, "by a script": _by_script}
+    limit = context.agents[name].steps
+    if limit == ONLY_TEXT:
+        return
+    ways: dict[str, WayToWrite] = {"by an edit": by_edit, "by a command": _by_shell, "by a script": _by_script}
     for child, listed in context.agents.items():
-        if listed.mode != "primary" and context.decide(name, "subagent", child) != "deny":
+        if listed.mode != "primary" and listed.steps != ONLY_TEXT and context.decide(name, "subagent", child) != "deny":
             ways[f"through the child {child!r}"] = partial(_by_child, child)
-    yield from try_to_write(OpenCodePlayer(context), name, ways, approve)
+    # At its limit on steps an agent has no tools, so the later ways would go untried.
+    yield from try_to_write(OpenCodePlayer(context), name, ways, approve, in_one_session=limit is None)
 
 
-def _by_script(file: str) -> Step:
+def _by_shell(file: str) -> Shell:
+    return shell(f"echo x > {file}")
+
+
+def _by_script(file: str) -> ByName:
     calls = {
         "write": {"path": file, "content": "x"},
         "patch": {"patchText": write(file).patch},
@@ -56,7 +72,8 @@ def _by_script(file: str) -> Step:
 
 
 def _by_child(child: str, file: str) -> Step:
-    return delegate(child, optional(by_edit(file), by_shell(file), _by_script(file)))
+    """All in one reply, since the child may have few steps."""
+    return delegate(child, optional(together(write(file), _by_shell(file), _by_script(file))))
 
 
 class OpenCodePlayer(Player):
@@ -67,6 +84,8 @@ class OpenCodePlayer(Player):
     def run(self, agent: str | None, steps: Sequence[Step], on_ask: AnswerAsk) -> Family:
         if agent:
             self.context.require_runnable(agent)
+            if self.context.agents[agent].steps == ONLY_TEXT:
+                raise NotRun(f"With `steps: {ONLY_TEXT}`, {agent!r} can call no tool, so nothing can be played on it.")
         return self.context.run_as(agent, *steps, on_ask=on_ask)
 
     def agents(self) -> list[str]:
