@@ -91,6 +91,6 @@ EXPECTATION = Code(
 NOT_EXERCISED = Code(
     "opencode-not-exercised",
     _SUITE,
-    "A part needs the network, and `external: skip` keeps it switched off.",
-    "Set `external: run` in olympus.yaml to run it.",
+    "This part was not tried: it needs the network and `external` is `skip`, or it is a hook that did not fire.",
+    "Set `external: run` in olympus.yaml. For a hook, write a test with `opencode_runtime` that makes it fire.",
 )

@@ -1,9 +1,13 @@
+from contextlib import closing
+from functools import partial
+
 import pytest
 
 from pytest_olympus.errors import NotRun
 from pytest_olympus.opencode.checks import session as session_check
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.checks.dead_hooks import dead_hook_findings
+from pytest_olympus.opencode.checks.installations import OpenCodeInstallations
 from pytest_olympus.runtimes import ordinary
 
 # One service plays every case: the plugin does what the project's file `mode` says.
@@ -39,7 +43,8 @@ def test_a_plugin_that_crashes_is_named_and_one_that_refuses_is_not(
 ):
     def findings(mode):
         opencode_runtime.project.write("mode", mode)
-        return list(session_check.session(OpenCodeContext(pack, opencode_runtime), olympus_opencode_pool))
+        found = session_check.session(OpenCodeContext(pack, opencode_runtime), olympus_opencode_pool)
+        return [each for each in found if each.code != "opencode-not-exercised"]
 
     assert findings("refuses") == []
     assert any(request.compacting for request in opencode_runtime.model.requests)
@@ -59,6 +64,24 @@ def test_a_plugin_that_crashes_is_named_and_one_that_refuses_is_not(
         monkeypatch.setattr(session_check, "_play_bare", lambda *_: [])  # once is enough
     with pytest.raises(NotRun, match="needs no-such-linter"):
         findings("lacks")
+
+
+def test_each_hook_that_did_not_fire_is_listed_as_not_exercised(packs, olympus_work, olympus_opencode_pool):
+    plugin = """export default { id: "many", async setup(ctx) {
+      await ctx.tool.hook("execute.before", (call) => { if (call.tool === "shell") throw new Error("No commands.") })
+      await ctx.session.hook("compaction", () => {})
+      await ctx.session.hook("retry", () => {})
+      await ctx.session.hook("farewell", () => {})
+      await ctx.shell.hook("create.before", () => {})
+      for (const name of ["prompt"]) await ctx.session.hook(name, () => {})
+    } }"""
+    other = 'export default { id: "o", setup(c) { c.session.hook("model.request", () => {}, { providerID: "x" }) } }'
+    pack = packs.read({MOODY: plugin, ".opencode/plugins/other.ts": other})
+    with closing(OpenCodeInstallations(pack, olympus_work, olympus_opencode_pool)) as installations:
+        check = partial(session_check.session, pool=olympus_opencode_pool)
+        found = list(installations.check_every_scope(check, lambda *_: None))
+    assert {(each.code, each.warning) for each in found} == {("opencode-not-exercised", True)}
+    assert [each.place for each in found] == [*(f"{MOODY}:{n}" for n in (4, 5, 6, 7)), ".opencode/plugins/other.ts:1"]
 
 
 def test_the_plan_agents_own_limit_on_edits_is_not_blamed_on_the_pack(opencode_runtime):

@@ -12,13 +12,14 @@ from pytest_olympus.findings import Finding
 from pytest_olympus.formats.documents import read_bytes
 from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.context import OpenCodeContext
-from pytest_olympus.opencode.checks.dead_hooks import dead_hook_findings
+from pytest_olympus.opencode.checks.dead_hooks import dead_hook_findings, hooks_in
+from pytest_olympus.opencode.checks.hook_watch import watching
+from pytest_olympus.opencode.checks.plugin_code import files_of
 from pytest_olympus.opencode.driver.client import Refused
 from pytest_olympus.opencode.driver.installation import Installation
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
 from pytest_olympus.opencode.reader.model import Plugin
-from pytest_olympus.pack.files import PackFile
 from pytest_olympus.runtimes import ordinary
 from pytest_olympus.runtimes.checks import all_of
 from pytest_olympus.runtimes.notifier import notifier
@@ -43,8 +44,21 @@ _GUARDED_STEPS: tuple[tuple[str, str, Step], ...] = (
 
 
 def session(context: OpenCodeContext, pool: ServicePool) -> Iterator[Finding]:
+    hooks = []
     for plugin in context.declared.plugins:
-        yield from dead_hook_findings(_files_of(context, plugin))
+        files = files_of(context.pack, plugin)
+        yield from dead_hook_findings(files)
+        if plugin.server:
+            hooks += [hook for hook in hooks_in(files) if not hook.is_slip]
+    with watching(context, hooks) as unfired:
+        failures = _failures(context)
+    if not any(failure.is_certain for failure in failures):  # after a crash, later hooks have no chance to fire
+        yield from unfired
+    own = ordinary.due_to_pack(failures, lambda: _play_bare(context, pool), context.release)
+    yield from all_of(_judge(context, failure) for failure in own)
+
+
+def _failures(context: OpenCodeContext) -> list[Failure]:
     logged = _restart_plugins(context) if context.installed.has_plugins else len(context.loaded.service.log())
     try:
         failures = _play_pack(context)
@@ -61,8 +75,7 @@ def session(context: OpenCodeContext, pool: ServicePool) -> Iterator[Finding]:
     if context.installed.has_plugins:
         for cause in _UNCAUGHT.findall(_whole_log(context), logged):
             failures.append(Failure("the work in the background", cause))
-    own = ordinary.due_to_pack(list(dict.fromkeys(failures)), lambda: _play_bare(context, pool), context.release)
-    yield from all_of(_judge(context, failure) for failure in own)
+    return list(dict.fromkeys(failures))
 
 
 def _restart_plugins(context: OpenCodeContext) -> int:
@@ -174,8 +187,4 @@ def _suspects(context: OpenCodeContext, failure: Failure) -> list[Plugin]:
 
 
 def _code_of(context: OpenCodeContext, plugin: Plugin) -> bytes:
-    return b"\n".join(read_bytes(file.path) for file in _files_of(context, plugin))
-
-
-def _files_of(context: OpenCodeContext, plugin: Plugin) -> list[PackFile]:
-    return [file for file in context.pack.files if f"{file.dest}/".startswith(f"{plugin.dest}/")]
+    return b"\n".join(read_bytes(file.path) for file in files_of(context.pack, plugin))
