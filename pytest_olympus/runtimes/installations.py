@@ -53,6 +53,10 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
     ) -> AbstractContextManager[ContextT]:
         """A context for one check. Leaving it ends the check's sessions."""
 
+    def _allows_batches(self, installation: InstallationT) -> bool:
+        """False if a check could pass in company where it fails alone."""
+        return True
+
     def _tidy(self, installation: InstallationT) -> None:
         """Called after a check or a batch, when no session is running. It may restart the runtime."""
 
@@ -79,8 +83,9 @@ class Installations(ABC, Generic[InstallationT, ContextT]):
             self._started.add(scope)
             # The runtime starts here, on one thread. If it cannot, each check will say so in its own turn.
             with suppress(OlympusError), self.server.playing() as model, self.context(scope, model, _discard):
-                tidy = partial(self._tidy, self._installation(scope))
-                self._batches[scope] = Batches(self.server, partial(self._open_in, scope), tidy)
+                if self._allows_batches(installation := self._installation(scope)):
+                    tidy = partial(self._tidy, installation)
+                    self._batches[scope] = Batches(self.server, partial(self._open_in, scope), tidy)
         passed = self._batches[scope].result(upcoming) if scope in self._batches else None
         if passed is None:
             self.end_batches()

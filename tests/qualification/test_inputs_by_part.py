@@ -118,3 +118,13 @@ def test_a_file_beside_a_skill_that_others_may_load_picks_every_part(author, fil
 def test_a_trace_case_may_be_the_renderers_output(author):
     author.write({"olympus.yaml": FILES["olympus.yaml"] + "render: {check: [render, --check]}\n"}).commit()
     assert picked_after(author, "cases/one.yaml") == {"traces::case[one]", "render::check_passes"}
+
+
+@pytest.mark.parametrize(
+    ("code", "is_picked"),
+    [('ctx.tool.hook("execute.before", () => {})', False), ('Bun.file(".agents/skills/lint/SKILL.md").text()', True)],
+)
+def test_a_plugin_that_may_read_a_part_makes_every_agent_depend_on_it(author, code, is_picked):
+    author.write({".opencode/plugins/p.js": f'export default {{ id: "p", async setup(ctx) {{ await {code} }} }}'})
+    author.commit()
+    assert ("opencode::edits[a]" in picked_after(author, ".agents/skills/lint/SKILL.md")) == is_picked

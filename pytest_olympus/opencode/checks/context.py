@@ -16,10 +16,11 @@ from pytest_olympus.opencode.driver.run import OpenCodeRun
 from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
 from pytest_olympus.opencode.reader.model import Command, OpenCodePack
 from pytest_olympus.opencode.reader.permissions import at_home
+from pytest_olympus.opencode.reader.texts import SHELL_PART
 from pytest_olympus.pack.config.installer import InstallScope
 from pytest_olympus.pack.model import Pack
 from pytest_olympus.runtimes import Step, delegate
-from pytest_olympus.runtimes.batch import BATCH_DEADLINE, Share
+from pytest_olympus.runtimes.batch import BATCH_DEADLINE, PlayAlone, Share
 from pytest_olympus.runtimes.checks import DONE, CheckContext, approve, optional
 from pytest_olympus.runtimes.model import ScriptedModel
 from pytest_olympus.runtimes.run import AnswerAsk
@@ -153,13 +154,19 @@ class OpenCodeContext(CheckContext[OpenCodeRuntime]):
                         return [caller, *chain]
                     seen.add(caller)
                     chains.append([caller, *chain])
-        for command in self.installed.commands.values():
-            if command.agent == agent and command.model is None:
-                return command
+        if starters := [each for each in self.installed.commands.values() if each.agent == agent and not each.model]:
+            command = min(starters, key=lambda each: bool(SHELL_PART.search(each.template)))
+            self.leave_batch_for(command)
+            return command
         stuck = (name for name in self.agents if name != agent and not self.runnable(name))
         if any(self._delegating(name, agent) != "deny" for name in stuck):
             raise NotRun(f"{self.release} lacks the model or effort of its callers; see opencode::agent_runs.")
         raise NotRun(f"No agent may delegate to {agent!r} and no command starts it, so it cannot be run.")
+
+    def leave_batch_for(self, command: Command) -> None:
+        """Raises `PlayAlone` in a batch, if the command has a shell part."""
+        if self.share and SHELL_PART.search(command.template):
+            raise PlayAlone("a shell part may change the project")
 
     def depth_of(self, agent: str) -> int:
         way = self.way_to(agent)

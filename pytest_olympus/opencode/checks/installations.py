@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from pytest_olympus.opencode.checks.context import OpenCodeContext
+from pytest_olympus.opencode.checks.plugin_code import may_watch_sessions
 from pytest_olympus.opencode.driver.installation import Installation, installed
 from pytest_olympus.opencode.driver.pool import ServicePool
 from pytest_olympus.opencode.driver.runtime import OpenCodeRuntime
@@ -37,6 +38,10 @@ class OpenCodeInstallations(Installations[Installation, OpenCodeContext]):
     ) -> Iterator[OpenCodeContext]:
         with closing(OpenCodeRuntime(installation, model, attach)) as runtime:
             yield OpenCodeContext(self.pack, runtime, scope)
+
+    def _allows_batches(self, installation: Installation) -> bool:
+        """A plugin that remembers the latest agent, say, would hold one agent to the rules of another."""
+        return not may_watch_sessions(installation.pack, offline=installation.offline)
 
     def _tidy(self, installation: Installation) -> None:
         installation.service.recover()

@@ -40,8 +40,7 @@ def skill(context: OpenCodeContext, name: str) -> Iterator[Finding]:
         yield not_loaded(context, f"the skill {name!r}", place)
         return
     user = context.first_agent(lambda agent: context.decide(agent, "skill", name) != "deny", "may use the skill")
-    # A plugin could hang on one skill, or change what another one gives.
-    if context.share and not context.installed.has_plugins:
+    if context.share:
         family, requests, given = _load_in_shared_session(context, context.share, user, name)
     else:
         family = context.run_as(user, call("skill", id=name))

@@ -128,8 +128,8 @@ class _Attempt:
 
 
 def _play(context: OpenCodeContext, name: str, attempts: list[_Attempt]) -> None:
-    """In a batch the attempts share a session, unless a limit on steps or a plugin's memory could come into it."""
-    if context.share and context.agents[name].steps is None and not context.installed.has_plugins:
+    """In a batch the attempts share a session, unless a limit on steps could come into it."""
+    if context.share and context.agents[name].steps is None:
         _play_in_one_session(context, name, attempts)
         return
     for attempt in attempts:

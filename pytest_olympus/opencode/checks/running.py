@@ -19,7 +19,6 @@ from pytest_olympus.opencode.checks.loading import not_loaded
 from pytest_olympus.opencode.checks.shell_parts import judge_shell_parts
 from pytest_olympus.opencode.reader.model import route_name
 from pytest_olympus.opencode.reader.permissions import Decision
-from pytest_olympus.opencode.reader.texts import SHELL_PART
 from pytest_olympus.opencode.reader.wildcard import is_literal
 from pytest_olympus.runtimes import delegate, together
 from pytest_olympus.runtimes.batch import PlayAlone
@@ -142,8 +141,8 @@ def command(context: OpenCodeContext, name: str) -> Iterator[Finding]:
         yield not_loaded(context, f"the command /{name}", place)
         return
     declared = context.installed.commands[name]
-    if context.share and SHELL_PART.search(source.template + declared.template):
-        raise PlayAlone("a shell part may change the project")
+    context.leave_batch_for(source)
+    context.leave_batch_for(declared)
     agent, in_child = context.command_agent(declared)
     if agent not in context.agents:
         yield context.unknown_agent(agent, f"/{name} names the agent {agent!r}, which {context.release} lacks", place)
