@@ -75,13 +75,21 @@ def test_each_hook_that_did_not_fire_is_listed_as_not_exercised(packs, olympus_w
       await ctx.shell.hook("create.before", () => {})
       for (const name of ["prompt"]) await ctx.session.hook(name, () => {})
     } }"""
-    other = 'export default { id: "o", setup(c) { c.session.hook("model.request", () => {}, { providerID: "x" }) } }'
-    pack = packs.read({MOODY: plugin, ".opencode/plugins/other.ts": other})
+    other = 'import { setup } from "../lib/hooks.ts"\nexport default { id: "other", setup }'
+    imported = 'export function setup(c) { c.session.hook("model.request", () => {}, { providerID: "x" }) }'
+    pack = packs.read({MOODY: plugin, ".opencode/plugins/other.ts": other, ".opencode/lib/hooks.ts": imported})
     with closing(OpenCodeInstallations(pack, olympus_work, olympus_opencode_pool)) as installations:
         check = partial(session_check.session, pool=olympus_opencode_pool)
         found = list(installations.check_every_scope(check, lambda *_: None))
     assert {(each.code, each.warning) for each in found} == {("opencode-not-exercised", True)}
-    assert [each.place for each in found] == [*(f"{MOODY}:{n}" for n in (4, 5, 6, 7)), ".opencode/plugins/other.ts:1"]
+    assert [each.place for each in found] == [*(f"{MOODY}:{n}" for n in (4, 5, 6, 7)), ".opencode/lib/hooks.ts:1"]
+
+
+def test_the_hooks_of_a_plugin_from_npm_are_not_vouched_for(opencode_runtime, packs, monkeypatch):
+    declared = packs.read({"opencode.json": '{"plugins": ["far-away"]}', "olympus.yaml": "external: run\n"})
+    monkeypatch.setattr(session_check, "_failures", lambda context: [])
+    (finding,) = session_check.session(OpenCodeContext(declared, opencode_runtime), None)
+    assert (finding.code, finding.file) == ("opencode-not-exercised", "opencode.json")
 
 
 def test_the_plan_agents_own_limit_on_edits_is_not_blamed_on_the_pack(opencode_runtime):

@@ -6,9 +6,11 @@ import re
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.formats.documents import read_bytes
+from pytest_olympus.formats.node_modules import import_closure
 from pytest_olympus.opencode.reader.model import Plugin
 from pytest_olympus.pack.files import PackFile
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.references.model import text_of
 
 _SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
 # The module that is imported may lie outside the plugin's own files.
@@ -21,6 +23,15 @@ _READS_PARTS = re.compile(
 
 def files_of(pack: Pack, plugin: Plugin) -> list[PackFile]:
     return [file for file in pack.files if f"{file.dest}/".startswith(f"{plugin.dest}/")]
+
+
+def files_with_imports(pack: Pack, plugin: Plugin) -> list[PackFile]:
+    """The plugin's files, and those of the pack that they import."""
+    by_dest = {file.dest: file for file in pack.files if file.scope == plugin.scope}
+    own = files_of(pack, plugin)
+    scripts = [file.dest for file in own if file.dest in by_dest and _SCRIPT.search(file.dest)]
+    imports = import_closure(scripts, by_dest, lambda dest: text_of(by_dest[dest]).encode())
+    return list(dict.fromkeys([*own, *(by_dest[each.found] for each in imports if each.found)]))
 
 
 def may_watch_sessions(pack: Pack, *, offline: bool) -> bool:

@@ -14,7 +14,7 @@ from pytest_olympus.opencode import codes
 from pytest_olympus.opencode.checks.context import OpenCodeContext
 from pytest_olympus.opencode.checks.dead_hooks import dead_hook_findings, hooks_in
 from pytest_olympus.opencode.checks.hook_watch import watching
-from pytest_olympus.opencode.checks.plugin_code import files_of
+from pytest_olympus.opencode.checks.plugin_code import files_with_imports
 from pytest_olympus.opencode.driver.client import Refused
 from pytest_olympus.opencode.driver.installation import Installation
 from pytest_olympus.opencode.driver.pool import ServicePool
@@ -46,9 +46,12 @@ _GUARDED_STEPS: tuple[tuple[str, str, Step], ...] = (
 def session(context: OpenCodeContext, pool: ServicePool) -> Iterator[Finding]:
     hooks = []
     for plugin in context.declared.plugins:
-        files = files_of(context.pack, plugin)
+        files = files_with_imports(context.pack, plugin)
         yield from dead_hook_findings(files)
-        if plugin.server:
+        if plugin.external and context.pack.setup.config.external == "run":
+            message = f"hooks of {plugin.name} may not have been exercised: its code is not part of the pack"
+            yield codes.NOT_EXERCISED.warning(message, plugin.file, plugin.line)
+        elif plugin.server:
             hooks += [hook for hook in hooks_in(files) if not hook.is_slip]
     with watching(context, hooks) as unfired:
         failures = _failures(context)
@@ -187,4 +190,4 @@ def _suspects(context: OpenCodeContext, failure: Failure) -> list[Plugin]:
 
 
 def _code_of(context: OpenCodeContext, plugin: Plugin) -> bytes:
-    return b"\n".join(read_bytes(file.path) for file in files_of(context.pack, plugin))
+    return b"\n".join(read_bytes(file.path) for file in files_with_imports(context.pack, plugin))
