@@ -67,6 +67,8 @@ class Author:
         ours = ("PYTEST_", "GITHUB_", "FORCE_COLOR", "PY_COLORS")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         self.env |= {"TMPDIR": str(folder / "tmp"), "COLUMNS": "120"}
+        # A run takes workers only if its test asks, whatever the machine has. The other tests keep the cores busy.
+        self.env["PYTEST_XDIST_AUTO_NUM_WORKERS"] = "1"
 
     def write(self, files):
         for name, content in files.items():
@@ -95,7 +97,7 @@ class Author:
     def pytest(self, *args, cwd=None, env=None, stdin=""):
         cwd = Path(cwd or self.path)
         before = set(cwd.glob(".olympus/*/report.json"))
-        done = self._run(["-m", "pytest", *args], cwd, env, stdin)
+        done = self.run_module("pytest", args, cwd, env, stdin)
         named = [cwd / str(arg).partition("=")[2] for arg in args if str(arg).startswith("--olympus-evidence=")]
         made = [path.parent for path in set(cwd.glob(".olympus/*/report.json")) - before]
         run = Run(done, next(iter(named + made), None))
@@ -105,11 +107,12 @@ class Author:
 
     def command(self, *args, cwd=None, env=None):
         """Run `pytest-olympus`."""
-        return Run(self._run(["-m", "pytest_olympus.cli", *args], cwd or self.path, env, ""), None)
+        return Run(self.run_module("pytest_olympus.cli", args, cwd or self.path, env, ""), None)
 
-    def _run(self, args, cwd, env, stdin):
+    def run_module(self, module, args, cwd, env, stdin):
+        argv = [sys.executable, "-m", module, *args]
         options = {"capture_output": True, "encoding": "utf-8", "errors": "replace", "timeout": 300}
-        return subprocess.run([sys.executable, *args], cwd=cwd, env=self.env | (env or {}), input=stdin, **options)
+        return subprocess.run(argv, cwd=cwd, env=self.env | (env or {}), input=stdin, **options)
 
 
 @pytest.fixture

@@ -101,7 +101,7 @@ def test_every_kind_of_check_fails_on_a_pack_with_that_fault(author, rich, packs
             ".opencode/plugins/status/tui.tsx": 'export default { id: "other", setup() { throw new Error("bang") } }',
         }
     )
-    run = author.qualify("RUNTIME")
+    run = author.qualify("RUNTIME", env={"PYTEST_XDIST_AUTO_NUM_WORKERS": "2"})
     wanted = [
         ("roster", "opencode-not-loaded", "did not load the command 'broken'"),
         ("roster", "opencode-unknown-agent", "no plugin registered an agent 'nobody'"),

@@ -1,6 +1,6 @@
 """An edit to one part runs that part's checks, and an edit that others can see runs them all.
 
-The runs only collect: the plan is what is judged here, and test_random_edits.py holds it against real runs.
+The runs only collect: the plan is what is judged here, and test_edits.py holds it against real runs.
 """
 
 import pytest

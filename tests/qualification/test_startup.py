@@ -2,6 +2,8 @@
 
 import errno
 import importlib
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -14,8 +16,6 @@ from pytest_olympus.qualification.selection.standard_suites import standard_suit
 
 AGENT = "---\ndescription: Works\nmode: subagent\n---\nWork.\n"
 FAILING = "@pytest.mark.fast\ndef test_a(): assert False"
-# As the installed command starts, with the current folder off the path.
-COMMAND = ["-P", "-m", "pytest_olympus.cli", "run"]
 
 
 def test_the_run_command_loads_no_plugin_conftest_or_module_of_the_pack(author, tmp_path):
@@ -23,7 +23,9 @@ def test_the_run_command_loads_no_plugin_conftest_or_module_of_the_pack(author, 
     names = ("conftest.py", "tests/conftest.py", "theirs.py", "yaml.py", "json.py", "struct.py", "execnet.py")
     author.write(dict.fromkeys(names, tell) | {".opencode/agents/a.md": AGENT})
     author.write({"pytest.ini": "[pytest]\naddopts = -p theirs\npythonpath = .\n"})
-    done = author._run([*COMMAND, "-n", "1"], author.path, None, "")
+    # As the installed command starts, with the current folder off the path.
+    command = [sys.executable, "-P", "-m", "pytest_olympus.cli", "run", "-n", "1"]
+    done = subprocess.run(command, cwd=author.path, env=author.env, capture_output=True, text=True)
     assert "QUALIFICATION PROFILE: FAST PASS" in done.stdout, done
     assert not (tmp_path / "loaded").exists()
 

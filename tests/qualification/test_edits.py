@@ -3,12 +3,13 @@
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 
 import pytest
 
-pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="300 runs are too slow without fork")
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="so many runs are too slow without fork")
 
 SUITE = """
 from pathlib import Path
@@ -31,93 +32,106 @@ expect: {agents: {a: {mode: subagent}}}
 checks: [{name: script, run: [tools/check.sh], inputs: [tools/data.toml]}]
 release: {version: {file: VERSION}, docs: [README.md]}
 """
+DATA = ["declared/0.txt", "undeclared/0.txt", "shared/0.txt"]
 FILES = {
-    **dict.fromkeys(["declared/0.txt", "declared/1.txt", "undeclared/0.txt", "undeclared/1.txt"], "good data"),
-    "shared/0.txt": "good data",
+    **dict.fromkeys([*DATA, "declared/1.txt", "undeclared/1.txt"], "good data"),
     "tools/check.sh": "#!/bin/sh\ngrep -q good tools/data.toml\n",
     "tools/data.toml": "good = 1\n",
     "VERSION": "1.2.3",
     "README.md": "# Pack\n\nVersion 1.2.3 is very good for your use.\n",
 }
-SPOILT = {"good": "evil", "subagent": "sometime", "very good for your": "not yet tagged for", "1.2.3": "1.2 x"}
+# One file for each way in which a check can depend on a file.
+NEEDED = [*DATA, "tools/check.sh", "tools/data.toml", "VERSION", "README.md", ".opencode/agents/a.md"]
+SPOILT = {"very good for your": "not yet tagged for", "good": "evil", "subagent": "sometime", "1.2.3": "1.2 x"}
 
-# One interpreter forks every run, which saves 300 start-ups. Each run is the real plugin.
 FORKS_RUNS = """
-import json, os, sys, pytest
-def run(args):
-    if not (child := os.fork()):
-        os.dup2(2, 1)
-        os._exit(pytest.main(args))
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-import pytest_olympus.qualification.startup.launch, pytest_olympus.pack.reader
-import pytest_olympus.sandbox.processes.process, xdist.plugin
+import gc, json, os, sys, pytest, xdist.plugin
+import pytest_olympus.qualification.startup.launch, pytest_olympus.qualification.startup.session
+import pytest_olympus.opencode.reading, pytest_olympus.codex.reading, pytest_olympus.release.claims
+import pytest_olympus.sandbox.processes.process, pytest_olympus.sandbox.home
+gc.freeze()
 for line in sys.stdin:
-    print(run(json.loads(line)), flush=True)
+    log, args = json.loads(line)
+    if not (child := os.fork()):
+        with open(log, "w") as file:
+            os.dup2(file.fileno(), 1)
+            os.dup2(file.fileno(), 2)
+        code = pytest.main(args)
+        sys.stdout.flush()
+        os._exit(code)
+    print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
 """
 
 
-def edit(path, chance):
-    kind = chance.choice(["bytes", "bytes", "bytes", "append", "mode", "rename", "delete"])
+@pytest.fixture
+def author(author, tmp_path):
+    """One interpreter imports the plugin and forks every run. Starting afresh would take longer than the checks do."""
+    log = tmp_path / "run.log"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", FORKS_RUNS], cwd=author.path, env=author.env, **pipes) as forker:
+
+        def run_module(module, args, *_):
+            assert module == "pytest"
+            print(json.dumps([str(log), args]), file=forker.stdin, flush=True)
+            exit_code = int(forker.stdout.readline())
+            return subprocess.CompletedProcess(args, exit_code, log.read_text("utf-8"), "")
+
+        author.run_module = run_module
+        yield author
+
+
+def spoil(path):
+    """The file keeps its size and its time."""
     before, text = path.stat(), path.read_text()
-    if kind == "bytes":
-        old = chance.choice([word for word in SPOILT if word in text])
-        path.write_text(text.replace(old, SPOILT[old]))
-        assert path.stat().st_size == before.st_size
-        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    elif kind == "append":
-        path.write_text(f"{text}\n")
-    elif kind == "mode":
-        path.chmod(before.st_mode ^ 0o111)
-    elif kind == "rename":
-        path.rename(path.with_name(f"moved-{path.name}"))
-    else:
-        path.unlink()
-    return kind
+    old = next(word for word in SPOILT if word in text)
+    path.write_text(text.replace(old, SPOILT[old]))
+    assert path.stat().st_size == before.st_size
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_fifty_random_edits(author, tmp_path, seed):
+def flip_run_bit(path):
+    path.chmod(path.stat().st_mode ^ 0o111)
+
+
+def rename(path):
+    path.rename(path.with_name(f"moved-{path.name}"))
+
+
+def undo_edits(author):
+    # `git reset` goes by sizes and times, and so could miss what `spoil` did.
+    author.git("read-tree", "HEAD")
+    author.git("checkout-index", "--all", "--force")
+    author.git("clean", "-fdq")
+
+
+@pytest.mark.parametrize(
+    ("edit", "names", "is_staged"),
+    [
+        pytest.param(spoil, NEEDED, False, id="bytes"),
+        pytest.param(spoil, NEEDED, True, id="staged bytes"),
+        pytest.param(flip_run_bit, [*DATA, "tools/check.sh"], False, id="mode"),
+        pytest.param(rename, NEEDED, True, id="staged rename"),
+        pytest.param(os.remove, NEEDED, False, id="deletion"),
+    ],
+)
+def test_an_edit_that_breaks_a_check_fails_a_reuse_run_and_a_changed_run(author, edit, names, is_staged):
     author.write_suite(SUITE, CONFIG).write(FILES)
     (author.path / "tools/check.sh").chmod(0o755)
     author.commit()
-    chance, failures, options = random.Random(seed), 0, {"cwd": author.path, "env": author.env, "text": True}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([sys.executable, "-c", FORKS_RUNS], **pipes, **options) as forker:
-
-        def run(*args):
-            print(json.dumps(["--olympus-profile=FAST", *args]), file=forker.stdin, flush=True)
-            return int(forker.stdout.readline())
-
-        # The other runs keep their evidence elsewhere, so the only results on offer for reuse are these passes.
-        assert run() == 0
-        elsewhere = [f"--olympus-evidence={tmp_path / name}" for name in ("full", "changed")]
-        (recorded,) = author.path.glob(".olympus/*Z-*")
-        for _ in range(50):
-            name = chance.choice([*FILES, ".opencode/agents/a.md"])
-            kind = edit(author.path / name, chance)
-            if chance.random() < 0.3:
-                author.git("add", "--all")
-            if run(elsewhere[0]):
-                failures += 1
-                assert run("--olympus-reuse"), f"reuse passed after {kind} of {name}"
-                assert run("--olympus-changed", elsewhere[1]), f"changed passed after {kind} of {name}"
-            author.git(
-                "clean",
-                "-fdxq",
-                "--exclude",
-                recorded.name,
-                "--exclude",
-                "digests",
-                "--exclude",
-                ".gitignore",
-                "--exclude",
-                "__pycache__",
-            )
-            author.git("read-tree", "HEAD")
-            author.git("checkout-index", "--all", "--force")
-            author.git("clean", "-fdq")
-        assert run("--olympus-reuse") == 0
-    assert failures >= 25
+    assert author.qualify("FAST").exit == 0
+    for name in names:
+        edit(author.path / name)
+        if is_staged:
+            author.git("add", "--all")
+        for option in ("--olympus-reuse", "--olympus-changed"):
+            run = author.qualify("FAST", option)
+            assert run.exit != 0, (name, option, run)
+            # A later failure would veto the first run's pass, which must stay on offer.
+            if run.bundle:
+                shutil.rmtree(run.bundle)
+        undo_edits(author)
+    restored = author.qualify("FAST", "--olympus-reuse")
+    assert (restored.exit, restored.check("declared::declared")["reused"]) == (0, True), restored
 
 
 AGENT = "---\ndescription: Works\nmode: {}\nmodel: openai/gpt-6-luna\npermission:\n  edit: deny\n---\nWork.\n"
