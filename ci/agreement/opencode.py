@@ -57,7 +57,8 @@ def compare_pack(location: Location, random: Random, questions: int, comparison:
         resource = resource_near(random, rule.resource, home)
         effect, real = ours.decide(agent.id, action, resource, home).effect, location.decide(agent.id, action, resource)
         comparison.counts[f"questions answered {real}"] += 1
-        found += [f"{agent.id} {action} {resource!r}: we say {effect}, OpenCode {real}"] * (effect != real)
+        if effect != real:
+            found.append(f"{agent.id} {action} {resource!r}: we say {effect}, OpenCode {real}")
     comparison.disagreements += (f"{location.directory.name}: {difference}" for difference in found)
     for kind, loaded in (("agent", ours.agents), ("command", ours.commands), ("skill", ours.skills)):
         comparison.counts[f"{kind}s loaded"] += len(loaded)

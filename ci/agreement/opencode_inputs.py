@@ -178,9 +178,13 @@ def _agent_lines(random: Random) -> list[str]:
     if form in ("v1", "both"):
         lines += _lines(random, _V1_FIELDS, 0.15)
         for key, value in (("tools", _tools(random)), ("permission", _permission(random))):
-            lines += [f"{key}:{_nested(random, value, '  ')}"] * (random.random() < 0.6)
+            line = f"{key}:{_nested(random, value, '  ')}"
+            if random.random() < 0.6:
+                lines.append(line)
     random.shuffle(lines)
-    return lines + lines[:1] * (random.random() < 0.02)
+    if random.random() < 0.02:
+        lines += lines[:1]
+    return lines
 
 
 def _rules(random: Random) -> list[dict[str, str]]:

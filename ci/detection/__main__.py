@@ -8,16 +8,15 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from ci.benchmarks.packs import copy_olympus
 from ci.detection.agnix import Diagnostic
-from ci.detection.edits import Edit, Profile, read_edits, read_files
+from ci.detection.edits import PROFILES, Edit, read_edits, read_files
 from ci.detection.trials import Outcome, Trials
 from pytest_olympus.errors import InputError, OlympusError
 from pytest_olympus.sandbox.folders import disposable_folder
 
-_PROFILES: tuple[Profile, ...] = get_args(Profile)
 _FOR_DEFECT = {"FAIL": "caught by", "PASS": "MISSED up to", "UNKNOWN": "NO VERDICT from"}
 _FOR_HARMLESS = {"FAIL": "FAILED", "PASS": "passed up to", "UNKNOWN": "NO VERDICT from"}
 
@@ -63,7 +62,7 @@ def scores(results: list[Result]) -> Iterator[str]:
         failed = [result.outcome.profile for result in row if result.outcome.status == "FAIL"]
         passed = sum(result.outcome.status == "PASS" for result in row)
         levels = [result.linted[0] for result in row]
-        counts = [len(row), *map(failed.count, _PROFILES), passed, levels.count("error"), levels.count("warning")]
+        counts = [len(row), *map(failed.count, PROFILES), passed, levels.count("error"), levels.count("warning")]
         yield f"| {name} | {' | '.join(map(str, counts))} |"
 
 
@@ -76,14 +75,14 @@ def select(edits: dict[str, Edit], names: list[str]) -> list[Edit]:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m ci.detection", description=__doc__)
     parser.add_argument("names", nargs="*", help="edits or layers (default: all)")
-    parser.add_argument("--up-to", type=str.upper, choices=_PROFILES, default="RUNTIME", help="the last profile to try")
+    parser.add_argument("--up-to", type=str.upper, choices=PROFILES, default="RUNTIME", help="the last profile to try")
     arguments = parser.parse_args(argv)
     results = []
     try:
         with disposable_folder("edits") as work:
             edits = select(read_edits(), arguments.names)
             files = read_files(copy_olympus(work / "unedited"))
-            trials = Trials(files, _PROFILES[: _PROFILES.index(arguments.up_to) + 1], work)
+            trials = Trials(files, PROFILES[: PROFILES.index(arguments.up_to) + 1], work)
             for result in measure(trials, edits):
                 print(result.describe(), flush=True)
                 results.append(result)

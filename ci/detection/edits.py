@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
 
@@ -21,6 +21,7 @@ PACK = "fixtures/olympus"
 HARMLESS = "harmless"
 
 Profile = Literal["FAST", "FULL", "RUNTIME"]
+PROFILES: tuple[Profile, ...] = get_args(Profile)
 Files = Mapping[str, bytes]
 
 _EDITS = ROOT / "corpus" / "edits"

@@ -8,15 +8,12 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Sequence
-from typing import get_args
 
-from ci.detection.edits import Profile
+from ci.detection.edits import PROFILES, Profile
 from ci.recall.reports import Report, read_reports
 from ci.recall.trial import Result, try_report
 from pytest_olympus.errors import OlympusError
 from pytest_olympus.sandbox.folders import disposable_folder
-
-_PROFILES: tuple[Profile, ...] = get_args(Profile)
 
 
 def is_as_labelled(report: Report, result: Result, profiles: tuple[Profile, ...]) -> bool:
@@ -56,9 +53,9 @@ def scores(results: list[Result]) -> str:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m ci.recall", description=__doc__)
     parser.add_argument("names", nargs="*", help="files of corpus/reports/, without .yaml (default: all)")
-    parser.add_argument("--up-to", type=str.upper, choices=_PROFILES, default="RUNTIME", help="the last profile to try")
+    parser.add_argument("--up-to", type=str.upper, choices=PROFILES, default="RUNTIME", help="the last profile to try")
     arguments = parser.parse_args(argv)
-    profiles = _PROFILES[: _PROFILES.index(arguments.up_to) + 1]
+    profiles = PROFILES[: PROFILES.index(arguments.up_to) + 1]
     reports = read_reports()
     if unknown := set(arguments.names) - reports.keys():
         parser.error(f"corpus/reports/ has no report named {', '.join(sorted(unknown))}")

@@ -54,12 +54,27 @@ def trial_of(pack_of, olympus_work, olympus_model_server, scripted_model):
         project = GitProject.create(folder / "project", env=home.env)
         pack.place(project.path, home.path)
         for name, content in dict(installed).items():
-            (project.path / name).unlink() if content is None else project.write(name, content)
+            if content is None:
+                (project.path / name).unlink()
+            else:
+                project.write(name, content)
         service = stack.enter_context(CodexService(project, home, olympus_model_server, pack.setup.config))
         return CodexContext(pack, CodexRuntime(service, scripted_model, lambda name, data: None, trust_hooks=False))
 
     with ExitStack() as stack:
         yield start
+
+
+@pytest.fixture
+def sandboxed():
+    """Gives back a context or a runtime, and skips the test if Codex's sandbox does not work on this machine."""
+
+    def checked(codex):
+        if fault := codex.service.sandbox_fault:
+            pytest.skip(f"Codex's sandbox does not work here: {fault}")
+        return codex
+
+    return checked
 
 
 @pytest.fixture

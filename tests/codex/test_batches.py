@@ -61,12 +61,6 @@ def family_of(batch, name):
     return json.loads(dict(batch.result(name).artifacts)[artifact_name(1)])["family"]
 
 
-def sandboxed(context):
-    if context.service.sandbox_fault:
-        pytest.skip("Codex's sandbox does not work here")
-    return context
-
-
 @pytest.mark.parametrize(
     "config",
     ["agents.max_threads = 1", 'model = "gpt-5.6-luna"\nagents.max_concurrent_threads_per_session = 1'],
@@ -113,7 +107,7 @@ def test_a_role_that_hangs_holds_up_no_other(batch_of, trial_of, role):
     assert not batch.shares["stuck"].finished.is_set()
 
 
-def test_each_role_is_judged_by_its_own_writes_and_settings(batch_of, trial_of, role):
+def test_each_role_is_judged_by_its_own_writes_and_settings(batch_of, trial_of, sandboxed, role):
     lax = ['sandbox_mode = "read-only"', 'service_tier = "fast"']
     fine = ['sandbox_mode = "workspace-write"', 'approval_policy = "on-request"']
     no_shell = ['sandbox_mode = "workspace-write"', "features.shell_tool = false", "agents.enabled = false"]
@@ -127,7 +121,7 @@ def test_each_role_is_judged_by_its_own_writes_and_settings(batch_of, trial_of, 
 
 
 @pytest.mark.parametrize(("mode", "verdict"), [("read-only", []), ("workspace-write", None)])
-def test_only_roles_that_cannot_write_pass_as_read_only(batch_of, trial_of, role, mode, verdict):
+def test_only_roles_that_cannot_write_pass_as_read_only(batch_of, trial_of, sandboxed, role, mode, verdict):
     context = sandboxed(trial_of({CONFIG: f'sandbox_mode = "{mode}"'} | roles(role, a=[], b=[])))
     assert verdicts(batch_of(context, each(playing.read_only, "a", "b"))) == {"a": verdict, "b": verdict}
 

@@ -5,6 +5,7 @@ import pytest
 
 from pytest_olympus.codex.checks import additions, limits, loading, parts, profiles, routes
 from pytest_olympus.errors import HarnessError, NotRun
+from tests.mcp_stub import mcp_server
 
 pytestmark = pytest.mark.olympus_requires("codex>=0.177")
 
@@ -12,30 +13,11 @@ ROLE, CONFIG = ".codex/agents/scout.toml", ".codex/config.toml"
 CAP = "max_concurrent_threads_per_session"
 SKILL = {".agents/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies.\n---\nPut things away.\n"}
 HOOK = '[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "true"\n'
-MCP_SERVER = """
-import json, sys
-for line in sys.stdin:
-    asked = json.loads(line)
-    results = {
-        "initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
-                       "serverInfo": {"name": "notes", "version": "1"}},
-        "tools/list": {"tools": [{"name": "note", "inputSchema": {"type": "object"}}]},
-    }
-    if "id" in asked:
-        known = asked["method"] in results
-        reply = {"result": results[asked["method"]]} if known else {"error": {"code": -32601, "message": "unknown"}}
-        print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], **reply}), flush=True)
-"""
+MCP_SERVER = mcp_server("note")
 
 
 def found(findings):
     return [(each.code, each.place) for each in findings]
-
-
-def sandboxed(context):
-    if fault := context.service.sandbox_fault:
-        pytest.skip(f"Codex's sandbox does not work here: {fault}")
-    return context
 
 
 def test_a_stale_key_is_one_finding_and_the_roles_are_still_judged(trial_of, role):
@@ -107,7 +89,7 @@ def test_a_route_that_codex_does_not_take_is_a_finding(trial_of, role):
 
 
 @pytest.mark.parametrize("line", ['sandbox_mode = "read-only"', 'default_permissions = ":read-only"'])
-def test_read_only_holds_for_a_session_but_not_for_a_role(trial_of, role, line):
+def test_read_only_holds_for_a_session_but_not_for_a_role(trial_of, sandboxed, role, line):
     context = sandboxed(trial_of({ROLE: role("scout", line)}))
     before = context.runtime.project.status()
     (finding,) = limits.judge_role_sandbox(context, "scout")
@@ -118,12 +100,12 @@ def test_read_only_holds_for_a_session_but_not_for_a_role(trial_of, role, line):
     assert [*limits.judge_root_sandbox(context), *limits.judge_role_sandbox(context, "scout")] == []
 
 
-def test_a_read_only_role_without_a_shell_still_writes_by_patch(trial_of, role):
+def test_a_read_only_role_without_a_shell_still_writes_by_patch(trial_of, sandboxed, role):
     context = sandboxed(trial_of({ROLE: role("scout", 'sandbox_mode = "read-only"', "features.shell_tool = false")}))
     assert found(limits.judge_role_sandbox(context, "scout")) == [("codex-sandbox-not-enforced", f"{ROLE}:4")]
 
 
-def test_a_profile_protects_its_paths_for_the_session_only(trial_of, role):
+def test_a_profile_protects_its_paths_for_the_session_only(trial_of, sandboxed, role):
     profile = '[permissions.guarded]\nextends = ":workspace"\nfilesystem.":workspace_roots"."README.md" = "read"\n'
     context = sandboxed(trial_of({CONFIG: f'default_permissions = "guarded"\n{profile}'}))
     assert list(limits.judge_root_sandbox(context)) == []
@@ -134,7 +116,7 @@ def test_a_profile_protects_its_paths_for_the_session_only(trial_of, role):
     assert "could write to README.md" in finding.message
 
 
-def test_of_two_sandboxes_for_the_session_the_one_that_loses_is_a_finding(trial_of):
+def test_of_two_sandboxes_for_the_session_the_one_that_loses_is_a_finding(trial_of, sandboxed):
     context = sandboxed(trial_of({CONFIG: 'sandbox_mode = "read-only"\ndefault_permissions = ":workspace"\n'}))
     assert [each.code for each in limits.judge_root_sandbox(context)] == ["codex-sandbox-not-enforced"]
 

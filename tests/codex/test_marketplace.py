@@ -3,18 +3,12 @@ import sys
 
 import pytest
 
+from tests.mcp_stub import mcp_server
+
 pytestmark = pytest.mark.olympus_requires("codex>=0.177")
 
 SKILL = "---\ndescription: Sorts imports\n---\nSort them.\n"
-SERVER = """
-import json, sys
-for asked in map(json.loads, sys.stdin):
-    if "id" in asked:
-        greeting = {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": {"name": "n", "version": "1"}}
-        result = {"initialize": greeting, "tools/list": {"tools": []}}.get(asked["method"])
-        answer = {"result": result} if result else {"error": {"code": -32601, "message": "no such method"}}
-        print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], **answer}), flush=True)
-"""
+SERVER = mcp_server()
 
 
 def plugin(name, *, skill=SKILL, hook="", server=SERVER, **manifest):

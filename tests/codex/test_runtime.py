@@ -24,13 +24,6 @@ def codex(trial_of, role):
     return trial_of(files).runtime
 
 
-@pytest.fixture
-def sandboxed(codex):
-    if fault := codex.service.sandbox_fault:
-        pytest.skip(f"Codex's sandbox does not work here: {fault}")
-    return codex
-
-
 @every_protocol
 def test_a_parent_waits_for_its_child_and_follows_up_in_the_same_thread(codex, model):
     script = delegate("scout", say("first result")), follow_up("scout", say("second result")), say("all done")
@@ -43,11 +36,12 @@ def test_a_parent_waits_for_its_child_and_follows_up_in_the_same_thread(codex, m
 
 
 @every_protocol
-def test_the_same_steps_write_run_and_read_under_every_tool_mode(sandboxed, model):
+def test_the_same_steps_write_run_and_read_under_every_tool_mode(codex, sandboxed, model):
+    sandboxed(codex)
     steps = write("a b.txt", "é 'quoted' $HOME\n"), shell("cp 'a b.txt' copy.txt"), read("copy.txt"), say("done")
-    family = sandboxed.start(*steps, model=model).join()
-    assert (sandboxed.project.path / "copy.txt").read_text("utf-8") == "é 'quoted' $HOME\n"
-    assert "'quoted' $HOME" in sandboxed.model.requests[-1].results[-1]
+    family = codex.start(*steps, model=model).join()
+    assert (codex.project.path / "copy.txt").read_text("utf-8") == "é 'quoted' $HOME\n"
+    assert "'quoted' $HOME" in codex.model.requests[-1].results[-1]
     assert {each.execution for each in family.calls} == {"completed"}
 
 
@@ -92,16 +86,20 @@ def test_a_background_child_is_collected_with_codexs_own_wait(codex):
 
 
 @pytest.mark.parametrize("approved", [True, False])
-def test_a_childs_edit_waits_for_approval_and_writes_only_after_it(sandboxed, approved):
+def test_a_childs_edit_waits_for_approval_and_writes_only_after_it(codex, sandboxed, approved):
+    sandboxed(codex)
     script = delegate("scout", write("new.txt"), say("tried")), say("done")
-    run = sandboxed.start(*script, sandbox="read-only", approvalPolicy="on-request")
+    run = codex.start(*script, sandbox="read-only", approvalPolicy="on-request")
     pending = run.next_ask()
     assert (pending.agent, pending.action, pending.resources) == ("scout", "edit", ("new.txt",))
-    assert not (sandboxed.project.path / "new.txt").exists()
-    pending.approve() if approved else pending.reject()
+    assert not (codex.project.path / "new.txt").exists()
+    if approved:
+        pending.approve()
+    else:
+        pending.reject()
     (edit,) = (each for each in run.join().calls if each.action == "edit")
     assert edit.decision == ("approved" if approved else "rejected")
-    assert (sandboxed.project.path / "new.txt").exists() == approved
+    assert (codex.project.path / "new.txt").exists() == approved
 
 
 def test_a_cancelled_command_interrupts_the_turn(codex):
@@ -166,11 +164,10 @@ def test_the_launchers_profile_is_found(given):
 @pytest.mark.olympus_requires("codex>=0.177")
 @pytest.mark.skipif(sys.platform == "win32", reason="there is no /tmp")
 @pytest.mark.parametrize("default", [":workspace", "own"])
-def test_no_permission_profile_makes_the_systems_temp_folder_writable(trial_of, default):
+def test_no_permission_profile_makes_the_systems_temp_folder_writable(trial_of, sandboxed, default):
     text = f'default_permissions = "{default}"\n[permissions.own]\nextends = ":workspace"\n'
     codex = trial_of({"config.toml": text, "lead.config.toml": text.replace("own", "its")}, layout="codex-home").runtime
-    if fault := codex.service.sandbox_fault:
-        pytest.skip(f"Codex's sandbox does not work here: {fault}")
+    sandboxed(codex)
     script = shell('for at in . /tmp; do test -w $at && echo "writes $at"; done', login=False), say("done")
     codex.start(*script).join()
     codex.start(*script, config={"default_permissions": ":workspace"}).join()

@@ -46,7 +46,8 @@ def judged(trial_of, olympus_model_server):
             (context.service.directory / link).symlink_to(".codex")
         found = {hook: [] for hook in hooks}
         for each in judge_session(context, olympus_model_server):
-            found.setdefault(at.get(each.line), []).append(each.code.removeprefix("codex-") + "?" * each.warning)
+            code = each.code.removeprefix("codex-")
+            found.setdefault(at.get(each.line), []).append(f"{code}?" if each.warning else code)
         return found
 
     return judge

@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from tests.mcp_stub import mcp_server
+
 pytestmark = pytest.mark.olympus_requires("codex>=0.177")
 
 CONFIG = """
@@ -17,16 +19,7 @@ command = {json.dumps(sys.executable)}
 args = ["tools/notes.py"]
 env_vars = ["API_TOKEN"]
 """
-NEEDS_TOKEN = """
-import json, os, sys
-about = {"name": os.environ["API_TOKEN"], "version": "1"}
-for asked in map(json.loads, sys.stdin):
-    if "id" in asked:
-        greeting = {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": about}
-        result = {"initialize": greeting, "tools/list": {"tools": []}}.get(asked["method"])
-        answer = {"result": result} if result else {"error": {"code": -32601, "message": "no"}}
-        print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], **answer}), flush=True)
-"""
+NEEDS_TOKEN = "import os\nos.environ['API_TOKEN']\n" + mcp_server()
 OWN_SUITE = """
 import pytest
 from pytest_olympus.runtimes import delegate, say
@@ -40,25 +33,30 @@ def test_route(codex_runtime):
 def test_a_sound_pack_passes_with_no_test_written_and_with_one(author, role):
     author.write(
         {
-            "olympus.yaml": "suites: [suites]\nmcp_env: {API_TOKEN: stand-in}\n",
+            "olympus.yaml": "suites: [suites]\n",
             "suites/test_own.py": OWN_SUITE,
             "AGENTS.md": "Work well.\n",
-            ".codex/config.toml": CONFIG + KEYED_SERVER,
-            "tools/notes.py": NEEDS_TOKEN,
+            ".codex/config.toml": CONFIG,
             ".codex/rules/a.rules": 'prefix_rule(pattern=["curl"], decision="forbidden")\n',
             ".codex/agents/scout.toml": role(model="gpt-5.5", model_reasoning_effort="low"),
             ".codex/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies.\n---\nPut things away.\n",
         }
     )
     run = author.qualify("RUNTIME")
-    if run.statuses.pop("codex::sandbox[project]") == "NOT RUN":
+    if run.statuses["codex::sandbox[project]"] == "NOT RUN":
         pytest.skip("Codex's sandbox does not work here")
     checks = ["config", "methods", "catalogue", "root", "roles", "cap", "instructions", "rules"]
     ids = [f"codex::{name}[project]" for name in checks] + ["codex::role[project-scout]", "codex::skill[project-tidy]"]
-    ids.append("codex::mcp[project-notes]")
     assert {id: run.statuses.get(id) for id in [*ids, "own::route"]} == dict.fromkeys([*ids, "own::route"], "PASS")
     assert {check["evidence_class"] for check in run.report["checks"]} == {"RUNTIME"}
     assert run.exit == 0
+
+
+def test_an_mcp_server_gets_the_stand_in_for_its_key(author):
+    # It has a pack to itself, since Codex 0.177 takes two seconds to end each thread that has started a server.
+    author.write({".codex/config.toml": KEYED_SERVER, "tools/notes.py": NEEDS_TOKEN})
+    run = author.write({"olympus.yaml": "mcp_env: {API_TOKEN: stand-in}"}).qualify(None, "--olympus-suite=codex::mcp")
+    assert run.statuses == {"codex::mcp[project-notes]": "PASS"}, run
 
 
 def test_a_config_that_stops_codex_fails_once_and_leaves_the_rest_not_run(author, role):

@@ -35,7 +35,10 @@ def test_verify_notices_damage_to_any_file(tmp_path, damage):
     assert len(files) == 5
     for path in files:
         data = path.read_bytes()
-        path.write_bytes(data + b"\n") if damage == "changed" else path.unlink()
+        if damage == "changed":
+            path.write_bytes(data + b"\n")
+        else:
+            path.unlink()
         assert bundle.verify(tmp_path), path
         path.write_bytes(data)
     assert bundle.verify(tmp_path) == []

@@ -68,6 +68,10 @@ class Toy:
     def job(self, *quirks, **keys):
         return self.jobs(self.entry(*quirks, **keys))[0]
 
+    def shell_job(self, script, **keys):
+        """The installer is this script, whose `$1` is the source."""
+        return self.jobs({"install": ["sh", "-c", script, "sh", "{source}"], **keys})[0]
+
     def work(self):
         return self.folder / f"stage-{next(self._stages)}"
 

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from pytest_olympus.adoption.checkout import Checkout
@@ -8,6 +6,7 @@ from pytest_olympus.adoption.programs import installer_programs
 from pytest_olympus.errors import NotRun
 from pytest_olympus.installers.scenarios import fresh, upgrade
 from pytest_olympus.sandbox.git import git
+from pytest_olympus.sandbox.tools import check_tool
 
 RAW = "https://raw.example.invalid/ann/kit"
 REPOSITORY = "https://forge.example.invalid/ann/kit"
@@ -16,8 +15,7 @@ FROM_TEMP = ' && cp -R "$TMPDIR"/kit-main/.opencode .'
 
 
 def job_for(toy, script, downloads=(f"{RAW}/*", REPOSITORY), **keys):
-    [job] = toy.jobs({"install": ["sh", "-c", script, "sh", "{source}"], "downloads": list(downloads), **keys})
-    return job
+    return toy.shell_job(script, downloads=list(downloads), **keys)
 
 
 def commit(toy):
@@ -38,8 +36,7 @@ def commit(toy):
     ids=["curl", "wget", "tar", "zip", "git"],
 )
 def test_an_installer_downloads_the_source_as_it_is_saved(toy, program, script):
-    if not shutil.which(program):
-        pytest.skip(f"{program} is not installed")
+    check_tool(program)
     commit(toy)
     toy.write({".opencode/agents/uncommitted.md": "---\ndescription: Is new.\n---\nHelp.\n"})
     assert toy.play(fresh.loads_the_pack, job_for(toy, script)) == []

@@ -21,7 +21,7 @@ def shell(script):
 
 
 def job_for(toy, extra="", scope="project", **keys):
-    return toy.jobs({"install": shell(COPY.format(to=FOLDERS[scope]) + extra), "scope": scope, **keys})[0]
+    return toy.shell_job(COPY.format(to=FOLDERS[scope]) + extra, scope=scope, **keys)
 
 
 def outcome(findings):
@@ -70,12 +70,12 @@ def test_a_script_that_is_copied_among_the_users_may_not_replace_a_namesake(toy,
 
 def test_the_folder_of_one_of_the_packs_skills_is_free_before_an_install(toy):
     script = "[ ! -e .opencode/skills/review ] || [ -e .kit ] || exit 1\n: > .kit\n" + COPY.format(to=".opencode")
-    assert toy.play(lived_in.keeps_other_work, toy.jobs({"install": shell(script)})[0]) == []
+    assert toy.play(lived_in.keeps_other_work, toy.shell_job(script)) == []
 
 
 def test_giving_up_over_one_file_hides_no_harm_to_the_others(toy):
     script = "[ ! -e AGENTS.md ] || exit 0\necho Ask. > AGENTS.md; rm -rf docs\n" + COPY.format(to=".opencode")
-    [job] = toy.jobs({"install": shell(script)})
+    job = toy.shell_job(script)
     assert ("docs/README.md", "error") in outcome(toy.play(lived_in.keeps_other_work, job))
 
 
@@ -196,7 +196,7 @@ def test_this_machines_path_is_a_warning_only_in_a_file_that_will_be_committed(t
 def test_a_backup_that_is_named_after_the_second_keeps_an_edit(toy):
     script = """a=.opencode/agents/lead.md; mkdir -p .opencode/agents
         [ ! -e $a ] || cp $a $a.bak.$(date +%Y%m%d-%H%M%S); cp "$1/$a" $a"""
-    [job] = toy.jobs({"install": shell(script)})
+    job = toy.shell_job(script)
     assert toy.play(conflicts.reinstall_keeps_an_edit, job) == []
 
 
@@ -214,11 +214,11 @@ def test_only_a_name_that_holds_the_present_second_is_waited_for(monkeypatch, na
 
 def test_an_installer_of_one_file_that_never_overwrites_passes_the_kill(toy):
     script = 'a=.opencode/agents/lead.md; mkdir -p .opencode/agents; [ -e $a ] || cp "$1/$a" $a'
-    assert toy.play(killed.loses_nothing, toy.jobs({"install": shell(script)})[0]) == []
+    assert toy.play(killed.loses_nothing, toy.shell_job(script)) == []
 
 
 def test_a_global_installer_set_up_as_a_projects_is_told_its_scope(toy):
-    [job] = toy.jobs({"install": shell(COPY.format(to=FOLDERS["global"]))})
+    job = toy.shell_job(COPY.format(to=FOLDERS["global"]))
     for scenario in (fresh.loads_the_pack, fresh.stays_in_its_scope):
         [error] = toy.errors(scenario, job)
         assert "Set `scope: global`" in error.message

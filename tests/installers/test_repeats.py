@@ -9,6 +9,19 @@ COPY = 'cp -Rp "$1/.opencode" . && chmod 750 .opencode/agents/lead.md'
 VERIFY = 'diff -r "$1/.opencode" .opencode && test -x .opencode/agents/lead.md'
 
 
+@pytest.fixture
+def runs(monkeypatch):
+    """Every command of the installer that is run from now on."""
+    commands, run = [], Commands.run
+
+    def recorded(self, command):
+        commands.append(command)
+        return run(self, command)
+
+    monkeypatch.setattr(Commands, "run", recorded)
+    return commands
+
+
 @pytest.mark.parametrize(
     ("leaves", "needs", "installs"),
     [
@@ -19,50 +32,37 @@ VERIFY = 'diff -r "$1/.opencode" .opencode && test -x .opencode/agents/lead.md'
     ],
     ids=["same-bytes", "its-path", "a-cache", "its-source"],
 )
-def test_an_install_is_spared_only_if_its_files_are_all_that_it_leaves(toy, monkeypatch, leaves, needs, installs):
+def test_an_install_is_spared_only_if_its_files_are_all_that_it_leaves(toy, runs, leaves, needs, installs):
     install, verify = (
         ["sh", "-c", script, "sh", "{source}"] for script in (f"{COPY}; {leaves}", f"{VERIFY} && {needs}")
     )
     [job] = toy.jobs({"install": install, "verify": verify})
-    commands, run = [], Commands.run
-    monkeypatch.setattr(Commands, "run", lambda self, command: commands.append(command) or run(self, command))
     for _ in range(3):
         assert toy.play(read_only.verify_passes, job) == []
-    assert commands.count(install) == installs
-
-
-@pytest.fixture
-def runs(monkeypatch):
-    commands, run = [], Commands.run
-    monkeypatch.setattr(Commands, "run", lambda self, command: commands.append(command) or run(self, command))
-    return commands
-
-
-def job_for(toy, script, **keys):
-    return toy.jobs({"install": ["sh", "-c", script, "sh", "{source}"], **keys})[0]
+    assert runs.count(install) == installs
 
 
 def test_an_installer_that_loses_every_file_is_not_run_once_for_each(toy, runs):
-    errors = toy.errors(conflicts.keeps_an_own_file, job_for(toy, COPY))
+    errors = toy.errors(conflicts.keeps_an_own_file, toy.shell_job(COPY))
     assert {error.file for error in errors} == set(toy.files) - {"install.py"}
     assert len(runs) == 3
 
 
 def test_a_refusal_among_the_joined_cases_hides_none_of_them(toy):
-    job = job_for(toy, f"[ ! -e .opencode/commands/ship.md ] || exit 1; {COPY}")
+    job = toy.shell_job(f"[ ! -e .opencode/commands/ship.md ] || exit 1; {COPY}")
     errors = toy.errors(conflicts.keeps_an_own_file, job)
     assert {error.file for error in errors} == set(toy.files) - {"install.py", ".opencode/commands/ship.md"}
 
 
 def test_each_link_that_is_followed_is_named_though_they_are_tried_together(toy):
     errors = toy.errors(
-        targets.symlink_leads_nowhere, job_for(toy, 'mkdir -p .opencode; cp -R "$1"/.opencode/* .opencode')
+        targets.symlink_leads_nowhere, toy.shell_job('mkdir -p .opencode; cp -R "$1"/.opencode/* .opencode')
     )
     assert {error.file for error in errors} >= {".opencode", ".opencode/agents/worker.md", ".opencode/commands/ship.md"}
 
 
 def test_a_refusal_that_another_check_has_seen_is_judged_without_a_new_run(toy, runs):
-    job = job_for(toy, 'cp -Rn "$1/.opencode" .; ! grep -qs usersmark .opencode/commands/ship.md')
+    job = toy.shell_job('cp -Rn "$1/.opencode" .; ! grep -qs usersmark .opencode/commands/ship.md')
     assert toy.errors(conflicts.keeps_an_own_file, job) == []
     runs.clear()
     [error] = toy.errors(conflicts.refusal_changes_nothing, job)
@@ -76,5 +76,5 @@ def test_a_command_gets_more_time_on_a_busy_machine(toy, monkeypatch, load, more
     monkeypatch.setattr(psutil, "getloadavg", lambda: (load * psutil.cpu_count(),) * 3)
     given, finish = [], OwnedProcess.finish
     monkeypatch.setattr(OwnedProcess, "finish", lambda self, timeout: given.append(timeout) or finish(self, timeout))
-    assert toy.errors(fresh.loads_the_pack, job_for(toy, COPY)) == []
+    assert toy.errors(fresh.loads_the_pack, toy.shell_job(COPY)) == []
     assert more in given

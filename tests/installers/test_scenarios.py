@@ -181,16 +181,14 @@ def test_also_writes_allows_only_the_places_named(toy):
 
 
 def test_a_refused_call_that_the_installer_survives_is_a_warning(toy):
-    toy.write({"install.sh": 'npm --version\ncp -R "$1/.opencode" .\n'})
-    [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
+    job = toy.shell_job('npm --version\ncp -R "$1/.opencode" .\n')
     [finding] = toy.play(fresh.stays_in_its_scope, job)
     assert (finding.code, finding.warning) == ("installer-refused-call", True)
     assert "`npm --version`" in finding.message
 
 
 def test_a_refusal_over_the_users_other_agents_is_a_warning(toy):
-    toy.write({"install.sh": '[ ! -e .opencode ] && cp -R "$1/.opencode" .\n'})
-    [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
+    job = toy.shell_job('[ ! -e .opencode ] && cp -R "$1/.opencode" .\n')
     findings = toy.play(lived_in.keeps_other_work, job)
     assert {(finding.code, finding.warning) for finding in findings} == {("installer-refuses-user-file", True)}
 
@@ -203,14 +201,12 @@ def test_a_refusal_over_the_users_other_agents_is_a_warning(toy):
     ],
 )
 def test_a_packed_backup_keeps_an_edit(toy, backup):
-    toy.write({"install.sh": f'[ ! -e .opencode ] || {backup}\ncp -R "$1/.opencode" .\n'})
-    [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
+    job = toy.shell_job(f'[ ! -e .opencode ] || {backup}\ncp -R "$1/.opencode" .\n')
     assert toy.errors(conflicts.reinstall_keeps_an_edit, job) == []
 
 
 def test_a_users_agent_that_was_moved_to_a_backup_has_not_survived(toy):
-    toy.write({"install.sh": '[ ! -e .opencode ] || mv .opencode backup-$$\ncp -R "$1/.opencode" .\n'})
-    [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
+    job = toy.shell_job('[ ! -e .opencode ] || mv .opencode backup-$$\ncp -R "$1/.opencode" .\n')
     assert "in a backup, where it no longer applies" in toy.errors(lived_in.keeps_other_work, job)[0].message
 
 
@@ -218,7 +214,7 @@ def test_a_users_agent_that_was_moved_to_a_backup_has_not_survived(toy):
     "script", ["cp -R $1/.opencode . || true", 'ln -s "../../$(basename "$(dirname "$1")")/source/.opencode" .']
 )
 def test_an_install_that_succeeds_at_an_awkward_path_must_also_load(toy, script):
-    [job] = toy.jobs({"install": ["sh", "-c", script, "sh", "{source}"]})
+    job = toy.shell_job(script)
     [error] = toy.errors(targets.awkward_paths_work, job)
     assert "does not load as it does elsewhere" in error.message
 
@@ -228,7 +224,7 @@ def test_an_install_that_succeeds_at_an_awkward_path_must_also_load(toy, script)
 )
 def test_a_global_install_follows_a_moved_config_folder(toy, folder, warnings):
     script = f'mkdir -p "{folder}" && cp -R "$1/.opencode/." "{folder}"'
-    [job] = toy.jobs({"scope": "global", "install": ["sh", "-c", script, "sh", "{source}"]})
+    job = toy.shell_job(script, scope="global")
     findings = toy.play(targets.moved_config_folder_works, job)
     assert len(findings) == len(warnings)
     for finding, variable in zip(findings, warnings, strict=True):
@@ -236,8 +232,7 @@ def test_a_global_install_follows_a_moved_config_folder(toy, folder, warnings):
 
 
 def test_an_installer_may_add_to_what_git_ignores(toy):
-    toy.write({"install.sh": 'echo .toy >> .gitignore\ncp -R "$1/.opencode" .\n'})
-    [job] = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
+    job = toy.shell_job('echo .toy >> .gitignore\ncp -R "$1/.opencode" .\n')
     assert toy.errors(targets.dirty_worktree_survives, job) == []
 
 
@@ -297,7 +292,7 @@ def test_a_users_number_may_be_kept_in_a_comment(toy, old_line, keys):
         grep -qs '^.agents.$' $c || echo '[agents]' >> $c
         sed 's/^max_depth.*/{old_line}/' $c > new; echo 'max_depth = 3' >> new; mv new $c"""
     toy.write(toy.role)
-    [job] = toy.jobs({"install": ["sh", "-c", script, "sh", "{source}"]})
+    job = toy.shell_job(script)
     errors = toy.errors(lived_in.keeps_other_work, job)
     assert [error.message.split("`")[1] for error in errors] == keys
 
@@ -307,7 +302,7 @@ def test_one_backup_under_a_fixed_name_is_a_warning_after_a_kill(toy):
     script = """w=.opencode/agents/worker.md
         cmp -s "$1/$w" $w || [ ! -e $w ] || { mv $w $w.bak; : > $w; echo half >> $w; }
         mkdir -p .opencode/agents; cp "$1/$w" $w"""
-    [job] = toy.jobs({"install": ["sh", "-c", script, "sh", "{source}"]})
+    job = toy.shell_job(script)
     [finding] = toy.play(killed.loses_nothing, job)
     assert finding.warning
     assert "Give each backup a new name" in finding.message
@@ -359,8 +354,7 @@ def test_a_projects_config_is_required_only_of_a_project_install(toy, scope, is_
 
 @pytest.mark.parametrize(("call", "fails"), [("npm install", False), ("npm install -g left-pad", True)])
 def test_only_a_global_npm_install_changes_the_machine(toy, call, fails):
-    toy.write({"install.sh": f'cp -R "$1/.opencode" .\n{call} || true\n'})
-    (job,) = toy.jobs({"install": ["sh", "{source}/install.sh", "{source}"]})
+    job = toy.shell_job(f'cp -R "$1/.opencode" .\n{call} || true\n')
     (finding,) = toy.play(fresh.stays_in_its_scope, job)
     assert (f"`{call}`" in finding.message, not finding.warning) == (True, fails)
 

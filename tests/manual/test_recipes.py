@@ -8,25 +8,12 @@ import pytest
 import yaml
 
 from ci import pages
+from tests.mcp_stub import mcp_server
 
 PAGE = Path(__file__).parents[2] / "docs/recipes.md"
 
 # The two programs that the page leaves to its reader.
-SERVER = """
-import json, os, sys
-os.environ["TICKETS_TOKEN"]
-results = {
-    "initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
-                   "serverInfo": {"name": "tickets", "version": "1"}},
-    "tools/list": {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in ("find", "close")]},
-    "tools/call": {"content": [{"type": "text", "text": "one ticket"}]},
-}
-for line in sys.stdin:
-    message = json.loads(line)
-    if "id" in message:
-        result = results.get(message["method"], {})
-        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}), flush=True)
-"""
+SERVER = "import os\nos.environ['TICKETS_TOKEN']\n" + mcp_server("find", "close")
 INSTALLER = """
 import shutil, sys
 from pathlib import Path

@@ -8,22 +8,7 @@ import pytest
 from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.sandbox.folders import write_file
-
-MCP_SERVER = """
-import json, sys
-results = {
-    "initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
-                   "serverInfo": {"name": "notes", "version": "1"}},
-    "tools/list": {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in sys.argv[1:]]},
-    "tools/call": {"content": [{"type": "text", "text": "a note"}]},
-}
-for line in sys.stdin:
-    message = json.loads(line)
-    if "id" in message:
-        found = results.get(message["method"])
-        answer = {"result": found} if found else {"error": {"code": -32601, "message": "no"}}
-        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **answer}), flush=True)
-"""
+from tests.mcp_stub import mcp_server
 
 STATUS_LINE = """
 export default {
@@ -54,7 +39,7 @@ class Packs:
 
     @staticmethod
     def mcp(*tools, **settings):
-        return {"type": "local", "command": [sys.executable, "-c", MCP_SERVER, *tools], **settings}
+        return {"type": "local", "command": [sys.executable, "-c", mcp_server(*tools)], **settings}
 
     @property
     def team(self):

@@ -11,7 +11,7 @@ from pytest_olympus.opencode.installing import script_mock
 from pytest_olympus.pack import expectations
 from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.releases import judged_releases
-from pytest_olympus.sandbox.folders import new_folder, remove_folder, write_file
+from pytest_olympus.sandbox.folders import write_file
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.processes.process import run
 
@@ -30,12 +30,8 @@ def told(findings):
 
 
 @pytest.mark.skipif(not shutil.which("npm"), reason="npm, which installs OpenCode 1, is not on PATH")
-def test_the_reader_agrees_with_the_real_opencode_1():
-    work = new_folder("agreement")
-    try:
-        comparison = compare(work, seed=1, agent_files=200, fatal_files=15)
-    finally:
-        remove_folder(work)
+def test_the_reader_agrees_with_the_real_opencode_1(olympus_work):
+    comparison = compare(olympus_work, seed=1, agent_files=200, fatal_files=15)
     assert comparison.disagreements == []
     assert len(comparison.counts) == 7
     assert min(comparison.counts.values()) >= 5

@@ -7,7 +7,6 @@ from ci.agreement.opencode import compare
 from ci.agreement.opencode_inputs import pack_files
 from pytest_olympus.errors import PackFault
 from pytest_olympus.opencode.reader.wildcard import matches
-from pytest_olympus.sandbox.folders import new_folder, remove_folder
 
 
 def agent(matter):
@@ -15,12 +14,8 @@ def agent(matter):
 
 
 @pytest.mark.olympus_requires("opencode>=2.2")
-def test_the_reader_agrees_with_the_real_opencode():
-    work = new_folder("agreement")
-    try:
-        comparison = compare(work, seed=7, agent_files=200, questions=300)
-    finally:
-        remove_folder(work)
+def test_the_reader_agrees_with_the_real_opencode(olympus_work):
+    comparison = compare(olympus_work, seed=7, agent_files=200, questions=300)
     assert comparison.disagreements == []
     assert len(comparison.counts) == 10
     assert min(comparison.counts.values()) >= 5

@@ -9,24 +9,16 @@ from pytest_olympus.codex.driver.service import CodexService
 from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.reader import read_installed
 from pytest_olympus.runtimes.server import ModelServer
-from pytest_olympus.sandbox.folders import new_folder, remove_folder
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.project import GitProject
 
 SKILL = "---\ndescription: Tidies\n{}---\nTidy.\n"
 
 
-@pytest.fixture
-def work():
-    folder = new_folder("skills")
-    yield folder
-    remove_folder(folder)
-
-
 @pytest.mark.olympus_requires("codex>=0.177")
-def test_the_reader_agrees_with_the_real_codex_on_generated_skills(work):
-    home = Home.create(work / "home")
-    project = GitProject.create(work / "project", env=home.env)
+def test_the_reader_agrees_with_the_real_codex_on_generated_skills(olympus_work):
+    home = Home.create(olympus_work / "home")
+    project = GitProject.create(olympus_work / "project", env=home.env)
     for name, content in pack_files(Random(11), 4000).items():
         if "/skill" in name:
             project.write(f".agents/skills/{name.split('/', 2)[2]}", content)

@@ -44,6 +44,7 @@ def test_a_short_plan_and_some_options_take_none(author, count, options):
 def test_a_check_that_kills_its_worker_is_the_only_error(author):
     more = "def test_dies(): os.kill(os.getpid(), 9)\ndef test_after(evidence): assert evidence\n"
     run = write_suites(author, 20, more).qualify("FULL", env=TWO_CORES)
+    assert "checks on 2 workers" in run.stdout
     assert {check: status for check, status in run.statuses.items() if status != "PASS"} == {"own::dies": "ERROR"}
 
 

@@ -19,14 +19,15 @@ def pytest_runtest_makereport():
     return report
 """
 
-serial_and_parallel = pytest.mark.parametrize("workers", ["-n0", "-n2"])
+# One worker is enough to put a process between a check and its verdict. test_statuses.py has two.
+here_and_on_a_worker = pytest.mark.parametrize("workers", ["-n0", "-n1"])
 
 
 def case(name, exit, status, code=PASSING, *, args=(), conftest="", env=None, check="own::a"):
     return pytest.param(code, args, conftest, env, exit, check, status, id=name)
 
 
-@serial_and_parallel
+@here_and_on_a_worker
 @pytest.mark.parametrize(
     ("code", "args", "conftest", "env", "exit", "check", "status"),
     [
@@ -52,7 +53,7 @@ def case(name, exit, status, code=PASSING, *, args=(), conftest="", env=None, ch
         case("--setup-only", 2, "NOT RUN", args=["--setup-only"]),
         case("--setup-plan", 2, "NOT RUN", args=["--setup-plan"]),
         case("exit", 2, "NOT RUN", PASSING + EXITS, check="own::b"),
-        case("exit-after-failure", 1, "FAIL", FAILING + EXITS, args=["--dist=loadfile"]),
+        case("exit-after-failure", 1, "FAIL", FAILING + EXITS),
         case("exit-at-finish", 1, "FAIL", FAILING, conftest=EXITS_LATE),
         case("report-flipped", 1, "FAIL", FAILING, conftest=FLIPS_REPORTS),
         case("collection-error", 1, "ERROR", "import absent\n", check="own::suites/test_own.py"),
@@ -69,21 +70,19 @@ def test_the_verdict_and_exit_code(author, workers, code, args, conftest, env, e
     assert "INTERNALERROR" not in run.output
 
 
-@serial_and_parallel
 @pytest.mark.parametrize("arg", ["--lf", "--ignore=suites", "suites"])
-def test_other_ways_to_select_are_refused(author, workers, arg):
-    run = author.write_suite(FAILING).qualify("FAST", workers, arg)
+def test_other_ways_to_select_are_refused(author, arg):
+    run = author.write_suite(FAILING).qualify("FAST", arg)
     assert run.exit == 4
     assert "use --olympus-suite=NAME instead" in run.output
 
 
-@serial_and_parallel
-def test_with_the_plugin_disabled_the_option_is_unknown(author, workers):
-    run = author.write_suite(FAILING).qualify("FAST", workers, "-p", "no:olympus")
+def test_with_the_plugin_disabled_the_option_is_unknown(author):
+    run = author.write_suite(FAILING).qualify("FAST", "-p", "no:olympus")
     assert (run.exit, "unrecognized arguments: --olympus-profile" in run.output) == (4, True)
 
 
-@serial_and_parallel
+@pytest.mark.parametrize("workers", ["-n0", "-n2"])
 @pytest.mark.parametrize("death", ["os._exit(0)", "os.kill(os.getpid(), 9)"])
 def test_a_process_that_dies_leaves_no_passing_report(author, tmp_path, workers, death):
     author.write_suite(f"@pytest.mark.fast\ndef test_a():\n    if os.environ.get('DIE'): {death}\n")

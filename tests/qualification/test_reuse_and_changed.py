@@ -32,11 +32,6 @@ def ran(run):
     return {check["suite"] for check in run.report["checks"] if not check["reused"]}
 
 
-def test_a_mistyped_input_keeps_no_stale_pass(author):
-    author.write_suite(SUITE.replace("data/*.txt", "dta/*.txt"), CONFIG).qualify("FAST")
-    assert author.write({"data/a.txt": "bad"}).qualify("FAST", "--olympus-reuse").statuses["own::data"] == "FAIL"
-
-
 def test_with_no_change_all_is_reused_with_its_artifacts_also_after_a_commit(author):
     first = author.qualify("FAST")
     author.git("commit", "--quiet", "--allow-empty", "-m", "Nothing but a new commit")
@@ -60,17 +55,19 @@ def test_only_checks_whose_inputs_changed_run_again(author, tmp_path, workers):
     assert ran(run) & {"own", "scripts", "undeclared"} == {"own", "undeclared"}
 
 
-@pytest.mark.parametrize("file", ["tools/check.py", "olympus.yaml", "suites/conftest.py", "conftest.py", "bin/tool"])
-def test_a_change_of_script_config_test_code_or_tool_ends_reuse(author, tmp_path, file):
-    env = {"PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"}
-    author.qualify("FAST", env=env)
-    path = (tmp_path if file.startswith("bin") else author.path) / file
-    path.parent.mkdir(exist_ok=True)
-    with path.open("a") as changed:
-        changed.write("\ntimeout: 99\n")
-    if file.startswith("bin"):
-        path.chmod(0o755)
-    assert "scripts" in ran(author.qualify("FAST", "--olympus-reuse", env=env))
+def test_a_change_of_script_config_test_code_or_tool_ends_reuse(author, tmp_path):
+    (tmp_path / "bin").mkdir()
+    author.env["PATH"] = f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    author.qualify("FAST")
+    for name in ("tools/check.py", "olympus.yaml", "suites/conftest.py", "conftest.py", "../bin/tool"):
+        with (author.path / name).open("a") as changed:
+            changed.write("\ntimeout: 99\n")
+        if name == "../bin/tool":
+            (author.path / name).chmod(0o755)
+        # Each run passes, and so leaves a result that the next one could reuse.
+        run = author.qualify("FAST", "--olympus-reuse")
+        assert (run.exit, "scripts" in ran(run)) == (0, True), name
+    assert ran(author.qualify("FAST", "--olympus-reuse")) == set()
 
 
 def test_an_input_in_the_source_may_be_declared_by_its_absolute_path(author):
@@ -213,12 +210,12 @@ def test_a_mistyped_input_hides_no_change_from_reuse_or_from_a_changed_run(autho
       - {name: wildcard, suite: wild, run: ["{python}", tools/check.py], inputs: ["dta/*.txt"]}
     """
     script = "assert open('data/a.txt').read() == 'good'"
-    author.write_suite(SUITE, config).write({"tools/check.py": script}).commit()
+    author.write_suite(SUITE.replace("data/*.txt", "dta/*.txt"), config).write({"tools/check.py": script}).commit()
     assert author.qualify("FAST").exit == 0
     author.write({"data/a.txt": "evil"})
     for option in ("--olympus-reuse", "--olympus-changed"):
         statuses = author.qualify("FAST", option).statuses
-        assert (statuses["checks::typo"], statuses["wild::wildcard"]) == ("FAIL", "FAIL")
+        assert [statuses[check] for check in ("checks::typo", "wild::wildcard", "own::data")] == ["FAIL"] * 3
 
 
 def test_an_edited_readme_reaches_every_check_that_may_read_it(author):

@@ -1,7 +1,10 @@
+import subprocess
 import sys
 from xml.etree import ElementTree
 
 import pytest
+
+from pytest_olympus.findings import catalogue
 
 SUITE = """
 import time, unittest
@@ -19,7 +22,7 @@ def broken_clean_up():
 def test_set_up(broken_set_up): pass
 def test_clean_up(broken_clean_up): pass
 def test_raises(): {}["key"]
-@pytest.mark.timeout(0.2)
+@pytest.mark.timeout(0.2, func_only=True)
 def test_hangs(): time.sleep(60)
 def test_subtest(subtests):
     with subtests.test(): assert 1 == 2
@@ -84,8 +87,6 @@ def test_each_ending_has_its_status_and_junit_agrees(author, tmp_path, workers):
 
 
 def test_an_accept_entry_that_matches_nothing_is_a_warning(author):
-    from pytest_olympus.findings import catalogue
-
     code = next(code.name for code in catalogue().values() if code.suite == "agents")
     author.write_suite(
         "@pytest.mark.fast\ndef test_a(pack): assert pack.agents", f"accept:\n- {{code: {code}, reason: r}}"
@@ -99,9 +100,8 @@ def test_an_accept_entry_that_matches_nothing_is_a_warning(author):
 
 
 def test_every_check_has_a_time_limit(author):
-    run = author.write_suite("@pytest.mark.fast\ndef test_a(): __import__('time').sleep(60)", "timeout: 2").qualify(
-        "FAST"
-    )
+    author.write_suite("import time\n@pytest.mark.fast\ndef test_a(): time.sleep(60)", "timeout: 1")
+    run = author.qualify("FAST")
     assert (run.statuses["own::a"], "Timeout" in run.check("own::a")["reason"]) == ("FAIL", True)
 
 
@@ -167,8 +167,6 @@ def test_an_unrelated_run_imports_none_of_the_machinery(author):
 
 
 def test_the_file_that_the_output_is_sent_to_is_not_a_write(author):
-    import subprocess
-
     author.write_suite("@pytest.mark.fast\ndef test_a(pack): assert pack.agents")
     with (author.path / "log.txt").open("wb") as log:
         command = [sys.executable, "-m", "pytest", "--olympus-profile=FAST"]
@@ -178,8 +176,6 @@ def test_the_file_that_the_output_is_sent_to_is_not_a_write(author):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a shell pipeline")
 def test_the_runs_own_log_in_the_checkout_is_not_a_write(author):
-    import subprocess
-
     author.write_suite("@pytest.mark.fast\ndef test_a(pack): assert pack.agents").commit()
     command = f"'{sys.executable}' -m pytest --olympus-profile=FAST --junitxml=junit.xml 2>err.log | tee out.log"
     done = subprocess.run(

@@ -5,19 +5,12 @@ import sys
 
 import pytest
 
+from tests.mcp_stub import mcp_server
+
 PROMPT = "Review the change. " * 50 + "Stop."
 ROLE = f'name = "reviewer"\ndescription = "Reviews"\ndeveloper_instructions = "{PROMPT}"'
 INSTRUCTIONS = "Keep it short. " * 200
-SERVER = """
-import json, sys
-tool = {"name": "close", "description": "Closes a ticket.", "inputSchema": {"type": "object", "properties": {}}}
-hello = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": {"name": "t", "version": "1"}}
-for line in sys.stdin:
-    message = json.loads(line)
-    if "id" in message:
-        result = {"initialize": hello, "tools/list": {"tools": [tool]}}.get(message["method"], {})
-        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}), flush=True)
-"""
+SERVER = mcp_server("close")
 CHECKS = ("opencode::agent_runs[reviewer]", "codex::role[project-reviewer]", "codex::root[project]")
 
 

@@ -10,23 +10,11 @@ from pytest_olympus.pack.config.load import find_setup
 from pytest_olympus.pack.reader import read_pack
 from pytest_olympus.runtimes import call, delegate, even_if_not_offered, mcp, say, shell, skill, write
 from pytest_olympus.sandbox.folders import write_file
+from tests.mcp_stub import mcp_server
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the hook is a command of a POSIX shell")
 
-SERVER = """
-import json, sys
-results = {
-    "initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
-                   "serverInfo": {"name": "desk", "version": "1"}},
-    "tools/list": {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in ("look-up", "close")]},
-    "tools/call": {"content": [{"type": "text", "text": "ticket 7"}]},
-}
-for message in map(json.loads, sys.stdin):
-    if "id" in message:
-        result = results.get(message["method"])
-        answer = {"result": result} if result else {"error": {"code": -32601, "message": "no"}}
-        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **answer}), flush=True)
-"""
+SERVER = mcp_server("look-up", "close")
 PLUGIN = """export default { id: "guard", async setup(ctx) {
   await ctx.tool.hook("execute.before", (c) => { if (JSON.stringify(c).includes("vault")) throw new Error("No.") })
   await ctx.tool.hook("execute.after", (c) => { if (JSON.stringify(c).includes("late")) throw new Error("No.") })
@@ -70,7 +58,7 @@ def test_a_step_reaches_its_skill_or_tool_or_is_denied_or_fails_the_test(name, r
     run.answering(lambda ask: ask.approve()).join()
     loaded, found = scripted_model.requests[-1].results
     assert "Shortest first." in loaded
-    assert "ticket 7" in found
+    assert "a note" in found
 
     closing = even_if_not_offered(mcp("help-desk", "close"))
     blocked = [closing, shell("touch vault"), write("vault"), delegate("general", prompt="Open the vault.")]

@@ -1,5 +1,6 @@
 import os
 import sys
+import uuid
 
 import pytest
 
@@ -18,8 +19,9 @@ with reserve(sys.argv[1]):
 
 
 @pytest.fixture
-def name(request):
-    return f"a/name with: anything {request.node.name}"
+def name():
+    """Reservations hold across the machine, on which these tests may be running twice."""
+    return f"a/name with: anything {uuid.uuid4()}"
 
 
 def refused(name, slots=1):
