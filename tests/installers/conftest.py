@@ -14,6 +14,7 @@ from pytest_olympus.pack.config.model import Config
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.config.setup import Setup
 from pytest_olympus.sandbox.folders import write_file
+from pytest_olympus.sandbox.git import git
 
 TOY = {
     "install.py": Path(__file__).with_name("toy_installer.py").read_text("utf-8"),
@@ -48,6 +49,14 @@ class Toy:
     def write(self, files, folder=None):
         for name, text in files.items():
             write_file(folder or self.source, name, text)
+
+    def commit(self, folder=None, tag=None):
+        folder = folder or self.source
+        git(folder, "init", "--quiet")
+        git(folder, "add", "--all")
+        git(folder, "commit", "--quiet", "--allow-empty", "--message", "Save")
+        if tag:
+            git(folder, "tag", tag)
 
     def entry(self, *quirks, **keys):
         actions = ("install", "dry-run", "verify", "update", "uninstall")

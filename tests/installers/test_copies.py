@@ -14,17 +14,9 @@ from pytest_olympus.sandbox.snapshot import snapshot
 from pytest_olympus.sandbox.stamps import stamps
 
 
-def commit(folder, tag=None):
-    git(folder, "init", "--quiet")
-    git(folder, "add", "--all")
-    git(folder, "commit", "--quiet", "--allow-empty", "--message", "Save")
-    if tag:
-        git(folder, "tag", tag)
-
-
 def test_a_copy_has_uncommitted_changes_and_tags_but_nothing_ignored(toy):
     toy.write({".gitignore": "node_modules\n", "gone.txt": "", "node_modules/big/index.js": ""})
-    commit(toy.source, "v1.0.0")
+    toy.commit(tag="v1.0.0")
     toy.write({"new.txt": "", ".opencode/commands/ship.md": "Changed."})
     (toy.source / "gone.txt").unlink()
     with source_copy(toy.setup(), toy.scratch) as copy:
@@ -36,7 +28,7 @@ def test_a_copy_has_uncommitted_changes_and_tags_but_nothing_ignored(toy):
 
 def test_a_file_of_the_pack_is_copied_although_git_ignores_it(toy):
     toy.write({".gitignore": ".opencode/agents\n"})
-    commit(toy.source)
+    toy.commit()
     assert toy.errors(fresh.loads_the_pack, toy.job()) == []
 
 
@@ -53,7 +45,7 @@ def test_a_subfolder_becomes_the_top_of_its_copy(toy, committed):
 
 def test_two_folders_of_one_repository_are_each_the_top_of_their_own_copy(toy):
     toy.write({".gitignore": "scratch\n"}, toy.folder)
-    commit(toy.folder, "v1.0.0")
+    toy.commit(toy.folder, "v1.0.0")
     with source_copy(toy.setup(), toy.scratch) as today, source_copy(Setup(toy.folder / "earlier"), toy.scratch) as old:
         for copy, files in ((today, toy.files), (old, toy.earlier_files)):
             assert git(copy.folder, "ls-tree", "-r", "--name-only", "HEAD").split() == sorted(files)
@@ -61,9 +53,9 @@ def test_two_folders_of_one_repository_are_each_the_top_of_their_own_copy(toy):
 
 
 def test_a_nested_repository_is_copied_with_its_files(toy):
-    commit(toy.source)
+    toy.commit()
     toy.write({"vendor/tool/run.sh": "true\n"})
-    commit(toy.source / "vendor/tool")
+    toy.commit(toy.source / "vendor/tool")
     with source_copy(toy.setup(), toy.scratch) as copy:
         assert (copy.folder / "vendor/tool/run.sh").read_text() == "true\n"
 
@@ -75,7 +67,7 @@ def test_no_link_in_a_copy_leads_to_the_checkout(toy):
     (toy.source / "dangling").symlink_to("../absent")
     (toy.source / "above").symlink_to("..")
     (toy.source / "loop").symlink_to("loop")
-    commit(toy.folder)
+    toy.commit(toy.folder)
     before = stamps(toy.folder, ["scratch"])
     with source_copy(toy.setup(), toy.scratch) as copy:
         assert (copy.folder / "sibling/notes.txt").read_text() == "Shared.\n"
@@ -86,7 +78,7 @@ def test_no_link_in_a_copy_leads_to_the_checkout(toy):
 
 
 def test_an_installer_that_links_and_writes_never_touches_the_checkout(toy):
-    commit(toy.source)
+    toy.commit()
     before = stamps(toy.source)
     job = toy.job("links", "writes-to-its-source")
     assert toy.errors(conflicts.reinstall_keeps_an_edit, job) == []
@@ -115,7 +107,7 @@ def test_two_users_at_once_get_two_copies(toy):
 def test_an_upgrade_starts_from_a_tag_with_its_own_command(toy):
     toy.write({".opencode/agents/elder.md": toy.earlier_files[".opencode/agents/elder.md"]})
     (toy.source / "install.py").rename(toy.source / "setup.py")
-    commit(toy.source, "v0.1.0")
+    toy.commit(tag="v0.1.0")
     (toy.source / "setup.py").rename(toy.source / "install.py")
     (toy.source / ".opencode/agents/elder.md").unlink()
     release = {"ref": "v0.1.0", "install": ["{python}", "{source}/setup.py", "install"]}
@@ -127,12 +119,12 @@ def test_an_upgrade_starts_from_a_tag_with_its_own_command(toy):
 
 
 def test_an_upgrade_is_not_run_from_a_tag_that_lacks_a_submodule_of_the_pack(toy):
-    commit(toy.source)
+    toy.commit()
     for tag, submodule in (("v1", "website"), ("v2", ".opencode/agents/shared")):
         git(toy.source, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},{submodule}")
         git(toy.source, "commit", "--quiet", "--message", "Add a submodule")
         git(toy.source, "tag", tag)
-    commit(toy.source)
+    toy.commit()
     assert toy.errors(upgrade.equals_a_fresh_install, toy.job(upgrade_from=["v1"])) == []
     with pytest.raises(NotRun, match=r"lacks the content of \.opencode/agents/shared at v2"):
         toy.play(upgrade.equals_a_fresh_install, toy.job(upgrade_from=["v2"]))
@@ -180,7 +172,7 @@ def test_a_failed_prepare_is_a_fault_for_everyone_with_its_output(toy):
 
 def test_the_installer_gets_what_prepare_built_although_git_ignores_it(toy):
     toy.write({".gitignore": ".opencode/agents/built.md\n"})
-    commit(toy.source)
+    toy.commit()
     [job] = toy.jobs(toy.entry(), prepare=["cp", ".opencode/agents/worker.md", ".opencode/agents/built.md"])
     assert "built" in job.pack.agents
     assert toy.errors(fresh.loads_the_pack, job) == []
@@ -220,9 +212,9 @@ def test_an_installed_layout_needs_an_installer_that_installs(toy):
 
 @pytest.mark.parametrize("kind", ["shallow", "partial", "worktree"])
 def test_an_unusual_checkout_is_copied_at_its_own_commit(toy, kind):
-    commit(toy.source)
+    toy.commit()
     toy.write({"later.txt": "Later.\n"})
-    commit(toy.source)
+    toy.commit()
     git(toy.source, "config", "uploadpack.allowFilter", "true")
     checkout = toy.folder / "checkout"
     if kind == "worktree":

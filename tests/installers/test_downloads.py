@@ -5,7 +5,6 @@ from pytest_olympus.adoption.installer import guess_installer
 from pytest_olympus.adoption.programs import installer_programs
 from pytest_olympus.errors import NotRun
 from pytest_olympus.installers.scenarios import fresh, upgrade
-from pytest_olympus.sandbox.git import git
 from pytest_olympus.sandbox.tools import check_tool
 
 RAW = "https://raw.example.invalid/ann/kit"
@@ -16,12 +15,6 @@ FROM_TEMP = ' && cp -R "$TMPDIR"/kit-main/.opencode .'
 
 def job_for(toy, script, downloads=(f"{RAW}/*", REPOSITORY), **keys):
     return toy.shell_job(script, downloads=list(downloads), **keys)
-
-
-def commit(toy):
-    git(toy.source, "init", "--quiet")
-    git(toy.source, "add", "--all")
-    git(toy.source, "commit", "--quiet", "--message", "Release")
 
 
 @pytest.mark.parametrize(
@@ -37,14 +30,13 @@ def commit(toy):
 )
 def test_an_installer_downloads_the_source_as_it_is_saved(toy, program, script):
     check_tool(program)
-    commit(toy)
+    toy.commit()
     toy.write({".opencode/agents/uncommitted.md": "---\ndescription: Is new.\n---\nHelp.\n"})
     assert toy.play(fresh.loads_the_pack, job_for(toy, script)) == []
 
 
 def test_a_ref_is_served_as_it_was(toy):
-    commit(toy)
-    git(toy.source, "tag", "v1")
+    toy.commit(tag="v1")
     toy.write({".opencode/agents/later.md": "---\ndescription: Is new.\n---\nHelp.\n"})
     script = f"curl -fsSL {REPOSITORY}/archive/v1.tar.gz | tar xz kit-1/.opencode && mv kit-1/.opencode ."
     [error] = toy.errors(fresh.loads_the_pack, job_for(toy, script, [{"url": REPOSITORY, "ref": "v1"}]))

@@ -1,7 +1,7 @@
 """Checks that are played side by side on real OpenCode."""
 
 import json
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 
 import pytest
@@ -49,12 +49,10 @@ def batch_of(opencode_runtime, olympus_model_server, monkeypatch):
             opencode_runtime.project.write(name, text)
         OpenCodeContext(pack, opencode_runtime)
 
-        class Opened(closing):
-            def __enter__(self):
-                return OpenCodeContext(pack, self.thing)
-
+        @contextmanager
         def open_context(model, attach):
-            return Opened(OpenCodeRuntime(installation, model, attach))
+            with closing(OpenCodeRuntime(installation, model, attach)) as runtime:
+                yield OpenCodeContext(pack, runtime)
 
         made.append(Batch(olympus_model_server, open_context, checks))
         return made[-1]

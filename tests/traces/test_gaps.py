@@ -1,21 +1,13 @@
 """A record with something taken out is unconfirmed, and a whole one is not, whatever happened in the session."""
 
-import json
-
 import pytest
 
 from pytest_olympus.errors import InputError
 from pytest_olympus.traces.model import Prompt
 from pytest_olympus.traces.sources import read_family
+from tests.traces.rows import edit_rows
 
 COUNTED = ["compacted", "interrupted", "errors", "rolled-back", "review", "counted-fork", "follow-up"]
-
-
-def rewrite(file, change):
-    """`change` edits the rows of a rollout, or an export, in place."""
-    documents = [json.loads(line) for line in file.read_bytes().splitlines()]
-    change(documents if file.suffix == ".jsonl" else documents[0]["data"])
-    file.write_text("".join(f"{json.dumps(document)}\n" for document in documents))
 
 
 def where(rows, kind):
@@ -70,7 +62,7 @@ def test_a_whole_record_is_complete(sample, name):
 def test_a_rollout_without_ordinals_betrays_what_it_lacks(sample, file, damage, lacks):
     folder, _, name = file.partition("/")
     folder = sample(f"codex-0.147/{folder}")
-    rewrite(folder / f"{name}.jsonl", damage)
+    edit_rows(folder / f"{name}.jsonl", damage)
     assert f"lacks {lacks}, before line" in read_family(folder).gaps[0]
 
 
@@ -102,14 +94,14 @@ def end_with_an_empty_reply(rows):
 )
 def test_rows_that_codex_may_never_write_are_not_missed(sample, name, mishap):
     folder = sample(f"codex-0.147/{name}")
-    rewrite(folder / "root.jsonl", mishap)
+    edit_rows(folder / "root.jsonl", mishap)
     assert read_family(folder).gaps == []
 
 
 def test_a_task_is_not_mistaken_for_the_message_before_it(sample):
     folder = sample("codex-0.147/errors")
     whole = read_family(folder)
-    rewrite(folder / "child.jsonl", without("message"))
+    edit_rows(folder / "child.jsonl", without("message"))
     assert read_family(folder).events == whole.events
 
 
@@ -119,7 +111,7 @@ def test_a_parent_cut_between_turns_is_betrayed_by_a_later_task_of_its_child(sam
     def first_turn(export):
         del export["messages"][5:], export["info"]["time"]["busy"], export["info"]["time"]["idle"]
 
-    rewrite(folder / "root.json", first_turn)
+    edit_rows(folder / "root.json", first_turn)
     next(file for file in folder.glob("child-*") if '"outcome":"failed"' in file.read_text()).unlink()
     assert read_family(folder).gaps == ["worker got a task after its parent's record ends"]
 
@@ -130,7 +122,7 @@ def test_a_rollout_cut_between_turns_is_betrayed_by_the_child_of_a_later_turn(sa
     def first_turn(rows):
         del rows[where(rows, "task_started")[1] :]
 
-    rewrite(folder / "root.jsonl", first_turn)
+    edit_rows(folder / "root.jsonl", first_turn)
     assert read_family(folder).gaps == ["no call in its parent's rollout starts nox"]
 
 
@@ -149,7 +141,7 @@ def test_a_reverted_thread_is_read_from_both_its_rollouts(sample):
 
 def test_a_reverted_thread_needs_the_rows_from_which_it_went_on(sample):
     folder = sample("codex-0.177/reverted")
-    rewrite(folder / "root.jsonl", lambda rows: rows.__delitem__(slice(1, None)))
+    edit_rows(folder / "root.jsonl", lambda rows: rows.__delitem__(slice(1, None)))
     assert "whose turns it lacks" in read_family(folder).gaps[0]
 
 
@@ -161,11 +153,11 @@ def test_a_forked_root_says_where_its_earlier_turns_are(sample):
 def test_tokens_that_no_message_holds_are_no_gap(sample):
     """A title, an unused summary and an undo all leave such tokens in a session that nobody touched."""
     folder = sample("opencode-2.2/compacted")
-    rewrite(folder / "root.json", lambda export: export["info"]["tokens"].update(input=10**6))
+    edit_rows(folder / "root.json", lambda export: export["info"]["tokens"].update(input=10**6))
     assert read_family(folder).complete
 
 
 def test_a_reply_after_the_end_of_a_turn_lacks_its_prompt(sample):
     folder = sample("opencode-2.2/compacted")
-    rewrite(folder / "root.json", lambda export: export["messages"].pop(4))
+    edit_rows(folder / "root.json", lambda export: export["messages"].pop(4))
     assert read_family(folder).gaps == ["the export of kael lacks some of its messages"]

@@ -10,15 +10,10 @@ from pytest_olympus.pack.config.rules import Rules
 from pytest_olympus.traces.cases import Case, read_case
 from pytest_olympus.traces.recording import strip_texts, write_case
 from pytest_olympus.traces.sources import read_family
+from tests.traces.rows import edit_rows
 
 CODEX = "codex-0.177/delegations"
 OPENCODE = "opencode-2.2/delegations"
-
-
-def edit_rows(file, change):
-    documents = [json.loads(line) for line in file.read_bytes().splitlines()]
-    change(documents if file.suffix == ".jsonl" else documents[0]["data"])
-    file.write_text("".join(f"{json.dumps(document)}\n" for document in documents))
 
 
 def messages(ruling):
