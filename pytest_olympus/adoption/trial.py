@@ -19,6 +19,7 @@ from pytest_olympus.adoption.installer import argument_lists, entry_for, later_c
 from pytest_olympus.adoption.programs import Program
 from pytest_olympus.errors import InputError, NotRun, PackFault
 from pytest_olympus.evidence.views.wording import cut, last_words, summary_of, without_temporary_paths
+from pytest_olympus.installers import config_folders
 from pytest_olympus.installers.commands import Job, changes_the_machine
 from pytest_olympus.installers.copies import written_in
 from pytest_olympus.installers.parts import Parts, counterpart, parts_of
@@ -100,6 +101,7 @@ class _Trial:
         self._say = say
         self._checkout, self._pack, self._scratch, self._env = checkout, pack, scratch, env
         self._wanted = [key for key, part in parts_of(pack).items() if not part.shared]
+        self._has_config_folders = True
 
     def best_of(self, programs: list[Program]) -> Attempt:
         attempts = []
@@ -107,6 +109,11 @@ class _Trial:
             attempts.append(attempt)
             if attempt.parts and self._covered(attempt) == len(self._wanted):
                 break
+        first = attempts[0]
+        if not (first.is_stuck or any(attempt.parts for attempt in attempts)):
+            # An installer that brings a whole config folder may refuse to replace one.
+            self._has_config_folders = False
+            attempts.append(self._install(first.program, first.entry))
         best = max(attempts, key=lambda attempt: (self._covered(attempt), len(attempt.parts)))
         if best.parts and self._wanted and all(part.shared for part in best.parts.values()):
             # It is one step of an install. Taken for the whole, it would leave the pack itself unjudged.
@@ -202,6 +209,8 @@ class _Trial:
             pack = read_unbuilt(Setup(pack.source, replace(pack.setup.config, prepare=program.prepare)))
         job = Job(pack, replace(entry, env=entry.env | self._env), scratch)
         with disposable_folder("try") as folder, staged(job, folder) as stage:
+            if not self._has_config_folders:
+                config_folders.remove_empty(stage.home)
             yield stage
 
     def _install(self, program: Program, entry: Installer) -> Attempt:

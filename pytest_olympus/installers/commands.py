@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from msgspec.structs import replace
 
 from pytest_olympus.adapters import adapters, programs
 from pytest_olympus.pack.config.installer import Installer
@@ -32,6 +33,8 @@ _SYSTEM_MANAGERS = ("pip", "pip3", "pipx", "brew", "apt", "apt-get", "dnf", "yum
 _EVERYWHERE = ("sudo", "curl", "npm")
 _MOST_SLOWDOWN = 10
 
+JobKey = tuple[Path, Path, str]
+
 
 @dataclass(frozen=True, eq=False)
 class Job:
@@ -40,6 +43,11 @@ class Job:
     pack: Pack
     installer: Installer
     scratch: Path
+
+    @property
+    def key(self) -> JobKey:
+        """The same for jobs whose fresh install is the same."""
+        return self.scratch, self.pack.source, repr(replace(self.installer, upgrade_from=[]))
 
 
 class Commands:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pytest_olympus.adapters import adapter_for
 from pytest_olympus.errors import NotRun, PackFault
+from pytest_olympus.installers import config_folders
 from pytest_olympus.installers.commands import Commands, Job, describe_run
 from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.footprint import trial_install
@@ -64,9 +65,12 @@ def deployed_in_scope(
                 mocks = Mocks(Path(folder))
                 mocked = Home(home.path, home.temp, mocks, home.env | {"PATH": mocks.first_on(home.env["PATH"])})
                 commands = Commands(job, source.folder, project, mocked)
+                config_folders.set_out(job, home)
                 result = commands.run(job.installer.install)
                 if result.exit:
                     raise PackFault(f"the pack could not be installed: {describe_run(result, commands.refused())}")
+        # Codex does not start if CODEX_HOME is absent.
+        config_folders.make(home)
         yield [job.installer for job in jobs]
 
 

@@ -9,12 +9,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
 from pytest_olympus.errors import NotRun, PackFault
 from pytest_olympus.findings import Finding
-from pytest_olympus.installers import codes
-from pytest_olympus.installers.commands import Job
+from pytest_olympus.installers import codes, config_folders
+from pytest_olympus.installers.commands import Job, JobKey
 from pytest_olympus.installers.mirror import Mirror
 from pytest_olympus.installers.parts import SHARED_KINDS, Parts, counterpart, meaning, parts_of
 from pytest_olympus.installers.stage import Stage, staged
@@ -75,28 +73,51 @@ class Footprint:
         return named - {SHARED}
 
 
-_known: dict[tuple[Path, Path, str], tuple[Footprint, Step] | PackFault | NotRun] = {}
+_NOTHING = Footprint({}, {}, {}, ())
+_known: dict[JobKey, tuple[Footprint, Step] | PackFault | NotRun] = {}
 
 
 def trial_install(job: Job) -> tuple[Footprint, Step]:
     """A fresh install, made once. Its footprint may be empty. If it failed, this raises the same error every time."""
-    key = job.scratch, job.pack.source, repr(msgspec.structs.replace(job.installer, upgrade_from=[]))
+    key = job.key
     if key not in _known:
-        job.scratch.mkdir(parents=True, exist_ok=True)
-        folder = Path(tempfile.mkdtemp(prefix="trial-", dir=job.scratch))
-        with staged(job, folder) as stage:
-            try:
-                step = stage.install()
-                footprint = survey(stage, stage.source)
-                if not footprint.parts:
-                    step.require_network()
-                _known[key] = footprint, step
-            except (PackFault, NotRun) as fault:
-                _known[key] = fault
-        remove_folder(folder)
+        try:
+            _known[key] = _first_install(job)
+        except (PackFault, NotRun) as fault:
+            _known[key] = fault
     if isinstance(known := _known[key], PackFault | NotRun):
         raise known
     return known
+
+
+def _first_install(job: Job) -> tuple[Footprint, Step]:
+    """An install that leaves nothing is tried again without the runtimes' config folders."""
+    footprint, step = _install_once(job, with_config_folders=True)
+    if footprint.parts:
+        return footprint, step
+    step.require_network()
+    bare_footprint, bare_step = _install_once(job, with_config_folders=False)
+    if not bare_footprint.parts:
+        step.require_success("a fresh install")
+        return footprint, step
+    if step.ok and step.changes:
+        message = "where the runtime's config folder exists, as it does once that has run, the install succeeds but"
+        raise step.fault(codes.INSTALLS_NOTHING, f"{message} nothing loads. Install into the folder, or refuse")
+    config_folders.note_refusal(job)
+    return bare_footprint, bare_step
+
+
+def _install_once(job: Job, *, with_config_folders: bool) -> tuple[Footprint, Step]:
+    job.scratch.mkdir(parents=True, exist_ok=True)
+    folder = Path(tempfile.mkdtemp(prefix="trial-", dir=job.scratch))
+    try:
+        with staged(job, folder) as stage:
+            if not with_config_folders:
+                config_folders.remove_empty(stage.home)
+            step = stage.run(job.installer.install)
+            return (survey(stage, stage.source) if step.ok else _NOTHING), step
+    finally:
+        remove_folder(folder)
 
 
 def footprint_of(job: Job) -> Footprint:

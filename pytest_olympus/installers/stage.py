@@ -9,9 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from pytest_olympus.adapters import adapters
 from pytest_olympus.findings import Finding
-from pytest_olympus.installers import codes
+from pytest_olympus.installers import codes, config_folders
 from pytest_olympus.installers.commands import Commands, Job
 from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.mirror import Mirror, plan_of
@@ -53,9 +52,7 @@ class Stage:
         self._last: Snapshot | None = None
         self.home = Home.create(folder)
         (self.home.path / "Library").mkdir()
-        # A runtime makes its config folder when it first starts, so an installer may count on that.
-        for adapter in adapters():
-            (self.home.path / adapter.home_folder).mkdir(parents=True, exist_ok=True)
+        config_folders.set_out(job, self.home)
         self.project = GitProject.create(folder / "project")
         # `git init` makes these, so an installer may count on them.
         for place in (HOOKS, "project/.git/info"):
@@ -101,10 +98,7 @@ class Stage:
 
     def succeed(self, command: Sequence[str], what: str) -> Step:
         step = self.run(command)
-        if not step.ok:
-            step.require_network()
-            step.require_runtime()
-            raise step.fault(codes.FAILED, f"{what} failed. {step.cause}")
+        step.require_success(what)
         return step
 
     def install(self) -> Step:

@@ -92,6 +92,12 @@ class Step:
         if self.refused_calls and self.refused_calls[-1][0] in programs() and not stray_writes(self.result):
             raise NotRun(f"the installer failed without the real runtime. {self.cause}: {self.result.describe()}")
 
+    def require_success(self, what: str) -> None:
+        if not self.ok:
+            self.require_network()
+            self.require_runtime()
+            raise self.fault(codes.FAILED, f"{what} failed. {self.cause}")
+
     def fault(self, code: Code, message: str) -> PackFault:
         """For when the scenario cannot go on. Its text has the transcript, since it may be raised outside a check."""
         # A refused write is the likely cause of the failure.

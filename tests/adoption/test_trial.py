@@ -140,8 +140,9 @@ def test_a_script_that_only_writes_settings_does_not_take_the_packs_place(author
     assert not config.installer
 
 
-def test_an_installer_may_count_on_the_runtimes_config_folder(author, init):
-    script = 'into="$HOME/.config/opencode"\n[ -d "$into" ] || exit 1\ncp -R "$(dirname "$0")/agents" "$into"\n'
+@pytest.mark.parametrize("condition", ['[ -d "$into" ]', 'mkdir "$into"'])
+def test_an_installer_may_need_the_runtimes_config_folder_or_refuse_it(author, init, condition):
+    script = f'into="$HOME/.config/opencode"\n{condition} || exit 1\ncp -R "$(dirname "$0")/agents" "$into"\n'
     author.write(PACK | {"install.sh": script})
     assert "installed 2 agents, in the global scope" in init("--try")[1]
     check = "installer::fresh_install_loads_the_pack[global]"

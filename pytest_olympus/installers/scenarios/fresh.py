@@ -13,7 +13,7 @@ from typing import get_args
 from pytest_olympus.adapters import adapters
 from pytest_olympus.findings import Finding
 from pytest_olympus.formats.globs import matcher
-from pytest_olympus.installers import codes
+from pytest_olympus.installers import codes, config_folders
 from pytest_olympus.installers.arrival import faults_on_arrival
 from pytest_olympus.installers.commands import Job, changes_the_machine, key_for
 from pytest_olympus.installers.copies import written_in
@@ -43,6 +43,9 @@ def loads_the_pack(stage: Stage) -> Iterator[Finding]:
     for key, part in wanted.items():
         if (key[:2] in begun or key in owed) and (finding := _shortfall(part, found, stage.installer.scope)):
             yield step.cite(finding)
+    if config_folders.are_refused_by(stage.job):
+        message = "it installs only where the runtime's config folder is absent, which it is not after one start"
+        yield step.warning(codes.REFUSES_USER_FILE, message)
     yield from _new_faults(declared, installed, step)
     yield from faults_on_arrival(stage, step)
 
