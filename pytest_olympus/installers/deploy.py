@@ -14,12 +14,13 @@ from pytest_olympus.installers import config_folders
 from pytest_olympus.installers.commands import Commands, Job, describe_run
 from pytest_olympus.installers.copies import source_copy
 from pytest_olympus.installers.footprint import trial_install
-from pytest_olympus.installers.parts import SHARED_KINDS, Key
+from pytest_olympus.installers.parts import SHARED_KINDS, Key, counterpart, parts_of
 from pytest_olympus.pack.config.installer import Installer, InstallScope
 from pytest_olympus.pack.config.runtimes import release_line
 from pytest_olympus.pack.config.section import listed
 from pytest_olympus.pack.files import SHARED
 from pytest_olympus.pack.model import Pack
+from pytest_olympus.pack.reader import read_installed
 from pytest_olympus.sandbox.home import Home
 from pytest_olympus.sandbox.mocks import Mocks
 from pytest_olympus.sandbox.tools import check_tool
@@ -69,9 +70,26 @@ def deployed_in_scope(
                 result = commands.run(job.installer.install)
                 if result.exit:
                     raise PackFault(f"the pack could not be installed: {describe_run(result, commands.refused())}")
+        _place_left_out(jobs, project, home)
         # Codex does not start if CODEX_HOME is absent.
         config_folders.make(home)
         yield [job.installer for job in jobs]
+
+
+def _place_left_out(jobs: list[Job], project: Path, home: Home) -> None:
+    """Copy the kinds of part that users get another way, and the files that belong to no part, which those may need."""
+    left_out = set.intersection(*(set(job.installer.leaves_out) for job in jobs))
+    if not left_out:
+        return
+    pack, installed = jobs[0].pack, parts_of(read_installed(project, home.env))
+    installers_own = set()
+    for key, part in parts_of(pack).items():
+        if key.kind not in left_out or counterpart(key, installed):
+            installers_own.update([part.file, *part.beside])
+    for file in pack.files:
+        place = (project if file.scope == "project" else home.path) / file.dest
+        if file not in installers_own and not place.exists():
+            file.place(project, home.path)
 
 
 def _require_runnable_release(pack: Pack, runtime: str) -> None:

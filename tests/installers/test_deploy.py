@@ -59,3 +59,9 @@ def test_scopes_come_from_the_installers_or_else_from_the_layout(toy):
     assert scopes(read_pack(toy.setup())) == ["project"]
     assert scopes(read_pack(toy.setup(root=".opencode", layout="opencode-home"))) == ["global"]
     assert scopes(read_pack(toy.setup(installer=[toy.entry("global"), toy.entry()]))) == ["global", "project"]
+
+
+@pytest.mark.parametrize(("leaves_out", "skills"), [([], []), (["plugin"], []), (["skill"], ["review"])])
+def test_only_a_kind_that_users_get_another_way_is_copied_beside_the_install(toy, deploy, leaves_out, skills):
+    _, installed = deploy(toy.entry("skips-skills", "skips-an-agent", leaves_out=leaves_out))
+    assert (list(installed.skills), list(installed.agents)) == (skills, ["lead"])
