@@ -81,10 +81,15 @@ class CodexRuntime(Runtime[CodexRun]):
         self._attach(name, data)
 
     def close(self) -> None:
-        """End this test's threads and put their rollouts aside, so that the service can serve another test."""
+        """End this test's threads and put their rollouts aside, so that the service can serve another test.
+
+        A thread that never had a turn is left to end with the service. Its MCP servers may still be starting,
+        and Codex then takes two seconds over it.
+        """
         for run in self._runs:
-            with suppress(OlympusError):  # a thread that never had a turn has nothing to archive
-                self.service.client.call(object, "thread/archive", threadId=run.session)
+            if self.service.events.threads[run.session].turns:
+                with suppress(OlympusError):  # the test may have ended the thread itself
+                    self.service.client.call(object, "thread/archive", threadId=run.session)
 
     def _join_launched(self, session: str, timeout: float) -> Family:
         """A launcher has a Codex of its own, so only the rollouts tell of its family. They show no asks."""
