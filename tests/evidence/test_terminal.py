@@ -150,3 +150,17 @@ def test_a_quiet_run_still_says_what_it_cannot_vouch_for(author):
     author.write({".opencode/agents/a.md": "---\nmode: all\n---\nWork.", ".gitignore": ".opencode/\n"}).commit()
     output = author.qualify("FAST", "-q").output
     assert ("Git ignores" in output, "live model" in output) == (True, False)
+
+
+def test_a_quiet_run_hides_warnings_but_for_those_about_a_part_that_was_not_tried(author):
+    author.write_suite(
+        """
+        from pytest_olympus.codex import codes
+
+        @pytest.mark.fast
+        def test_a(evidence):
+            evidence.judge([codes.NOT_EXERCISED.warning("a far server"), codes.SESSION_BROKEN.warning("a doubt")])
+        """
+    )
+    output = author.qualify("FAST", "-q").output
+    assert ("a far server" in output, "a doubt" in output) == (True, False)

@@ -119,12 +119,7 @@ class Terminal:
     def _causes(self) -> list[Line]:
         """As much as fits. What must be fixed comes last, next to the verdict, where a terminal leaves it in sight."""
         found = causes(self.record, merge_alike=self.verbosity <= 0)
-        hidden = set()
-        if self.verbosity <= 0:
-            hidden.add("accepted")
-        if self.verbosity < 0:
-            hidden.add("warning")
-        found = [cause for cause in found if cause.weight not in hidden]
+        found = list(filter(self._is_shown, found))
         found.sort(key=lambda cause: (cause.weight in _FAILURES, cause.weight == "NOT RUN"))
         kinds = list(grouped(found, lambda cause: (cause.weight, cause.code)).values())
         rooms = [_Room(len(found), len(found))] if self.verbosity > 0 else _ROOMS
@@ -138,6 +133,14 @@ class Terminal:
                 ("The page and -v have every place, and lead to each command and its output.", ("light",)),
             ]
         return lines
+
+    def _is_shown(self, cause: Cause) -> bool:
+        if cause.weight == "accepted":
+            return self.verbosity > 0
+        if cause.weight == "warning":
+            # Even `-q` names a part that was not judged.
+            return self.verbosity >= 0 or cause.code.endswith("-not-exercised")
+        return True
 
     def _kind(self, kind: list[Cause], room: _Room) -> Iterator[Line]:
         """Causes with the same weight and code."""
