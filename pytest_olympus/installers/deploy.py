@@ -71,7 +71,7 @@ def deployed_in_scope(
                 if result.exit:
                     raise PackFault(f"the pack could not be installed: {describe_run(result, commands.refused())}")
         _place_left_out(jobs, project, home)
-        # Codex does not start if CODEX_HOME is absent.
+        # A runtime may refuse to start if its config folder is absent.
         config_folders.make(home)
         yield [job.installer for job in jobs]
 
