@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,10 @@ from pytest_olympus.redaction import redact
 from pytest_olympus.terminal_text import one_line, printable
 
 
+def _lies_in(folder: Path, glob: str) -> bool:
+    return os.path.isabs(glob) and Path(glob).is_relative_to(folder)
+
+
 @dataclass
 class Candidate:
     """A collected item, in scope or not."""
@@ -33,14 +38,14 @@ class Candidate:
     def id(self) -> str:
         return f"{self.suite}::{self.name}"
 
-    @property
+    @cached_property
     def inputs(self) -> list[str] | None:
         """The globs that it declares, or None if it may read anything."""
         if "olympus_inputs" not in self.markers or "live_case" in self._fixtures:
             return None
         globs = (str(glob) for marker in self.item.iter_markers("olympus_inputs") for glob in marker.args)
         setup = subject_of(self.item.config).setup
-        return [setup.relative(Path(glob)) if Path(glob).is_relative_to(setup.source) else glob for glob in globs]
+        return [setup.relative(Path(glob)) if _lies_in(setup.source, glob) else glob for glob in globs]
 
     @property
     def is_command(self) -> bool:
