@@ -39,6 +39,7 @@ def _rules(children: int) -> Rules:
         after=[],
         fields=["STATUS"],
         verdicts=["DONE"],
+        model="*",
     )
     return Rules(
         root="lead",
