@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from pytest_olympus.opencode import versions
@@ -50,14 +50,24 @@ def own_text(pack: Pack) -> dict[str, dict[str, int]]:
     instructions = 0
     for file in opencode.instructions:
         instructions += len(file.path.read_text(encoding="utf-8-sig", errors="replace"))
+    lists: dict[tuple[object, ...], int] = {}
+
+    def list_size(measure: Callable[[OpenCodePack, str], int], action: str, name: str) -> int:
+        """Agents with the same rules for an action get the same list."""
+        rules = opencode.roster[name].permissions
+        key = (action, *(rule[:3] for rule in rules if matches(opencode.own_name(action), rule.action)))
+        if key not in lists:
+            lists[key] = measure(opencode, name)
+        return lists[key]
+
     sizes = {}
     for name in opencode.roster:
         if name in opencode.agents or name == opencode.default_agent:
             sizes[name] = {
                 "prompt": len((opencode.roster[name].system or "").replace("\r\n", "\n")),
                 "instruction files": instructions,
-                "skills list": _skills_size(opencode, name),
-                "agents list": _agents_size(opencode, name),
+                "skills list": list_size(_skills_size, "skill", name),
+                "agents list": list_size(_agents_size, "subagent", name),
             }
     return sizes
 

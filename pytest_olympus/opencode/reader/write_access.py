@@ -107,7 +107,7 @@ def _is_meant_to_edit(agent: Agent, shadowed: Collection[str]) -> bool:
 
 
 def _gaps(pack: OpenCodePack, name: str) -> Iterator[str]:
-    if not _uses_tools(pack.roster[name]) or _open_edit(pack, name):
+    if not _uses_tools(pack.roster[name]) or _plainly_edits(pack, name) or _open_edit(pack, name):
         return
     if pack.decide(name, "shell", WRITING_COMMANDS[0]).effect == "allow":
         yield "its shell is open to commands that write, such as `echo x > FILE`"
@@ -117,6 +117,13 @@ def _gaps(pack: OpenCodePack, name: str) -> Iterator[str]:
         if way.decision.rule.file is None:
             yield f"no rule limits its delegations, so it can have {way.children[0]!r} write for it"
             return
+
+
+def _plainly_edits(pack: OpenCodePack, name: str) -> bool:
+    """Whether an edit is open at the first path that one of its rules suggests. That spares most agents the search."""
+    rules = (rule for rule in pack.roster[name].permissions if rule.action == "edit" and rule.effect != "deny")
+    paths = (rule.resource.replace("*", "x") for rule in rules if rule.resource.endswith("*"))
+    return any(pack.decide(name, "edit", path).effect != "deny" for path in paths)
 
 
 def _uses_tools(agent: Agent) -> bool:
