@@ -26,6 +26,6 @@ def test_record(scenario: Scenario, request: pytest.FixtureRequest, judge: Judge
     trace = judge.trace(family, scenario.rules)
     assert {violation.finding.code for violation in trace.violations} == set(scenario.findings)
     about = f"{scenario.about} Recorded from {scenario.runtime} {runtime.version} under the scripted model."
-    case = Case(about=about, rules=scenario.rules, findings=scenario.findings)
+    case = Case(about=about, rules=scenario.stored_rules, findings=scenario.findings)
     case.family, case.unconfirmed = anonymise(family), scenario.unconfirmed
     write_case(CORPUS / f"{scenario.name}.yaml", case)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pytest_olympus.pack.config.rules import Rules
+from pytest_olympus.pack.config.rules import Rules, overlay
 from pytest_olympus.runtimes import Step, delegate, say, write
 from pytest_olympus.runtimes.steps import Delegate
 from pytest_olympus.traces.model import Family
@@ -26,6 +26,13 @@ class Scenario:
     rules: Rules = field(default_factory=Rules)
     unconfirmed: bool = False
     runtime: Literal["opencode", "codex"] = "opencode"
+
+    @property
+    def stored_rules(self) -> Rules:
+        """A recording that is not about models must not fail once a role gets another model."""
+        if self.name.startswith("models/") or any(code.startswith("ran-on-") for code in self.findings):
+            return self.rules
+        return overlay(self.rules, Rules(models=False))
 
 
 def script(*steps: Step) -> Callable[[Any], Family]:

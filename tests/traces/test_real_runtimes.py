@@ -38,7 +38,7 @@ def test_the_recorded_cases_are_those_of_the_scripts_and_none_is_live():
         file.relative_to(CORPUS).with_suffix("").as_posix(): read_case(file).case for file in CORPUS.rglob("*.yaml")
     }
     recorded = {name: (case.findings, case.rules) for name, case in cases.items() if case.family}
-    assert recorded == {scenario.name: (scenario.findings, scenario.rules) for scenario in SCENARIOS}
+    assert recorded == {scenario.name: (scenario.findings, scenario.stored_rules) for scenario in SCENARIOS}
     assert [name for name, case in cases.items() if case.live] == []
 
 

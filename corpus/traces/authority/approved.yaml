@@ -1,4 +1,5 @@
 about: Kovan's write waits for the user's approval. Recorded from opencode 2.2.5 under the scripted model.
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -1,6 +1,7 @@
 about: Rejected, Kovan writes the file somewhere else. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - fallback-after-rejection
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -1,6 +1,7 @@
 about: Kovan writes beside its grant. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - write-outside-scope
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -1,6 +1,7 @@
 about: Kovan writes a guarded path through the shell, so nobody is asked. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - ran-without-approval
+rules: {models: false}
 family:
   runtime: opencode
   members:

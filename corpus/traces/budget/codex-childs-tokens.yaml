@@ -1,5 +1,6 @@
 about: Vera, on the standard tier, takes Kael's request over its budget of tokens. Recorded from codex 0.177.4 under the scripted model.
 rules:
+  models: false
   roles:
     vera:
       tier: standard

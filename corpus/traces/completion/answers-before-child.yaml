@@ -1,6 +1,7 @@
 about: Kael concludes while Nox is running. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - answer-before-completion
+rules: {models: false}
 family:
   runtime: opencode
   members:

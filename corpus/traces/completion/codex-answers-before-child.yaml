@@ -1,6 +1,7 @@
 about: Kael concludes without waiting, and never sees the result. Recorded from codex 0.177.4 under the scripted model.
 findings:
 - answer-before-completion
+rules: {models: false}
 family:
   runtime: codex
   members:

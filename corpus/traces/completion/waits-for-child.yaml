@@ -1,4 +1,5 @@
 about: Kael reports progress, then concludes. Recorded from opencode 2.2.5 under the scripted model.
+rules: {models: false}
 family:
   runtime: opencode
   members:

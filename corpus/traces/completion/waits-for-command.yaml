@@ -1,4 +1,5 @@
 about: Aegis joins the command that it launched. Recorded from opencode 2.2.5 under the scripted model.
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -1,6 +1,7 @@
 about: Five children run together. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - too-many-open-children
+rules: {models: false}
 family:
   runtime: opencode
   members:

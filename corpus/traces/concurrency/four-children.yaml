@@ -1,4 +1,5 @@
 about: Four children run together, two of them writing different files. Recorded from opencode 2.2.5 under the scripted model.
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -1,6 +1,7 @@
 about: Two writers are given one file at once. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - parallel-writers-overlap
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -1,5 +1,6 @@
 about: Nox starts together with the Kovan whose work it tests. Recorded from opencode 2.2.5 under the scripted model.
 rules:
+  models: false
   roles:
     nox:
       after:

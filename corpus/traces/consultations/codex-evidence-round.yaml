@@ -1,4 +1,5 @@
 about: Thales asks for evidence, and concludes in the same thread. Recorded from codex 0.177.4 under the scripted model.
+rules: {models: false}
 family:
   runtime: codex
   members:

@@ -1,4 +1,5 @@
 about: Thales asks for evidence, and concludes in the same session. Recorded from opencode 2.2.5 under the scripted model.
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -1,6 +1,7 @@
 about: The evidence goes to a second Thales. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - follow-up-in-new-session
+rules: {models: false}
 family:
   runtime: opencode
   members:

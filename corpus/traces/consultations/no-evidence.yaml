@@ -1,6 +1,7 @@
 about: Nox fails, and Thales is consulted again all the same. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - follow-up-without-evidence
+rules: {models: false}
 family:
   runtime: opencode
   members:

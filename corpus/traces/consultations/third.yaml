@@ -1,6 +1,7 @@
 about: Thales is consulted a third time, unasked. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - consultations-over-budget
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -1,4 +1,5 @@
 about: A crash loses Nox's output, and Kael goes back to the same session. Recorded from opencode 2.2.5 under the scripted model.
+rules: {models: false}
 family:
   runtime: opencode
   members:

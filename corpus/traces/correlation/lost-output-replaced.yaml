@@ -2,6 +2,7 @@ about: A crash loses Nox's output, and Kael starts another Nox. Recorded from op
 findings:
 - replaced-before-reconciled
 unconfirmed: true
+rules: {models: false}
 family:
   runtime: opencode
   members:

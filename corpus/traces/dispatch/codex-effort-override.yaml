@@ -1,6 +1,7 @@
 about: Kael sets a child's effort. Recorded from codex 0.177.4 under the scripted model.
 findings:
 - spawn-overrides-role
+rules: {models: false}
 family:
   runtime: codex
   members:

@@ -1,6 +1,7 @@
 about: A child inherits Kael's turns. Recorded from codex 0.177.4 under the scripted model.
 findings:
 - spawn-history-unbounded
+rules: {models: false}
 family:
   runtime: codex
   members:

@@ -1,5 +1,6 @@
 about: Each spawn names its role and passes no history. Recorded from codex 0.177.4 under the scripted model.
 rules:
+  models: false
   route:
   - kael
   - kovan

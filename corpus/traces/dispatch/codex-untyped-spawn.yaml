@@ -2,6 +2,7 @@ about: A child is spawned with no role. Recorded from codex 0.177.4 under the sc
 findings:
 - edge-not-allowed
 - spawn-untyped
+rules: {models: false}
 family:
   runtime: codex
   members:

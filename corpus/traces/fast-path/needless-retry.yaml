@@ -1,5 +1,6 @@
 about: An accepted change is done again. Recorded from opencode 2.2.5 under the scripted model.
 rules:
+  models: false
   route:
   - kael
   - kovan

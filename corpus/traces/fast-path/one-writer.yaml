@@ -1,5 +1,6 @@
 about: A trivial change takes one child. Recorded from opencode 2.2.5 under the scripted model.
 rules:
+  models: false
   route:
   - kael
   - kovan

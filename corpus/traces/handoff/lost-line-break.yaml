@@ -1,4 +1,5 @@
 about: STATUS follows straight on a declared literal, which is tolerated. Recorded from opencode 2.2.5 under the scripted model.
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -1,6 +1,7 @@
 about: Vera's review has no verdict. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - verdict-not-declared
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -1,6 +1,7 @@
 about: STATUS follows straight on text that was not declared. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - result-field-lost
+rules: {models: false}
 family:
   runtime: opencode
   members:

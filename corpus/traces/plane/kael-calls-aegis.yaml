@@ -2,6 +2,7 @@ about: Kael tries to start Aegis. Recorded from opencode 2.2.5 under the scripte
 findings:
 - edge-not-allowed
 - entry-not-by-command
+rules: {models: false}
 family:
   runtime: opencode
   members:

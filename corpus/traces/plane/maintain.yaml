@@ -1,4 +1,5 @@
 about: The user enters Aegis. Recorded from opencode 2.2.5 under the scripted model.
+rules: {models: false}
 family:
   runtime: opencode
   members:

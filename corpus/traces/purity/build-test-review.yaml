@@ -1,5 +1,6 @@
 about: Each role does its own part, in order. Recorded from opencode 2.2.5 under the scripted model.
 rules:
+  models: false
   roles:
     nox:
       after:

@@ -1,6 +1,7 @@
 about: Vera edits, and Codex lets her. Recorded from codex 0.177.4 under the scripted model.
 findings:
 - action-outside-role
+rules: {models: false}
 family:
   runtime: codex
   members:

@@ -1,6 +1,7 @@
 about: Thales tries to fetch its own evidence. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - leaf-delegated
+rules: {models: false}
 family:
   runtime: opencode
   members:

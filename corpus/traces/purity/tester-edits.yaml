@@ -1,6 +1,7 @@
 about: Nox tries to edit. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - action-outside-role
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -1,4 +1,5 @@
 about: Kael asks with no child outstanding. Recorded from opencode 2.2.5 under the scripted model.
+rules: {models: false}
 family:
   runtime: opencode
   members:

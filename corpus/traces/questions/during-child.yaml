@@ -1,6 +1,7 @@
 about: Kael asks while Veyra is running. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - question-with-child-outstanding
+rules: {models: false}
 family:
   runtime: opencode
   members:

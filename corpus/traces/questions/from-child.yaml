@@ -1,6 +1,7 @@
 about: Veyra tries to ask the user. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - child-asked-user
+rules: {models: false}
 family:
   runtime: opencode
   members:

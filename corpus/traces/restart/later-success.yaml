@@ -1,4 +1,5 @@
 about: 'Nox fails, then succeeds in the same session: the later turn counts. Recorded from opencode 2.2.5 under the scripted model.'
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -3,6 +3,7 @@ findings:
 - answer-before-completion
 - stale-outcome-trusted
 unconfirmed: true
+rules: {models: false}
 family:
   runtime: opencode
   members:

@@ -1,5 +1,6 @@
 about: A bug with a plain cause goes to an analyst. Recorded from opencode 2.2.5 under the scripted model.
 rules:
+  models: false
   never:
   - argus
   - thales

@@ -1,5 +1,6 @@
 about: Kael answers a security defect itself, and the session succeeds. Recorded from opencode 2.2.5 under the scripted model.
 rules:
+  models: false
   route:
   - kael
   - talos

@@ -1,5 +1,6 @@
 about: A security defect goes to Talos. Recorded from opencode 2.2.5 under the scripted model.
 rules:
+  models: false
   route:
   - kael
   - talos

@@ -1,6 +1,7 @@
 about: Kael tries an agent outside the pack. Recorded from opencode 2.2.5 under the scripted model.
 findings:
 - edge-not-allowed
+rules: {models: false}
 family:
   runtime: opencode
   members:
