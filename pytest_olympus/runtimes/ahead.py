@@ -61,6 +61,8 @@ class Batches:
             self._size = _SMALLEST
         elif self._batch:
             self._size = min(self._size * 4, LARGEST)
+        if self._batch:
+            self._batch.forget()
         self._batch, self._unused = None, set()
         checks = dict(islice(upcoming.checks(), min(self._size, upcoming.most)))
         if len(checks) > 1 and upcoming.id in checks:

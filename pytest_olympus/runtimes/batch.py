@@ -194,6 +194,13 @@ class Batch:
         with suppress(OlympusError):  # if one check has brought the runtime down, that shows when it is run alone
             self._owned.close()
 
+    def forget(self) -> None:
+        """Free the requests and results of a closed batch.
+
+        It and its shares refer to each other, and the collector passes over what has outlived a sweep.
+        """
+        self.shares = {}
+
     def _await(self, shares: Iterable[Share]) -> None:
         for share in shares:
             while not share.finished.wait(_LOOK):

@@ -184,6 +184,7 @@ class ScriptedModel:
         """Refuse further requests and let every held one go."""
         with self._lock:
             self._closed = True
+            self.joiners.clear()  # they refer back to this model, and would keep its requests in memory
             for _, hold in self._holds:
                 hold.release()
 
