@@ -43,9 +43,10 @@ class OpenCodeContext(CheckContext[OpenCodeRuntime]):
         self._as_named: OpenCodePack = pack.opencode
         self.declared = runtime.installation.as_loaded(pack.opencode)
         self.installed = runtime.installation.as_loaded(installed)
-        self.loaded = runtime.loaded
+        self.loaded = loaded = runtime.loaded
         self.home = runtime.home.path.as_posix()
-        self._delegating = cache(lambda caller, target: self.loaded.decide(caller, "subagent", target))
+        # Through `self`, the cache would refer back to this context, and keep its check's requests in memory.
+        self._delegating = cache(lambda caller, target: loaded.decide(caller, "subagent", target))
 
     @property
     def agents(self) -> dict[str, replies.Agent]:
