@@ -23,7 +23,8 @@ from pytest_olympus.errors import HarnessError, PackFault
 MAX_BYTES = 512 * 1024 * 1024
 MAX_ENTRIES = 100_000
 MAX_DEPTH = 64
-_CHUNK = 1024 * 1024
+_CHUNK = 512 * 1024
+"""Less than the pieces of 1 MiB in which newer Pythons read a tar header, so that a huge one is refused there too."""
 
 
 @dataclass(frozen=True)
