@@ -87,8 +87,7 @@ def _place_left_out(jobs: list[Job], project: Path, home: Home) -> None:
         if key.kind not in left_out or counterpart(key, installed):
             installers_own.update([part.file, *part.beside])
     for file in pack.files:
-        place = (project if file.scope == "project" else home.path) / file.dest
-        if file not in installers_own and not place.exists():
+        if file not in installers_own and not file.destination(project, home.path).exists():
             file.place(project, home.path)
 
 

@@ -38,9 +38,13 @@ class PackFile:
         """The one runtime that reads it, or else `SHARED`."""
         return next(iter(self.runtimes)) if len(self.runtimes) == 1 else SHARED
 
+    def destination(self, project: Path, home: Path) -> Path:
+        """Where the file is read."""
+        return (project if self.scope == "project" else home) / self.dest
+
     def place(self, project: Path, home: Path) -> Path:
         """Copy the file to where it is read, and return that path. Nothing placed leads back to the source."""
-        placed = (project if self.scope == "project" else home) / self.dest
+        placed = self.destination(project, home)
         placed.parent.mkdir(parents=True, exist_ok=True)
         placed.unlink(missing_ok=True)
         if self.path.is_symlink() and any(adapter_for(name).layout.notices_links for name in self.runtimes):
